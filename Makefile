@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint bench soak constraints
+
+run: .venv/.run
+	$(BIN)/balafre $(ARGS)
+
+test: .venv/.dev
+	$(BIN)/python -m tests.chromium
+	$(BIN)/pytest -n auto $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# `make bench ONLY=table` runs one of them.
+ONLY ?= lab table commands rosters
+bench: .venv/.dev .venv-peers/.ready
+	set -e; for name in $(ONLY); do $(BIN)/python -m benchmarks.$$name; done
+
+soak: .venv/.dev
+	BALAFRE_KILLS=200 $(BIN)/pytest tests/durability/test_kills.py
+
+constraints: .venv/.dev
+	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'
+	sed -i.old '2,$$d' constraints.txt && rm constraints.txt.old
+	$(BIN)/python -m pip freeze --exclude-editable >> constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Balafre needs Python 3.11 or later: make PYTHON=python3.12 …")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --constraint constraints.txt --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --constraint constraints.txt --editable '.[dev]'
+	touch $@ .venv/.run
+
+# The libraries that the lab is measured against live apart: d20 pins an old parser.
+.venv-peers/.ready: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@

@@ -1,0 +1,1 @@
+"""Tools that know nothing of the game: refusals, numbers, names as typed, files as saved."""

@@ -1,0 +1,14 @@
+"""Sizes past which input is refused at once. All are far above real use."""
+
+DICE = 1_000
+FACES = 1_000
+DAMAGE = 100_000
+CHARACTERS = 1_000
+TURNS = 10_000
+DAYS = 10_000
+SCORE = 100_000
+MODIFIER = 1_000
+NAME_LENGTH = 80
+NOTE_LENGTH = 500
+SCRIPT_LINES = 100_000
+FILE_BYTES = 10_000_000
