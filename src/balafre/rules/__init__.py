@@ -1,0 +1,1 @@
+"""The rules of the game, as pure functions: a character goes in, a character and its steps come out."""

@@ -1,0 +1,136 @@
+"""Bleeding and suffocation: what the passing turns cost.
+
+Rates only change when a pool crosses a threshold, so turns are taken a stretch at a time, and ten
+thousand of them cost no more than ten.
+"""
+
+from fractions import Fraction
+from math import ceil, floor
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from balafre.base.numbers import ZERO
+from balafre.rules import health, pools
+from balafre.rules.character import Character
+from balafre.rules.model import Rules, ZoneId
+from balafre.rules.steps import Outcome, Step, step
+
+
+class Flow(NamedTuple):
+    """One location's bleeding in a turn: local `points`, which cost `loss` global PV."""
+
+    points: int
+    loss: Fraction
+
+
+def draft(rules: Rules, zone: ZoneId) -> tuple[int, Fraction]:
+    """Into how many steps a share is cut, each bleeding a point; and what a point costs in global PV."""
+    numbers = rules.zones[zone]
+    match rules.settings.bleeding:
+        case "by-zone":
+            return numbers.bleed_steps, numbers.factor
+        case "quarters":
+            return 4, numbers.factor
+        case "eighths":
+            return 8, 1 / numbers.eighths_divisor
+        case "off":
+            return 0, ZERO
+
+
+def flows(rules: Rules, character: Character) -> dict[str, Flow]:
+    """The locations that bleed."""
+    found: dict[str, Flow] = {}
+    if character.dead or not character.injuries:
+        return found
+    for location, place in health.body_of(rules, character).locations.items():
+        if location in character.injuries and not character.injury(location).staunched:
+            steps, cost = draft(rules, place.zone)
+            if points := floor(steps * health.share(rules, character, location)):
+                found[location] = Flow(points, points * cost)
+    return found
+
+
+def _total(rules: Rules, bleeding: dict[str, Flow]) -> Fraction:
+    return health.rounded(rules, sum((flow.loss for flow in bleeding.values()), ZERO))
+
+
+def rate(rules: Rules, character: Character) -> Fraction:
+    """Global PV that the next end of turn will cost."""
+    return _total(rules, flows(rules, character))
+
+
+def breath_left(rules: Rules, character: Character) -> int | None:
+    """Ends of turn until suffocation kills, where the setting says that it does."""
+    limit = rules.settings.suffocation_turns
+    if limit is None or character.dead or "suffocating" not in health.conditions(rules, character):
+        return None
+    return max(1, limit - character.turns_suffocating)
+
+
+def dies_in(rules: Rules, character: Character) -> int | None:
+    """Ends of turn until death if nobody helps."""
+    turns = 0
+    while not character.dead:
+        bleeding = flows(rules, character)
+        stretch = _steady_turns(rules, character, bleeding)
+        if stretch is None:
+            return None
+        character, _ = _endure(rules, character, bleeding, stretch)
+        turns += stretch
+    return turns or None
+
+
+def bleed(rules: Rules, character: Character, turns: int) -> Outcome:
+    steps: list[Step] = []
+    while turns and not character.dead:
+        bleeding = flows(rules, character)
+        stretch = min(turns, _steady_turns(rules, character, bleeding) or turns)
+        character, told = _endure(rules, character, bleeding, stretch)
+        steps += told
+        turns -= stretch
+    return character, steps
+
+
+def _steady_turns(rules: Rules, character: Character, bleeding: dict[str, Flow]) -> int | None:
+    """For how many turns the rates hold and the character lives; `None` if for ever."""
+    ends = []
+    if loss := _total(rules, bleeding):
+        ends.append(ceil((health.hp(rules, character) - health.death_limit(rules, character)) / loss))
+    if breath := breath_left(rules, character):
+        ends.append(breath)
+    if rules.edition == "pools":
+        for location, flow in bleeding.items():
+            steps, _ = draft(rules, health.place_of(rules, character, location).zone)
+            if flow.points < steps:
+                faster_at = health.pool(rules, character, location) * (flow.points + 1) / steps
+                ends.append(ceil((faster_at - character.injury(location).lost) / flow.points))
+    return max(1, min(ends)) if ends else None
+
+
+def _endure(rules: Rules, character: Character, bleeding: dict[str, Flow], turns: int) -> Outcome:
+    """Pass turns at steady rates, all of them taken before any loss."""
+    steps, breath = [], breath_left(rules, character)
+    for location, flow in bleeding.items():
+        values = {"points": Fraction(flow.points), "cost": flow.loss / flow.points, "loss": flow.loss}
+        steps.append(step(rules, character, "bleeding.rate.location", location=location, **values))
+        if rules.edition == "pools" and health.pool_left(rules, character, location):
+            character, told = pools.drain(rules, character, location, flow.points * turns)
+            steps += told
+    if bleeding:
+        loss, before = _total(rules, bleeding), health.hp(rules, character)
+        if loss != (exact := sum(flow.loss for flow in bleeding.values())):
+            steps.append(step(rules, character, "health.rounding.applied", exact=exact, rounded=loss))
+        character = replace(character, lost=character.lost + loss * turns)
+        key = "bleeding.rate.turn" if turns == 1 else "bleeding.rate.turns"
+        hp = {"loss": loss * turns, "before": before, "after": before - loss * turns}
+        steps.append(step(rules, character, key, rate=loss, turns=turns, **hp))
+    if "suffocating" in health.conditions(rules, character):
+        character = replace(character, turns_suffocating=character.turns_suffocating + turns)
+        steps.append(step(rules, character, "wounds.suffocation.alert", turns=character.turns_suffocating))
+    if health.hp(rules, character) <= health.death_limit(rules, character):
+        character = replace(character, dead=True)
+    elif breath is not None and turns >= breath:
+        character = replace(character, dead=True)
+        steps.append(step(rules, character, "wounds.asphyxia.dies"))
+    return character, steps

@@ -1,0 +1,137 @@
+"""Presets, rules files that extend them, and settings."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec import Struct, to_builtins
+from msgspec.structs import asdict, replace
+
+from balafre.base.documents import conform, merge, parse_toml, unknown_key
+from balafre.base.files import read_bytes
+from balafre.base.names import pick
+from balafre.base.numbers import encode_fraction
+from balafre.base.refusal import Refusal, located
+from balafre.rules.model import Edition, Rules, Settings
+from balafre.rules.provenance import RULES
+from balafre.rules.terms import EDITIONS, FIELDS
+from balafre.rules.validation import completed, validate
+
+FORMAT = 1
+PRESETS = Path(__file__).parent / "presets"
+EXAMPLES = Path(__file__).parent / "examples"
+_SECTIONS = ["name", "settings", "health", "zones", "rest", "helpless", "armours", "bodies"]
+
+
+class Difference(NamedTuple):
+    """A key whose value is not the preset's; `None` where one side has none."""
+
+    key: str
+    preset: object
+    value: object
+
+
+@cache
+def _preset_document(edition: str) -> dict[str, Any]:
+    document: dict[str, Any] = {}
+    for part in ("common", "armours", "bodies", edition):
+        document = merge(document, tomllib.loads((PRESETS / f"{part}.toml").read_text("utf-8")))
+    return document
+
+
+@cache
+def preset(edition: Edition) -> Rules:
+    return _build(_preset_document(edition))
+
+
+def _build(document: Mapping[str, Any]) -> Rules:
+    rules = completed(conform(document, Rules))
+    validate(rules)
+    return rules
+
+
+def load_rules(source: str, folder: Path = Path()) -> Rules:
+    """An edition by name, an example by name, or a rules file, whose path may be relative to `folder`."""
+    data = rules_file(source, folder)
+    with located("in-file", path=folder / source):
+        return parse_rules(data)
+
+
+def rules_file(source: str, folder: Path = Path()) -> bytes:
+    if source in {example.stem for example in EXAMPLES.glob("*.toml")}:
+        return read_bytes(EXAMPLES / f"{source}.toml")
+    if any(mark in source for mark in "./\\"):
+        return read_bytes(folder / source)
+    return f'extends = "{pick(source, EDITIONS, FIELDS["rules"])}"'.encode()
+
+
+def parse_rules(data: bytes) -> Rules:
+    document = parse_toml(data)
+    version = conform(document.pop("format", FORMAT), int, "format")
+    if version > FORMAT:
+        raise Refusal("rules-too-new", version=version, known=FORMAT)
+    for key in document:
+        if key not in (known := ["extends", *_SECTIONS, *EDITIONS]):
+            raise unknown_key(key, key, known)
+    if "extends" not in document:
+        raise Refusal("rules-extends")
+    extends = conform(document.pop("extends"), str, "extends")
+    with located("at-key", key="extends"):
+        edition: Edition = "pools" if pick(extends, EDITIONS, FIELDS["rules"]) == "pools" else "wounds"
+    for other in EDITIONS.keys() - {edition}:
+        if other in document:
+            raise Refusal("other-edition", what=other)
+    if not document:
+        return preset(edition)
+    rules = _build(merge(_without_replaced_bodies(_preset_document(edition), document), document))
+    changed = [difference.key for difference in differences(rules)]
+    altered = [key for key, rule in RULES.items() if any(_reads(rule.keys, each) for each in changed)]
+    return replace(rules, altered=tuple(altered))
+
+
+def _without_replaced_bodies(base: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
+    """`replace = true` in a body keeps only the locations that the file lists."""
+    bodies = document.get("bodies")
+    for key, body in bodies.items() if isinstance(bodies, dict) else ():
+        if isinstance(body, dict) and conform(body.pop("replace", False), bool, f"bodies.{key}.replace"):
+            listed = body.get("locations")
+            inherited = base["bodies"].get(key, {}).get("locations", {})
+            gone = {part: False for part in inherited if not isinstance(listed, dict) or part not in listed}
+            orphans = {
+                part: {"below": None} for part, place in inherited.items() if place.get("below") in gone
+            }
+            base = merge(base, {"bodies": {key: {"locations": orphans | gone}}})
+    return base
+
+
+def _reads(patterns: tuple[str, ...], key: str) -> bool:
+    return any(fnmatchcase(key, pattern + "*") for pattern in patterns)
+
+
+def with_settings(rules: Rules, typed: Mapping[str, object]) -> Rules:
+    """`typed` holds values as written after `--set KEY=`."""
+    if not typed:
+        return rules
+    changes = {key.strip().lower().replace("-", "_"): value for key, value in typed.items()}
+    return replace(
+        rules, settings=conform(to_builtins(rules.settings, enc_hook=encode_fraction) | changes, Settings)
+    )
+
+
+def differences(rules: Rules, base: Rules | None = None) -> list[Difference]:
+    """How the rules differ from `base`, by default their preset."""
+    found = _compare(base or preset(rules.edition), rules, "")
+    return [each for each in found if each.key not in ("name", "altered")]
+
+
+def _compare(was: object, now: object, key: str) -> Iterator[Difference]:
+    if isinstance(was, Struct) and isinstance(now, Struct):
+        was, now = asdict(was), asdict(now)
+    if isinstance(was, dict) and isinstance(now, dict):
+        for name in was | now:
+            yield from _compare(was.get(name), now.get(name), f"{key}.{name}" if key else name)
+    elif was != now:
+        yield Difference(key, was, now)

@@ -1,0 +1,34 @@
+"""A step explains one number: a rule's id and values, never a sentence."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from balafre.base.numbers import plain
+from balafre.rules.character import Character
+from balafre.rules.model import HUMAN, Rules
+from balafre.rules.provenance import Provenance, provenance
+
+Value = int | float | str | list[int | str] | None
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """`form` tells apart the outcomes of one rule. A form named `idle…` means nothing was left to do."""
+
+    rule: str
+    form: str
+    provenance: Provenance
+    values: dict[str, Value] = {}
+    who: int = 0
+
+
+Outcome = tuple[Character, list[Step]]
+
+
+def step(rules: Rules, character: Character, key: str, /, **values: Value | Fraction) -> Step:
+    """`key` is the rule's id, then the form: `armour.absorb.stopped`."""
+    rule, _, form = key.rpartition(".")
+    shown = {name: plain(value) if isinstance(value, Fraction) else value for name, value in values.items()}
+    if character.sheet.body != HUMAN:
+        shown["body"] = character.sheet.body
+    return Step(rule, form, provenance(rules, rule), shown)

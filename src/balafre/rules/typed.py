@@ -1,0 +1,64 @@
+"""A blow's particulars, from the words and numbers that a GM types."""
+
+from balafre.base.names import pick
+from balafre.base.numbers import parse_whole, within
+from balafre.base.refusal import Refusal
+from balafre.rules import health
+from balafre.rules.blow import NOWHERE, Blow
+from balafre.rules.character import Character
+from balafre.rules.dice import parse_dice
+from balafre.rules.model import Rules
+from balafre.rules.terms import ANSWERS, DAMAGE_TYPES, FIELDS, NONE
+
+
+def _is_number(typed: str) -> bool:
+    return typed.strip().lstrip("+-−")[:1].isdigit()
+
+
+def face(typed: str | int) -> int:
+    """A die's face. A d100 showing 00 is 100."""
+    if isinstance(typed, int):
+        return typed
+    return 100 if typed.strip() == "00" else parse_whole(typed)
+
+
+def d100(typed: str | int) -> int:
+    roll = face(typed)
+    within("d100", roll, 1, 100)
+    return roll
+
+
+def aim(rules: Rules, target: Character, typed: str | int | None) -> str | int | None:
+    """A location, a d100, or nowhere."""
+    if typed is None:
+        return None
+    if isinstance(typed, int) or _is_number(typed):
+        return d100(typed)
+    return pick(typed, health.body_of(rules, target).locations | {NOWHERE: NONE}, FIELDS["location"])
+
+
+def location(rules: Rules, character: Character, typed: str) -> str:
+    """A location that care or an overruling applies to."""
+    if character.sheet.minor:
+        raise Refusal("minor-no-location", name=character.name)
+    body = health.body_of(rules, character)
+    return body.at(d100(typed)) if _is_number(typed) else pick(typed, body.locations, FIELDS["location"])
+
+
+def blow(
+    rules: Rules,
+    target: Character,
+    damage: str | int,
+    kind: str | None,
+    at: str | int | None,
+    ignore_armour: bool = False,
+) -> Blow:
+    kind = None if kind is None else pick(kind, DAMAGE_TYPES, FIELDS["type"])
+    return Blow(parse_dice(str(damage)), kind, aim(rules, target, at), ignore_armour)
+
+
+def check_answer(typed: str | int) -> str | int:
+    """`pass`, `fail`, `roll`, or the face of a die."""
+    if isinstance(typed, int) or _is_number(typed):
+        return face(typed)
+    return pick(typed, ANSWERS, FIELDS["answer"])
