@@ -1,0 +1,1 @@
+"""A campaign: commands, the entries they become, and the file that keeps them."""

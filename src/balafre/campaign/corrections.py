@@ -1,0 +1,74 @@
+"""Amending or voiding an old entry."""
+
+from msgspec.structs import replace
+
+from balafre.base.refusal import Refusal
+from balafre.campaign import commands as c
+from balafre.campaign.draft import find
+from balafre.campaign.replay import Past, corrected, loss_of, replay, rewind
+from balafre.campaign.state import Entry, Lost, State
+from balafre.campaign.store import Store
+from balafre.rules import health
+from balafre.rules.steps import Step, step
+
+
+def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> Entry:
+    old = store.entry(command.entry)
+    if isinstance(old.command, c.Undo | c.Redo):
+        raise Refusal("correct-undo", entry=old.id)
+    past = rewind(store, state, old.id)
+    if all(entry.id != old.id for entry in past.entries):
+        raise Refusal("correct-undone", entry=old.id)
+    if store.marks([old.id])[old.id].voided_by:
+        raise Refusal("correct-voided", entry=old.id)
+    if isinstance(command, c.Amend) and old.target:
+        raise Refusal("amend-correction", entry=old.id, original=old.target)
+    entry = replace(_with_targets(blank, command, past, state), target=old.id)
+
+    ended, losses = past.start, dict[int, Lost]()
+    for replayed in replay(Past(past.start, [*past.entries, entry])):
+        if replayed.refusal and replayed.entry.id == old.id:
+            raise replayed.refusal
+        if loss := loss_of(replayed):
+            losses[loss.entry] = loss
+        ended = replayed.state
+
+    already = _already_lost(past.entries)
+    standing = {deed.id for deed in corrected([*past.entries, entry])}
+    after = state.change_to(ended)
+    names = {key: (ended.cast.get(key) or state.cast[key]).name for key in after.cast}
+    return replace(
+        entry,
+        names=names | entry.names,
+        steps=tuple(_told(state, ended, key) for key in after.cast),
+        before=ended.change_to(state),
+        after=after,
+        lost=tuple(loss for key, loss in losses.items() if key not in already),
+        regained=tuple(sorted((already & standing) - losses.keys())),
+    )
+
+
+def _with_targets(blank: Entry, command: c.Correction, past: Past, state: State) -> Entry:
+    """A new target goes by today's name, or by their last one if they have left."""
+    if isinstance(command, c.Void) or not command.targets:
+        return blank
+    gone = {key: was for entry in past.entries for key, was in entry.before.cast.items() if was}
+    known = state.cast | {key: was for key, was in gone.items() if key not in state.cast}
+    keys = [find(known, name) for name in command.targets]
+    spelt_out = replace(command, targets=tuple(known[key].name for key in keys))
+    return replace(blank, command=spelt_out, names={key: known[key].name for key in keys})
+
+
+def _already_lost(entries: list[Entry]) -> set[int]:
+    lost: set[int] = set()
+    for entry in entries:
+        lost = (lost | {loss.entry for loss in entry.lost}) - set(entry.regained)
+    return lost
+
+
+def _told(before: State, after: State, key: int) -> Step:
+    was, now = before.cast.get(key), after.cast.get(key)
+    if was and now:
+        hp = {"before": health.hp(before.rules, was), "after": health.hp(after.rules, now)}
+        return replace(step(after.rules, now, "gm.correction.revised", **hp), who=key)
+    return Step("gm.correction", "gone" if was else "back", "house", who=key)

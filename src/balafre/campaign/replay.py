@@ -1,0 +1,140 @@
+"""Resolving the past again, with its recorded dice and every correction made to it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from balafre.base.numbers import encode_fraction
+from balafre.base.refusal import Refusal
+from balafre.campaign import commands as c
+from balafre.campaign.deeds import perform
+from balafre.campaign.draft import Draft
+from balafre.campaign.state import Entry, Lost, State
+from balafre.campaign.store import Store
+from balafre.rules.steps import Step
+from balafre.rules.terms import FIELDS
+
+# For each kind of entry, which of its fields each field of an amendment replaces.
+_BLOW = {"damage": "damage", "type": "type", "at": "at", "ignore_armour": "ignore_armour"}
+AMENDABLE: Mapping[str, Mapping[str, str]] = {
+    "hit": _BLOW | {"targets": "targets"},
+    "attack": _BLOW | {"roll": "roll", "targets": "target"},
+    "heal": {"damage": "points", "at": "at", "targets": "name"},
+    "staunch": {"at": "at", "targets": "name"},
+    "check": {"roll": "answer", "targets": "name"},
+    "finish": {"targets": "name"},
+    "wake": {"targets": "name"},
+    "repair": {"targets": "name"},
+}
+_LABELS = {"at": "location", "roll": "die", "targets": "character", "ignore_armour": "armour"}
+
+
+class Past(NamedTuple):
+    """Entries that are not undone, oldest first, and the state before the first of them."""
+
+    start: State
+    entries: list[Entry]
+
+
+class Replayed(NamedTuple):
+    """`entry` is as amended, and `state` follows it."""
+
+    entry: Entry
+    state: State
+    steps: list[Step]
+    refusal: Refusal | None = None
+
+
+def rewind(store: Store, state: State, since: int) -> Past:
+    """Go back to before entry `since` by restoring, so that what is older is never resolved again.
+
+    A correction made after that point may bear on something older still: then go back to that.
+    """
+    entries, wanted = list[Entry](), state.cursor.undo
+    for entry in store.entries(last=state.head, newest_first=True):
+        if entries and entries[-1].id == entry.id + 1:
+            wanted = entry.cursor.undo
+        if not wanted or wanted < since:
+            break
+        if entry.id == wanted:
+            entries.append(entry)
+            state = state.changed(entry.before)
+            since = min(since, entry.target or since)
+    return Past(state, entries[::-1])
+
+
+def corrected(entries: list[Entry]) -> list[Entry]:
+    """The deeds among the entries as they should have been typed: amended, and without the voided."""
+    voided: set[int] = set()
+    amendments: dict[int, list[Entry]] = {}
+    deeds = []
+    for entry in reversed(entries):
+        if entry.id in voided:
+            continue
+        if isinstance(entry.command, c.Void):
+            voided.add(entry.target)
+        elif isinstance(entry.command, c.Amend):
+            amendments.setdefault(entry.target, []).append(entry)
+        else:
+            for amendment in reversed(amendments.get(entry.id, [])):
+                entry = amended(entry, amendment)
+            deeds.append(entry)
+    return deeds[::-1]
+
+
+def amended(entry: Entry, amendment: Entry) -> Entry:
+    fields, changes = AMENDABLE.get(entry.kind, {}), dict[str, Any]()
+    for name in c.Amend.__struct_fields__:
+        value = getattr(amendment.command, name)
+        if name == "entry" or value is None or value == ():
+            continue
+        if name not in fields:
+            raise Refusal(
+                "amend-field", entry=entry.id, kind=entry.kind, what=FIELDS[_LABELS.get(name, name)]
+            )
+        if name == "targets" and fields[name] != name:
+            if len(value) > 1:
+                raise Refusal("amend-one-target", entry=entry.id)
+            value = value[0]
+        changes[fields[name]] = str(value) if name == "at" and entry.kind in ("heal", "staunch") else value
+    if not changes:
+        raise Refusal("amend-nothing")
+    chosen = getattr(amendment.command, "targets", ())
+    newcomers = {key: name for key, name in amendment.names.items() if name in chosen}
+    names = {key: name for key, name in entry.names.items() if name not in chosen}
+    return replace(entry, command=replace(entry.command, **changes), names=names | newcomers)
+
+
+def again(state: State, entry: Entry) -> Replayed:
+    draft = Draft(state, entry.id, entry.seed, recorded=entry)
+    assert not isinstance(entry.command, c.Amend | c.Void | c.Undo | c.Redo)
+    try:
+        perform(draft, entry.command)
+    except Refusal as refusal:
+        return Replayed(entry, state, [], refusal)
+    return Replayed(entry, draft.state, draft.steps)
+
+
+def replay(past: Past) -> Iterator[Replayed]:
+    state = past.start
+    for entry in corrected(past.entries):
+        replayed = again(state, entry)
+        state = replayed.state
+        yield replayed
+
+
+def loss_of(replayed: Replayed) -> Lost | None:
+    """Why the entry has no point any more: it is refused, or finds nothing left to do."""
+    entry, refusal = replayed.entry, replayed.refusal
+    if refusal:
+        root = refusal.root
+        return Lost(entry.id, root.code, to_builtins(root.values, enc_hook=encode_fraction))
+    if _idle(replayed.steps) and not _idle(list(entry.steps)):
+        return Lost(entry.id, "on-the-dead" if replayed.steps[0].rule == "blow.dead" else "nothing-left")
+    return None
+
+
+def _idle(steps: list[Step]) -> bool:
+    return bool(steps) and all(step.form == "idle" for step in steps)

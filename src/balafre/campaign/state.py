@@ -1,0 +1,106 @@
+"""The table at one moment, and the entries that lead from one moment to the next."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from balafre.campaign.commands import Command, kind_of
+from balafre.rules.character import Character
+from balafre.rules.dice import Roll
+from balafre.rules.model import Rules
+from balafre.rules.steps import Step
+
+
+class Clock(Struct, frozen=True, omit_defaults=True):
+    """`since` is the entry that began the fight."""
+
+    turn: int = 1
+    title: str = ""
+    since: int = 0
+
+
+class Cursor(Struct, frozen=True, omit_defaults=True):
+    """The entry that `undo` would take back, and the undo that `redo` would; 0 for none."""
+
+    undo: int = 0
+    redo: int = 0
+
+
+class Change(Struct, frozen=True, omit_defaults=True):
+    """New values for whatever changed. A character who is `None` is not in the cast."""
+
+    cast: dict[int, Character | None] = {}
+    clock: Clock | None = None
+    rules: Rules | None = None
+
+
+class State(Struct, frozen=True):
+    """A character's id is never reused, and ids sort in the order of arrival. `head` is the last entry."""
+
+    rules: Rules
+    cast: dict[int, Character] = {}
+    clock: Clock = Clock()
+    head: int = 0
+    cursor: Cursor = Cursor()
+
+    def changed(self, change: Change) -> "State":
+        cast = dict(self.cast)
+        for key, character in change.cast.items():
+            if character is None:
+                cast.pop(key, None)
+            else:
+                cast[key] = character
+        if not change.cast.keys() <= self.cast.keys():
+            cast = dict(sorted(cast.items()))
+        return replace(self, cast=cast, clock=change.clock or self.clock, rules=change.rules or self.rules)
+
+    def after(self, entry: "Effect") -> "State":
+        return replace(self.changed(entry.after), head=entry.id, cursor=entry.cursor)
+
+    def change_to(self, other: "State") -> Change:
+        cast = {
+            key: other.cast.get(key)
+            for key in sorted(self.cast.keys() | other.cast.keys())
+            if self.cast.get(key) is not other.cast.get(key) and self.cast.get(key) != other.cast.get(key)
+        }
+        same_rules = self.rules is other.rules or self.rules == other.rules
+        return Change(
+            cast, None if self.clock == other.clock else other.clock, None if same_rules else other.rules
+        )
+
+
+class Lost(Struct, frozen=True):
+    """A later entry that a correction leaves without a point, and the refusal that says why."""
+
+    entry: int
+    code: str
+    values: dict[str, Any] = {}
+
+
+class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The part of an entry that loading needs. Applying it calls no rule."""
+
+    id: int
+    after: Change = Change()
+    cursor: Cursor = Cursor()
+
+
+class Entry(Effect, frozen=True, kw_only=True, omit_defaults=True):
+    """`names` are those of the characters concerned, by id. `target` is the entry undone or corrected."""
+
+    command: Command
+    time: str = ""
+    turn: int = 1
+    seed: int = 0
+    dice: dict[str, Roll] = {}
+    names: dict[int, str] = {}
+    steps: tuple[Step, ...] = ()
+    before: Change = Change()
+    target: int = 0
+    lost: tuple[Lost, ...] = ()
+    regained: tuple[int, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.command)

@@ -1,0 +1,155 @@
+"""Entries and snapshots as rows. Each carries a checksum, so damage is noticed rather than believed."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+from zlib import crc32
+
+import msgspec
+
+from balafre.base.numbers import decode_fraction, encode_fraction
+from balafre.base.refusal import Refusal
+from balafre.campaign.state import Cursor, Effect, Entry, State
+
+T = TypeVar("T")
+
+_SNAPSHOT_EVERY = 32
+_PAGE = 200
+_LAST = 2**62
+
+
+def encode(value: object) -> bytes:
+    return msgspec.json.encode(value, enc_hook=encode_fraction)
+
+
+class Marks(NamedTuple):
+    """What later entries have done to an entry."""
+
+    undone: bool = False
+    voided_by: int = 0
+    amended_by: tuple[int, ...] = ()
+
+
+class Store:
+    """Use it inside `Journal.reading()` or `Journal.writing()`."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self.connection = connection
+        self.path = path
+
+    def _one(self, query: str, *values: object) -> Any:
+        row = self.connection.execute(query, values).fetchone()
+        return row[0] if row else None
+
+    def damaged(self, detail: str) -> Refusal:
+        return Refusal("campaign-damaged", path=self.path, detail=detail)
+
+    def _checked(self, body: object, crc: int) -> bytes:
+        if not isinstance(body, bytes) or crc32(body) != crc:
+            raise self.damaged("checksum")
+        return body
+
+    def _decode(self, body: object, crc: int, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(self._checked(body, crc), type=kind, dec_hook=decode_fraction)
+        except msgspec.MsgspecError as error:
+            raise self.damaged(str(error)) from None
+
+    def snapshot(self, name: str) -> State:
+        """`origin` is the state before any entry; `recent` only spares reading them all."""
+        row = self.connection.execute("SELECT body, crc FROM snapshots WHERE name = ?", (name,)).fetchone()
+        if row is None:
+            raise self.damaged(name)
+        return self._decode(row[0], row[1], State)
+
+    def save_snapshot(self, name: str, state: State) -> None:
+        body = encode(state)
+        self.connection.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (name, body, crc32(body)))
+
+    def head(self) -> int:
+        return int(self._one("SELECT max(id) FROM entries") or 0)
+
+    def fingerprint(self, entry: int) -> int | None:
+        """Tells this history from another one that is as long."""
+        query = (
+            "SELECT crc FROM entries WHERE id = ?" if entry else "SELECT crc FROM snapshots WHERE name = ?"
+        )
+        crc: int | None = self._one(query, entry or "origin")
+        return crc
+
+    def advance(self, state: State, last: int = _LAST) -> State:
+        query = "SELECT body, crc FROM entries WHERE id > ? AND id <= ? ORDER BY id"
+        for body, crc in self.connection.execute(query, (state.head, last)):
+            effect = self._decode(body, crc, Effect)
+            if effect.id != state.head + 1:
+                raise self.damaged(f"entry {state.head + 1}")
+            state = state.after(effect)
+        return state
+
+    def append(self, entry: Entry, state: State, request: str | None = None) -> None:
+        """`state` is the one that follows the entry."""
+        body = encode(entry)
+        row = (entry.id, entry.kind, entry.target or None, request, crc32(body), body)
+        self.connection.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
+        if entry.kind not in ("undo", "redo"):
+            mentions = [(key, entry.id) for key in entry.after.cast]
+            self.connection.executemany("INSERT INTO mentions VALUES (?, ?)", mentions)
+        if entry.id % _SNAPSHOT_EVERY == 0:
+            self.save_snapshot("recent", state)
+
+    def entry(self, number: int) -> Entry:
+        query = "SELECT body, crc FROM entries WHERE id = ?"
+        row = self.connection.execute(query, (number,)).fetchone() if 0 < number < _LAST else None
+        if row is None:
+            head = self.head()
+            raise Refusal("no-such-entry" if head else "no-entries", entry=number, last=head)
+        return self._decode(row[0], row[1], Entry)
+
+    def cursor_before(self, number: int) -> Cursor:
+        return self.entry(number - 1).cursor if number > 1 else Cursor()
+
+    def requested(self, request: str) -> Entry | None:
+        number = self._one("SELECT id FROM entries WHERE request = ?", request)
+        return self.entry(number) if number else None
+
+    def entries(self, first: int = 1, last: int = _LAST, *, newest_first: bool = False) -> Iterator[Entry]:
+        """A page at a time, so that no statement stays open when the caller stops early."""
+        order = "DESC" if newest_first else "ASC"
+        query = (
+            f"SELECT id, body, crc FROM entries WHERE id BETWEEN ? AND ? ORDER BY id {order} LIMIT {_PAGE}"
+        )
+        while rows := self.connection.execute(query, (first, last)).fetchall():
+            for _, body, crc in rows:
+                yield self._decode(body, crc, Entry)
+            first, last = (first, rows[-1][0] - 1) if newest_first else (rows[-1][0] + 1, last)
+
+    def mentioning(self, character: int, before: int = _LAST, count: int = _PAGE) -> list[int]:
+        """The entries that changed a character, newest first."""
+        query = "SELECT entry FROM mentions WHERE character = ? AND entry < ? ORDER BY entry DESC LIMIT ?"
+        return [row[0] for row in self.connection.execute(query, (character, before, count))]
+
+    def marks(self, numbers: Iterable[int]) -> dict[int, Marks]:
+        return {number: self._marks(number) for number in numbers}
+
+    def _marks(self, number: int) -> Marks:
+        marks = Marks()
+        query = "SELECT id, kind FROM entries WHERE target = ? ORDER BY id"
+        for later, kind in self.connection.execute(query, (number,)).fetchall():
+            if kind in ("undo", "redo"):
+                marks = marks._replace(undone=kind == "undo")
+            elif (own := self._marks(later)).undone or own.voided_by:
+                continue
+            elif kind == "void":
+                marks = marks._replace(voided_by=later)
+            else:
+                marks = marks._replace(amended_by=(*marks.amended_by, later))
+        return marks
+
+    def verify(self) -> None:
+        """Read the whole file."""
+        if (verdict := self._one("PRAGMA quick_check(1)")) != "ok":
+            raise self.damaged(str(verdict))
+        for table in ("snapshots", "entries"):
+            for body, crc in self.connection.execute(f"SELECT body, crc FROM {table}"):
+                self._checked(body, crc)

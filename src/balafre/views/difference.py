@@ -1,0 +1,41 @@
+"""How two versions of the table differ, character by character."""
+
+from typing import Any, NamedTuple
+
+from balafre.campaign.state import State
+from balafre.views.status import Status, status_json, status_of
+
+
+class Difference(NamedTuple):
+    """A side is `None` where the character is not in the cast. `fields` holds the JSON that differs."""
+
+    name: str
+    before: Status | None
+    after: Status | None
+    fields: dict[str, dict[str, Any]]
+
+
+def compare(before: State, after: State) -> list[Difference]:
+    found = []
+    for key in sorted(before.cast.keys() | after.cast.keys()):
+        was, now = before.cast.get(key), after.cast.get(key)
+        if was == now and before.rules is after.rules:
+            continue
+        old = status_json(before.rules, was) if was else {}
+        new = status_json(after.rules, now) if now else {}
+        fields = {
+            field: {"before": old.get(field), "after": new.get(field)}
+            for field in old | new
+            if old.get(field) != new.get(field)
+        }
+        if fields:
+            sides = (
+                status_of(before.rules, was) if was else None,
+                status_of(after.rules, now) if now else None,
+            )
+            found.append(Difference((new or old)["name"], *sides, fields))
+    return found
+
+
+def differences_json(differences: list[Difference]) -> list[dict[str, Any]]:
+    return [{"name": each.name, "changes": each.fields} for each in differences]

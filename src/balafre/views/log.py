@@ -1,0 +1,72 @@
+"""The journal as the GM reads it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from msgspec import to_builtins
+
+from balafre.campaign.journal import Journal, Played
+from balafre.campaign.state import Entry
+from balafre.campaign.store import Marks, Store
+from balafre.rules.steps import Step
+from balafre.views.difference import compare, differences_json
+from balafre.views.status import table_json
+
+
+class Line(NamedTuple):
+    """`subject` is the entry that this one undoes, redoes or corrects."""
+
+    entry: Entry
+    marks: Marks = Marks()
+    subject: Entry | None = None
+
+
+def lines_of(store: Store, entries: Iterable[Entry]) -> Iterator[Line]:
+    for entry in entries:
+        subject = store.entry(entry.target) if entry.target else None
+        yield Line(entry, store.marks([entry.id])[entry.id], subject)
+
+
+def line_of(journal: Journal, entry: Entry) -> Line:
+    with journal.reading() as store:
+        return next(lines_of(store, [entry]))
+
+
+def step_json(step: Step, names: dict[int, str]) -> dict[str, Any]:
+    return {
+        "rule": step.rule,
+        "form": step.form,
+        "provenance": step.provenance,
+        "character": names.get(step.who),
+        "values": step.values,
+    }
+
+
+def entry_json(entry: Entry, marks: Marks | None = None) -> dict[str, Any]:
+    marks = marks or Marks()
+    document = {
+        "id": entry.id,
+        "kind": entry.kind,
+        "turn": entry.turn,
+        "command": to_builtins(entry.command),
+        "dice": to_builtins(entry.dice),
+        "steps": [step_json(step, entry.names) for step in entry.steps],
+        "undone": marks.undone,
+        "voided_by": marks.voided_by or None,
+        "amended_by": list(marks.amended_by),
+    }
+    if entry.target:
+        document["target"] = entry.target
+    if entry.kind in ("amend", "void"):
+        document["lost"] = [{"entry": loss.entry, "reason": loss.code} for loss in entry.lost]
+        document["regained"] = list(entry.regained)
+    return document
+
+
+def played_json(played: Played) -> dict[str, Any]:
+    """A command's answer: its entry, and the characters concerned as they now are."""
+    entry = played.entry
+    document = {"entry": entry_json(entry)} | table_json(played.after, [*entry.names, *entry.after.cast])
+    if entry.kind in ("amend", "void"):
+        document["differences"] = differences_json(compare(played.before, played.after))
+    return document
