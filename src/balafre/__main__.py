@@ -1,0 +1,3 @@
+from balafre.cli.main import main
+
+main()

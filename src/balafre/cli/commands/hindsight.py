@@ -1,0 +1,78 @@
+"""Looking back on the fight."""
+
+import click
+from rich.text import Text
+
+from balafre.base.numbers import plain
+from balafre.base.refusal import Refusal
+from balafre.campaign.draft import find
+from balafre.campaign.hindsight import timeline, what_if
+from balafre.cli import options, tables
+from balafre.cli.entries import difference_lines
+from balafre.cli.framework import Decorator, command
+from balafre.cli.session import Session
+from balafre.rules.loading import load_rules
+from balafre.text.narration import Narrator
+from balafre.views.difference import compare, differences_json
+from balafre.views.story import Story, stories
+
+_BLOCKS = "▁▂▃▄▅▆▇█"
+_WIDEST = 60
+
+
+def _whole() -> Decorator:
+    return click.option("--all", "--tout", "whole", is_flag=True)
+
+
+@command("story")
+@options.character(required=False)
+@_whole()
+def story(session: Session, name: str | None, whole: bool) -> None:
+    state, say = session.journal.state, session.say
+    told = stories(timeline(session.journal, whole))
+    chosen = list(told.values()) if name is None else [told[find(state.cast, name)]]
+    if session.json:
+        session.print_json({"characters": [_story_json(each) for each in chosen]})
+        return
+    rows: list[list[str | Text]] = [
+        [
+            each.name,
+            Text(_sparkline(each), "red"),
+            f"{say.number(each.points[0].hp)} → {say.number(each.points[-1].hp)}",
+        ]
+        for each in chosen
+    ]
+    tables.show(session, tables.table([say("status.label.name"), "", say("status.label.hp")], rows))
+    narrator = Narrator(say, state.rules)
+    for point in chosen[0].points if name else ():
+        if sentences := narrator.brief(point.steps, {step.who: chosen[0].name for step in point.steps}):
+            when = say("cli.story-line", entry=point.entry, turn=point.turn)
+            session.print(f"{session.style(when, dim=True)}  {' '.join(sentences)}")
+
+
+def _story_json(told: Story) -> dict[str, object]:
+    points = [{"entry": point.entry, "turn": point.turn, "hp": plain(point.hp)} for point in told.points]
+    return {"name": told.name, "max_hp": plain(told.max_hp), "hp": points}
+
+
+def _sparkline(told: Story) -> str:
+    heights = [(point.hp - told.death_limit) / (told.max_hp - told.death_limit or 1) for point in told.points]
+    return "".join(_BLOCKS[min(7, max(0, int(height * 8)))] for height in heights[-_WIDEST:])
+
+
+@command("what-if")
+@options.settings()
+@click.option("--rules", "--regles", "rules", metavar="F")
+@_whole()
+def suppose(session: Session, settings: tuple[tuple[str, str], ...], rules: str | None, whole: bool) -> None:
+    if not settings and not rules:
+        raise Refusal("cli.error.what-if")
+    outcome = what_if(session.journal, dict(settings), load_rules(rules) if rules else None, whole)
+    differences = compare(outcome.actual, outcome.supposed)
+    if session.json:
+        lost = [{"entry": loss.entry, "reason": loss.code} for loss in outcome.lost]
+        session.print_json({"differences": differences_json(differences), "lost": lost})
+        return
+    narrator = Narrator(session.say, outcome.actual.rules)
+    lines = [session.style(session.say("cli.what-if"), bold=True), *difference_lines(session, differences)]
+    session.print("\n".join([*lines, *(f"  {narrator.loss(loss)}" for loss in outcome.lost)]))

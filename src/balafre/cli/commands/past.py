@@ -1,0 +1,75 @@
+"""Reading the journal, taking entries back, and correcting them."""
+
+from typing import Any
+
+import click
+
+from balafre.base.numbers import within
+from balafre.campaign.commands import Amend, Redo, Undo, Void
+from balafre.campaign.journal import Expect
+from balafre.cli import options
+from balafre.cli.entries import legend, log_line, play, step_lines
+from balafre.cli.framework import WHOLE, command
+from balafre.cli.session import Session
+from balafre.text.narration import Narrator
+from balafre.views.log import entry_json, lines_of
+
+
+@command("log")
+@click.argument("entry", type=WHOLE, required=False)
+@options.whole("last", "derniers")
+@click.option("--steps", "--details", "steps", is_flag=True)
+def log(session: Session, entry: int | None, last: int | None, steps: bool) -> None:
+    within("--last", 1 if last is None else last, 1, 10**9)
+    with session.journal.reading() as store:
+        state = session.journal.state
+        chosen = (
+            store.entries(max(1, state.head - last + 1) if last else 1)
+            if entry is None
+            else [store.entry(entry)]
+        )
+        lines = list(lines_of(store, chosen))
+    if session.json:
+        session.print_json({"entries": [entry_json(line.entry, line.marks) for line in lines]})
+        return
+    narrator, printed = Narrator(session.say, state.rules), []
+    for line in lines:
+        printed.append(log_line(session, narrator, line, len(str(state.head))))
+        if steps or entry is not None:
+            printed += [f"  {text}" for text in step_lines(session, narrator, line.entry)]
+        printed += [f"    {narrator.loss(lost)}" for lost in line.entry.lost]
+    if steps or entry is not None:
+        printed += legend(session, (step for line in lines for step in line.entry.steps))
+    session.print("\n".join(printed) or session.say("cli.log-empty"))
+
+
+@command("undo")
+def undo(session: Session) -> None:
+    play(session, Undo())
+
+
+@command("redo")
+def redo(session: Session) -> None:
+    play(session, Redo())
+
+
+@command("amend")
+@click.argument("entry", type=WHOLE)
+@options.damage()
+@options.at()
+@options.damage_type()
+@click.option("--target", "--cible", "targets", multiple=True, shell_complete=options.NAMES)
+@click.option("--roll", "--jet", "roll", metavar="N")
+@options.switch("ignore-armour", "sans-armure")
+@options.dry_run()
+@options.whole("if-last", "si-dernier")
+def amend(session: Session, dry_run: bool, if_last: int | None, **fields: Any) -> None:
+    play(session, Amend(**fields), dry_run, Expect(last_entry=if_last))
+
+
+@command("void")
+@click.argument("entry", type=WHOLE)
+@options.dry_run()
+@options.whole("if-last", "si-dernier")
+def void(session: Session, entry: int, dry_run: bool, if_last: int | None) -> None:
+    play(session, Void(entry), dry_run, Expect(last_entry=if_last))

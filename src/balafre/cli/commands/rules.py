@@ -1,0 +1,103 @@
+"""The rules in force: reading them, changing them, starting a rules file."""
+
+from pathlib import Path
+
+import click
+from rich.console import RenderableType
+from rich.text import Text
+
+from balafre.base.files import decode, write_bytes
+from balafre.base.names import choose
+from balafre.base.refusal import Refusal, located
+from balafre.campaign.commands import ChangeRules
+from balafre.cli import options, tables
+from balafre.cli.entries import play
+from balafre.cli.framework import FILE, among, command
+from balafre.cli.session import Session
+from balafre.rules.loading import differences, load_rules, parse_rules, preset, rules_file
+from balafre.rules.model import Rules
+from balafre.rules.provenance import RULES, provenance, rules_of
+from balafre.rules.terms import FIELDS
+from balafre.text import rulebook
+from balafre.text.language import Language
+from balafre.text.narration import MARKS
+from balafre.text.rules_file import starting_file
+from balafre.views.rulebook import rules_json
+
+
+@command("rules")
+@click.argument("rule", required=False, shell_complete=among(RULES))
+@options.settings()
+@click.option("--load", "--charger", "load", metavar="F")
+@click.option("--check", "--verifier", "check", metavar="F")
+@click.option("--diff", "--ecarts", "diff", is_flag=True)
+@click.option("--write", "--ecrire", "write", type=FILE)
+def rules(
+    session: Session,
+    rule: str | None,
+    settings: tuple[tuple[str, str], ...],
+    load: str | None,
+    check: str | None,
+    diff: bool,
+    write: Path | None,
+) -> None:
+    if load or settings:
+        play(session, ChangeRules(dict(settings), _text_of(load) if load else None))
+        if not (write or diff or rule):
+            return
+    shown = load_rules(check) if check else _in_force(session)
+    if write:
+        if session.held is not None:
+            raise Refusal("cli.error.script-option", option="--write")
+        write_bytes(write, starting_file(session.say, shown).encode())
+        session.answer({"file": str(write)}, session.say("cli.rules-written", path=write))
+    elif session.json:
+        session.print_json(rules_json(shown))
+    elif rule:
+        known = rules_of(shown.edition)
+        key = choose(rule, {key: [key] for key in known}, {key: key for key in known}, FIELDS["rule"])
+        tables.show(session, _rule(session.say, shown, key))
+    else:
+        tables.show(
+            session, *(_differences(session.say, shown) if diff or check else _book(session.say, shown))
+        )
+
+
+def _text_of(source: str) -> str:
+    data = rules_file(source)
+    with located("in-file", path=source):
+        parse_rules(data)
+    return decode(data)
+
+
+def _in_force(session: Session) -> Rules:
+    """With no campaign yet, the default edition can still be read."""
+    return session.journal.state.rules if session.named_path or session.path.exists() else preset("pools")
+
+
+def _rule(say: Language, shown: Rules, key: str) -> Text:
+    origin = provenance(shown, key)
+    source = f"{key} · {say(f'status.provenance.{origin}')} {MARKS[origin]}".strip()
+    return Text.assemble(
+        (say(f"rule.{key}.title"), "bold"), "  ", (source, "dim"), "\n", rulebook.wording(say, shown, key)
+    )
+
+
+def _differences(say: Language, shown: Rules) -> list[RenderableType]:
+    rows = [
+        [each.key, rulebook.toml_value(each.preset), rulebook.toml_value(each.value)]
+        for each in differences(shown)
+    ]
+    if not rows:
+        return [say("rule.page.no-differences", edition=shown.edition)]
+    headers = [say("rule.page.key"), say("rule.page.preset"), say("rule.page.in-force")]
+    return [Text(say("rule.page.differences", edition=shown.edition), "bold"), tables.table(headers, rows)]
+
+
+def _book(say: Language, shown: Rules) -> list[RenderableType]:
+    parts: list[RenderableType] = [Text(rulebook.title(say, shown), "bold")]
+    for key in rules_of(shown.edition):
+        parts += ["", _rule(say, shown, key)]
+    for grid in rulebook.grids(say, shown):
+        parts += ["", Text(grid.title, "bold"), tables.table(grid.headers, grid.rows)]
+    return [*parts, "", *_differences(say, shown), "", Text(say("rule.page.credit"), "dim")]

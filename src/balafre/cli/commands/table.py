@@ -1,0 +1,70 @@
+"""The live table, and players' links to it."""
+
+import click
+
+from balafre.base.numbers import within
+from balafre.base.refusal import Refusal
+from balafre.campaign import invites
+from balafre.campaign.draft import find
+from balafre.cli import options
+from balafre.cli.framework import command
+from balafre.cli.session import Session
+
+
+@command("serve")
+@options.whole("port")
+@click.option("--lan", "--reseau", "lan", is_flag=True)
+@click.option("--no-browser", "--sans-navigateur", "no_browser", is_flag=True)
+def serve(session: Session, port: int | None, lan: bool, no_browser: bool) -> None:
+    within("--port", port or 0, 0, 65535)
+    from balafre.web.server import Ready, serve_table
+
+    def announce(ready: Ready) -> None:
+        say = session.say
+        lines = [say("cli.serving", link=ready.link), say("cli.serving-lan" if lan else "cli.serving-local")]
+        lines += [say.refusal(warning) for warning in ready.warnings]
+        session.answer({"url": ready.link}, "\n".join([*lines, say("cli.serving-stop")]))
+        if not no_browser:
+            import threading
+            import webbrowser
+
+            threading.Thread(target=webbrowser.open, args=(ready.link,), daemon=True).start()
+
+    serve_table(session.named_path, port, lan, session.say.code, announce)
+
+
+@command("invite")
+@options.character(required=False)
+@click.option("--screen", "--ecran", "screen", is_flag=True)
+@click.option("--revoke", "--revoquer", "revoke", is_flag=True)
+def invite(session: Session, name: str | None, screen: bool, revoke: bool) -> None:
+    if screen == (name is not None):
+        raise Refusal("cli.error.invite-who")
+    journal, say = session.journal, session.say
+    cast = journal.state.cast
+    key = invites.SHARED_SCREEN if name is None else find(cast, name)
+    who = say("cli.shared-screen") if name is None else cast[key].name
+    if revoke:
+        invites.revoke(journal, key)
+        session.answer({"path": None}, say("cli.revoked", name=who))
+        return
+    from balafre.web.addresses import running_origin
+
+    path, origin = invites.join_path(invites.invite(journal, key)), running_origin(journal.path)
+    if session.json:
+        session.print_json({"path": path} | ({"url": origin + path} if origin else {}))
+    elif origin:
+        session.print(say("cli.invited", name=who, link=origin + path))
+        _print_qr_code(session, origin + path)
+    else:
+        session.print(say("cli.invited-offline", name=who, path=path))
+
+
+def _print_qr_code(session: Session, link: str) -> None:
+    import io
+
+    import segno
+
+    drawing = io.StringIO()
+    segno.make(link, micro=False).terminal(drawing, border=2, compact=True)
+    session.print(drawing.getvalue().rstrip("\n"))

@@ -1,0 +1,99 @@
+"""Playing a command, and printing an entry as a GM would say it."""
+
+from collections.abc import Iterable
+
+from balafre.campaign.commands import Command
+from balafre.campaign.journal import Expect, Played
+from balafre.campaign.state import Entry
+from balafre.cli.session import Session
+from balafre.rules.steps import Step
+from balafre.text.narration import MARKS, Narrator
+from balafre.views.difference import Difference, compare
+from balafre.views.log import Line, line_of, played_json
+
+_COLOURS = {
+    "dies": "red", "falls": "red", "disabled": "red", "countdown": "red", "deadline": "red", "alert": "red",
+    "suffocating": "red", "coma": "red", "due": "yellow", "outside": "yellow", "breaks": "yellow",
+}  # fmt: skip
+_MOST_DETAILED = 40
+
+
+def play(session: Session, command: Command, dry_run: bool = False, expect: Expect | None = None) -> Played:
+    journal = session.journal
+    played = (
+        journal.preview(command, session.seed)
+        if dry_run
+        else journal.play(command, session.seed, None, expect)
+    )
+    if not session.json:
+        _print(session, played, dry_run)
+    elif session.held is None:
+        replayable = {"dry_run": True, "seed": played.entry.seed, "last_entry": played.before.head}
+        session.print_json(played_json(played) | (replayable if dry_run else {}))
+    return played
+
+
+def _print(session: Session, played: Played, dry_run: bool) -> None:
+    say, entry = session.say, played.entry
+    narrator, line = Narrator(say, played.after.rules), line_of(session.journal, entry)
+    number = say("cli.dry-run") if dry_run else say("cli.entry", entry=entry.id)
+    headline = narrator.opening(line) if entry.kind in ("amend", "void") else narrator.summary(line)
+    lines = [f"{session.style(number, dim=True)}  {session.style(headline, bold=True)}"]
+    if entry.kind in ("amend", "void"):
+        lines += difference_lines(session, compare(played.before, played.after))
+        lines += [session.style(f"  {narrator.loss(lost)}", "yellow") for lost in entry.lost]
+        lines += [f"  {say('brief.entry.regained', entry=number)}" for number in entry.regained]
+    else:
+        lines += step_lines(session, narrator, entry)
+        if session.held is None:
+            lines += legend(session, entry.steps)
+    if dry_run:
+        key = "cli.dry-run-dice" if entry.dice else "cli.dry-run-note"
+        lines.append(session.style(say(key, seed=str(entry.seed)), dim=True))
+    session.print("\n".join(lines))
+
+
+def step_lines(session: Session, narrator: Narrator, entry: Entry) -> list[str]:
+    """Each character's steps go under their name, unless the headline has only one to speak of."""
+    details, lines = narrator.details(entry), []
+    if entry.kind in ("add", "import") and len(details) > 1:
+        warned = [
+            (told.name, text) for told in details for step, text in told.steps if step.form == "outside"
+        ]
+        return [session.style(f"  {name} — {text}", "yellow") for name, text in warned[:_MOST_DETAILED]]
+    for told in details:
+        headed = bool(told.name) and (len(details) > 1 or entry.kind in ("turn", "rest"))
+        if headed:
+            lines.append(f"  {session.style(told.name, bold=True)}")
+        for step, text in told.steps:
+            mark = f" {session.style(MARKS[step.provenance], dim=True)}" if MARKS[step.provenance] else ""
+            lines.append(f"{'    ' if headed else '  '}{session.style(text, _COLOURS.get(step.form))}{mark}")
+    return lines
+
+
+def legend(session: Session, steps: Iterable[Step]) -> list[str]:
+    used = {step.provenance for step in steps}
+    notes = [
+        f"{mark} {session.say(f'status.provenance.{key}')}"
+        for key, mark in MARKS.items()
+        if mark and key in used
+    ]
+    return [session.style("  " + "  ".join(notes), dim=True)] if notes else []
+
+
+def difference_lines(session: Session, differences: list[Difference]) -> list[str]:
+    from balafre.text.phrases import changes
+
+    lines = []
+    for difference in differences:
+        lines.append(f"  {session.style(difference.name, bold=True)}")
+        for what, before, after in changes(session.say, difference):
+            lines.append(f"    {session.say('cli.change', what=what, before=before, after=after)}")
+    return lines or [f"  {session.say('brief.entry.same')}"]
+
+
+def log_line(session: Session, narrator: Narrator, line: Line, width: int) -> str:
+    notes, summary = narrator.marks(line), narrator.summary(line)
+    struck = line.marks.undone or bool(line.marks.voided_by)
+    number = session.style(str(line.entry.id).rjust(width), dim=True)
+    return f"{number}  {session.style(summary, dim=struck)}" + "".join(f" [{note}]" for note in notes)

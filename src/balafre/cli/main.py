@@ -1,0 +1,113 @@
+"""The `balafre` command."""
+
+import io
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from balafre.base.refusal import Refusal
+from balafre.cli.framework import Spoken, command_named, load, session_of, shared_options
+from balafre.cli.registry import COMMANDS, GROUPS
+from balafre.cli.session import Session
+from balafre.text.language import CODES, Language
+
+REFUSED = 2
+INTERRUPTED = 130
+
+
+class Root(Spoken, click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        try:
+            found = load(command_named(cmd_name))
+        except Refusal:
+            if ctx.resilient_parsing:
+                return None
+            raise
+        if ctx.resilient_parsing:
+            found.short_help = found.about(session_of(ctx).say)
+        return found
+
+    def usage(self, say: Language) -> str:
+        return say("help.balafre.usage")
+
+    def format_commands_list(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        say = session_of(context).say
+        for group, commands in GROUPS.items():
+            formatter.write(f"\n{say(f'help.group.{group}')}\n")
+            rows = [
+                (
+                    f"{name}, {listed.aliases[0]}" if say.code == "fr" else name,
+                    load(name).about(say).split("\n")[0],
+                )
+                for name, listed in commands.items()
+            ]
+            with formatter.indentation():
+                formatter.write_dl(
+                    [(name.ljust(22 if say.code == "fr" else 10), about) for name, about in rows]
+                )
+
+
+def _begin(version: bool) -> None:
+    context = click.get_current_context()
+    if version:
+        from importlib.metadata import version as installed
+
+        session_of(context).answer({"version": installed("balafre")}, f"Balafre {installed('balafre')}")
+        context.exit()
+    if context.invoked_subcommand is None:
+        serve = load("serve")
+        serve.invoke(serve.make_context("serve", [], parent=context))
+
+
+root = Root(
+    "balafre",
+    params=[*shared_options(), click.Option(["--version"], is_flag=True)],
+    callback=_begin,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["--help", "--aide", "-h"], "max_content_width": 110},
+)
+
+
+def _language_asked(arguments: list[str]) -> str | None:
+    """Known before parsing, so that an error earlier on the line is already in that language."""
+    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
+        flag, equals, value = argument.partition("=")
+        if flag in ("--lang", "--langue") and (code := (value if equals else following).lower()) in CODES:
+            return code
+    return None
+
+
+def run(arguments: list[str]) -> int:
+    session = Session()
+    if code := _language_asked(arguments):
+        session.say = Language(code)
+    try:
+        root.main(arguments, "balafre", standalone_mode=False, obj=session)
+    except Refusal as refusal:
+        session.warn(session.say("cli.error.prefix", cause=refusal))
+        return REFUSED
+    except click.Abort:
+        session.warn(session.say("cli.interrupted"))
+        return INTERRUPTED
+    finally:
+        session.close()
+    return 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", encoding=None if stream.isatty() else "utf-8")
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except Exception as error:
+        if os.environ.get("BALAFRE_DEBUG"):
+            raise
+        session = Session()
+        session.warn(session.say("cli.error.internal", detail=repr(error)))
+        sys.exit(1)

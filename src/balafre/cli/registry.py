@@ -1,0 +1,67 @@
+"""Every command: its module in `commands/`, and its French aliases. Help lists them in this order."""
+
+from typing import NamedTuple
+
+
+class Listed(NamedTuple):
+    module: str
+    aliases: tuple[str, ...] = ()
+    # Whether a script may use it: only what touches nothing but the open campaign can be taken back.
+    scripted: bool = False
+
+
+GROUPS = {
+    "table": {
+        "serve": Listed("table", ("table", "servir")),
+        "invite": Listed("table", ("inviter",)),
+    },
+    "cast": {
+        "new": Listed("cast", ("nouvelle", "créer")),
+        "add": Listed("cast", ("ajouter",), True),
+        "edit": Listed("cast", ("modifier",), True),
+        "remove": Listed("cast", ("retirer", "supprimer"), True),
+        "show": Listed("show", ("voir", "afficher", "montrer"), True),
+        "rules": Listed("rules", ("règles",), True),
+    },
+    "fight": {
+        "hit": Listed("fight", ("coup", "frapper", "toucher"), True),
+        "attack": Listed("fight", ("attaque", "attaquer"), True),
+        "finish": Listed("fight", ("achever",), True),
+        "check": Listed("fight", ("test", "jet"), True),
+        "turn": Listed("fight", ("tour",), True),
+        "fight": Listed("fight", ("combat",), True),
+    },
+    "care": {
+        "staunch": Listed("care", ("bander", "étancher", "panser"), True),
+        "heal": Listed("care", ("soigner",), True),
+        "wake": Listed("care", ("réveiller", "ranimer"), True),
+        "rest": Listed("care", ("repos",), True),
+        "repair": Listed("care", ("réparer",), True),
+    },
+    "past": {
+        "log": Listed("past", ("journal",), True),
+        "undo": Listed("past", ("annuler",), True),
+        "redo": Listed("past", ("rétablir", "refaire"), True),
+        "amend": Listed("past", ("corriger",), True),
+        "void": Listed("past", ("rayer",), True),
+        "story": Listed("hindsight", ("récit",), True),
+        "what-if": Listed("hindsight", ("et-si",), True),
+    },
+    "lab": {
+        "odds": Listed("odds", ("chances", "probabilités")),
+        "armours": Listed("odds", ("armures",)),
+        "simulate": Listed("simulate", ("simuler",)),
+        "compare": Listed("simulate", ("comparer",)),
+    },
+    "files": {
+        "import": Listed("exchange", ("importer",)),
+        "export": Listed("exchange", ("exporter",)),
+        "backup": Listed("exchange", ("sauvegarder",)),
+        "bestiary": Listed("bestiary", ("bestiaire",)),
+        "sheet": Listed("sheet", ("fiche", "imprimer")),
+        "run": Listed("run", ("jouer", "exécuter")),
+        "demo": Listed("run", ("démo",)),
+        "completion": Listed("completion", ("complétion",)),
+    },
+}
+COMMANDS = {name: listed for group in GROUPS.values() for name, listed in group.items()}

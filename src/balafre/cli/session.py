@@ -1,0 +1,71 @@
+"""One run of the program: its language, its campaign, and where its output goes."""
+
+import json
+import os
+import sys
+from functools import cached_property
+from pathlib import Path
+
+import click
+
+from balafre.campaign.journal import Journal
+from balafre.text.language import Language, preferred_code
+
+
+class Session:
+    def __init__(self) -> None:
+        self.say = Language(preferred_code())
+        self.file: Path | None = None
+        self.json = False
+        self.seed: int | None = None
+        # While a script runs, output waits here until the script is known to be kept.
+        self.held: list[str] | None = None
+
+    @property
+    def named_path(self) -> Path | None:
+        named = self.file or os.environ.get("BALAFRE_FILE")
+        return Path(named) if named else None
+
+    @property
+    def path(self) -> Path:
+        if self.named_path:
+            return self.named_path
+        from balafre.campaign.folder import default_campaign
+
+        return default_campaign()
+
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal.open(self.path)
+
+    def close(self) -> None:
+        if "journal" in self.__dict__:
+            self.journal.close()
+
+    @property
+    def colour(self) -> bool:
+        return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+    def style(self, text: str, colour: str | None = None, *, bold: bool = False, dim: bool = False) -> str:
+        return click.style(text, fg=colour, bold=bold or None, dim=dim or None) if self.colour else text
+
+    def print(self, text: str = "") -> None:
+        if self.held is None:
+            click.echo(text)
+        else:
+            self.held.append(text)
+
+    def print_json(self, document: object) -> None:
+        """ASCII only, so that it reads the same through any pipe. In a script, only `show` prints it."""
+        if self.held is None or click.get_current_context().command.name == "show":
+            self.print(json.dumps(document))
+
+    def answer(self, document: object, text: str) -> None:
+        """The document with `--json`, the text without."""
+        if self.json:
+            self.print_json(document)
+        else:
+            self.print(text)
+
+    def warn(self, text: str) -> None:
+        click.echo(text, err=True)

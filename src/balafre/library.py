@@ -1,0 +1,200 @@
+"""The Python API, for bots and scripts."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypedDict, cast
+
+from balafre.base.refusal import Refusal
+from balafre.campaign.commands import parse_command
+from balafre.campaign.draft import find
+from balafre.campaign.journal import Journal
+from balafre.rules.model import Rules
+from balafre.text.language import CODES, Language, preferred_code
+from balafre.text.narration import Narrator
+from balafre.views.log import entry_json, line_of, lines_of, played_json
+from balafre.views.status import table_json
+
+
+class BalafreError(Exception):
+    """A refusal: nothing was changed. `str()` says why in the campaign's language; `code` is stable."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message, code)
+        self.code = code
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class Status(TypedDict):
+    """One character, as in `show --json`."""
+
+    name: str
+    hp: float
+    max_hp: float
+    state: str
+    conditions: list[str]
+    penalties: dict[str, int]
+    movement: float
+    disabled: list[str]
+    bleeding: float
+    dies_in: int | None
+    checks: list[dict[str, Any]]
+    ced: dict[str, float]
+    armour_pd: dict[str, int]
+    locations: dict[str, dict[str, float]]
+    staunched: list[str]
+    sheet: dict[str, Any]
+
+
+class Report(NamedTuple):
+    """What a command did: in a sentence or two, step by step, as `log --json` has it, and to whom."""
+
+    summary: str
+    explanation: list[str]
+    entry: dict[str, Any]
+    characters: list[Status]
+
+
+def _language(code: str | None) -> Language:
+    if code not in (None, *CODES):
+        with _refusals(Language(preferred_code())):
+            raise Refusal("not-a-choice", typed=code, choices=CODES)
+    return Language(code or preferred_code())
+
+
+@contextmanager
+def _refusals(say: Language) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise BalafreError(say.refusal(refusal), refusal.root.code) from None
+
+
+def _rules(source: str | PathLike[str], settings: Mapping[str, object] | None) -> Rules:
+    from balafre.rules.loading import load_rules, with_settings
+
+    return with_settings(
+        load_rules(str(source)), {key: str(value) for key, value in (settings or {}).items()}
+    )
+
+
+class Campaign:
+    """Get one from `open`, `create` or `in_memory`. Names may be typed as loosely as on the command line."""
+
+    def __init__(self, journal: Journal, say: Language) -> None:
+        self._journal = journal
+        self._say = say
+
+    @classmethod
+    def open(cls, path: str | PathLike[str], *, lang: str | None = None) -> Self:
+        with _refusals(say := _language(lang)):
+            return cls(Journal.open(Path(path)), say)
+
+    @classmethod
+    def create(
+        cls,
+        path: str | PathLike[str],
+        rules: str | PathLike[str] = "pools",
+        *,
+        settings: Mapping[str, object] | None = None,
+        lang: str | None = None,
+    ) -> Self:
+        """`rules` is `pools`, `wounds` or a rules file. An existing file is never overwritten."""
+        with _refusals(say := _language(lang)):
+            return cls(Journal.create(Path(path), _rules(rules, settings)), say)
+
+    @classmethod
+    def in_memory(
+        cls,
+        rules: str | PathLike[str] = "pools",
+        *,
+        settings: Mapping[str, object] | None = None,
+        lang: str | None = None,
+    ) -> Self:
+        with _refusals(say := _language(lang)):
+            return cls(Journal.in_memory(_rules(rules, settings)), say)
+
+    def close(self) -> None:
+        self._journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def play(
+        self, kind: str, /, *, seed: int | None = None, dry_run: bool = False, **fields: object
+    ) -> Report:
+        """Any command, by its name and fields: `play("staunch", name="Aude", at="tête")`."""
+        with _refusals(self._say):
+            command, journal = parse_command({**fields, "kind": kind}), self._journal
+            played = journal.preview(command, seed) if dry_run else journal.play(command, seed)
+            narrator, document = Narrator(self._say, played.after.rules), played_json(played)
+            explanation = [text for told in narrator.details(played.entry) for _, text in told.steps]
+            summary = narrator.summary(line_of(journal, played.entry))
+            return Report(summary, explanation, document["entry"], document["characters"])
+
+    def add(self, name: str, **sheet: object) -> Report:
+        """`sheet` takes the options of the `add` command: `con=12, armour="mail", npc=True`."""
+        return self.play("add", seed=None, dry_run=False, name=name, **sheet)
+
+    def hit(
+        self,
+        target: str,
+        damage: str | int,
+        *,
+        type: str | None = None,
+        at: str | int | None = None,
+        ignore_armour: bool = False,
+        seed: int | None = None,
+        dry_run: bool = False,
+    ) -> Report:
+        blow = {"damage": damage, "type": type, "at": at, "ignore_armour": ignore_armour}
+        return self.play("hit", seed=seed, dry_run=dry_run, targets=[target], **blow)
+
+    def turn(self, turns: int = 1) -> Report:
+        return self.play("turn", turns=turns)
+
+    def undo(self) -> Report:
+        return self.play("undo")
+
+    def redo(self) -> Report:
+        return self.play("redo")
+
+    def status(self, name: str) -> Status:
+        with _refusals(self._say):
+            state = self._journal.state
+            return cast(Status, table_json(state, [find(state.cast, name)])["characters"][0])
+
+    def show(self) -> dict[str, Any]:
+        """What `show --json` prints."""
+        with _refusals(self._say):
+            return table_json(self._journal.state)
+
+    def log(self) -> list[dict[str, Any]]:
+        """The entries of `log --json`."""
+        with _refusals(self._say), self._journal.reading() as store:
+            return [entry_json(line.entry, line.marks) for line in lines_of(store, store.entries())]
+
+
+def resolve_blow(
+    damage: str | int,
+    *,
+    con: int | None = None,
+    ste: int | None = None,
+    armour: str | None = None,
+    type: str | None = None,
+    at: str | int | None = None,
+    name: str | None = None,
+    seed: int | None = None,
+    lang: str | None = None,
+) -> Report:
+    """One blow on an unhurt character, with no file: in the pools edition for `con`, wounds for `ste`."""
+    name = name or _language(lang)("status.target")
+    with Campaign.in_memory("pools" if ste is None else "wounds", lang=lang) as campaign:
+        campaign.add(name, con=con, ste=ste, armour=armour)
+        return campaign.hit(name, damage, type=type, at=at, seed=seed)

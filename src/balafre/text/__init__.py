@@ -1,0 +1,1 @@
+"""Everything that a user reads, in French and in English."""

@@ -1,0 +1,142 @@
+"""The catalogues, and how values are written into their sentences.
+
+A key's first word names its file in `catalogues/`, which is read only when needed; a message is
+`[French, English]`. In a message:
+
+    {n}             a number, a name, a list of them, or a refusal
+    {n:tour|tours}  the number with the noun that agrees; {n:?perd|perdent} is the word alone
+    {n:+} {n:%}     with its sign; as a percentage
+    {id:type}       one of the game's terms, from the table of that name in `rules.terms`
+    {list:or}       a list of alternatives
+    {x!c}           with a capital
+"""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from balafre.base.names import Named, is_unprintable
+from balafre.base.refusal import Refusal
+from balafre.rules.terms import TERMS
+
+CODES = ("fr", "en")
+CATALOGUES = Path(__file__).parent / "catalogues"
+_LONGEST_ECHO = 600
+
+
+@cache
+def catalogue(section: str) -> dict[str, list[str]]:
+    def flatten(table: Mapping[str, Any], prefix: str) -> dict[str, list[str]]:
+        messages: dict[str, list[str]] = {}
+        for name, value in table.items():
+            key = f"{prefix}.{name}"
+            messages |= flatten(value, key) if isinstance(value, dict) else {key: value}
+        return messages
+
+    return flatten(tomllib.loads((CATALOGUES / f"{section}.toml").read_text("utf-8")), section)
+
+
+def preferred_code() -> str:
+    """`BALAFRE_LANG`, then the locale, then French."""
+    environ = os.environ
+    locale = environ.get("LC_ALL") or environ.get("LC_MESSAGES") or environ.get("LANG") or ""
+    for wish in (environ.get("BALAFRE_LANG", ""), *environ.get("LANGUAGE", "").split(":"), locale):
+        if wish[:2].lower() in CODES:
+            return wish[:2].lower()
+    return "fr"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+class Language:
+    """`typeset` keeps French punctuation attached with no-break spaces, for pages and paper."""
+
+    def __init__(self, code: str, *, typeset: bool = False) -> None:
+        self.code = code
+        self._space = "\u00a0" if typeset else " "
+        self._parsed: dict[str, list[tuple[str, str | None, str | None, str | None]]] = {}
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        pieces = []
+        for literal, name, spec, conversion in self._parsed.get(key) or self._parse(key):
+            pieces.append(literal)
+            if name is not None:
+                text = self.value(values[name], spec or "")
+                pieces.append(capital(text) if conversion == "c" else text)
+        return "".join(pieces)
+
+    def _parse(self, key: str) -> list[tuple[str, str | None, str | None, str | None]]:
+        message = catalogue(key.partition(".")[0])[key][CODES.index(self.code)]
+        if self.code == "fr" and self._space != " ":
+            message = re.sub(r"(?<=«) | (?=[:;!?»%])|(?<=n°) ", self._space, message)
+        self._parsed[key] = list(Formatter().parse(message))
+        return self._parsed[key]
+
+    def has(self, key: str) -> bool:
+        return key in catalogue(key.partition(".")[0])
+
+    def value(self, value: object, spec: str = "") -> str:
+        if isinstance(value, list | tuple):
+            return self.join([self.value(each, spec) for each in value], alternatives=spec == "or")
+        if isinstance(value, int | float | Fraction):
+            return self._quantity(value, spec)
+        if isinstance(value, Named):
+            return value.fr if self.code == "fr" else value.en
+        if isinstance(value, Mapping):
+            return str(value.get(self.code, ""))
+        if isinstance(value, Refusal):
+            return self.refusal(value)
+        if value is None:
+            return "—"
+        if spec in TERMS and value in TERMS[spec]:
+            return self.value(TERMS[spec][str(value)])
+        return printable(str(value))
+
+    def _quantity(self, number: int | float | Fraction, spec: str) -> str:
+        if "|" in spec:
+            one, many = spec.removeprefix("?").split("|")
+            singular = -2 < number < 2 if self.code == "fr" else number in (1, -1)
+            noun = one if singular else many
+            return noun if spec.startswith("?") else f"{self.number(number)}{self._space}{noun}"
+        sign = "+" if "+" in spec and number >= 0 else ""
+        percent = "" if "%" not in spec else f"{self._space}%" if self.code == "fr" else "%"
+        return sign + self.number(number) + percent
+
+    def number(self, number: int | float | Fraction) -> str:
+        """Exactly: as a decimal where it ends, as a fraction where it does not."""
+        if isinstance(number, int):
+            return str(number).replace("-", "−")
+        exact = Fraction(number).limit_denominator(10**7) if isinstance(number, float) else number
+        text = str(exact)
+        if exact.denominator > 1 and 10**8 % exact.denominator == 0:
+            whole, part = divmod(abs(exact) * 10**8, 10**8)
+            point = "," if self.code == "fr" else "."
+            text = f"{'-' if exact < 0 else ''}{whole}{point}{int(part):08}".rstrip("0")
+        return text.replace("-", "−")
+
+    def join(self, items: list[str], alternatives: bool = False) -> str:
+        if len(items) < 2 or items[-1] == "…":
+            return ", ".join(items)
+        words = ("ou", "or") if alternatives else ("et", "and")
+        return f"{', '.join(items[:-1])} {words[CODES.index(self.code)]} {items[-1]}"
+
+    def refusal(self, refusal: Refusal) -> str:
+        """A code is a key of the `error` catalogue, or, if it has a dot, a whole key."""
+        return self(refusal.code if "." in refusal.code else f"error.{refusal.code}", **refusal.values)
+
+
+def printable(text: str) -> str:
+    """What a user typed, made safe to echo."""
+    if len(text) > _LONGEST_ECHO:
+        text = text[:_LONGEST_ECHO] + "…"
+    if text.isprintable():
+        return text
+    return "".join("\ufffd" if is_unprintable(letter) else letter for letter in text)

@@ -1,0 +1,158 @@
+"""Steps and entries as sentences."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from balafre.base.names import Named
+from balafre.base.refusal import Refusal
+from balafre.campaign import commands as c
+from balafre.campaign.state import Entry, Lost
+from balafre.rules.health import PERCENT_PER_POINT
+from balafre.rules.model import HUMAN, Location, Rules
+from balafre.rules.steps import Step
+from balafre.text.language import Language
+from balafre.views.log import Line
+
+MARKS = {"source": "", "interpretation": "†", "house": "‡"}
+_MOST_NAMES = 6
+
+
+class Told(NamedTuple):
+    """One character's steps in an entry; the name is empty for steps that are about nobody."""
+
+    name: str
+    steps: list[tuple[Step, str]]
+
+
+class Narrator:
+    def __init__(self, say: Language, rules: Rules) -> None:
+        self.say = say
+        self.rules = rules
+
+    def step(self, step: Step, name: str) -> str:
+        return self.say(f"step.{step.rule}.{step.form}", name=name, **self._values(step))
+
+    def brief(self, steps: Iterable[Step], names: dict[int, str]) -> list[str]:
+        """The steps that a story would keep: those with a message in `brief`."""
+        return [
+            self.say(key, name=names.get(step.who, ""), **self._values(step))
+            for step in steps
+            if self.say.has(key := f"brief.{step.rule}.{step.form}")
+        ]
+
+    def details(self, entry: Entry) -> list[Told]:
+        told: dict[int, Told] = {}
+        for step in entry.steps:
+            name = entry.names.get(step.who, "")
+            told.setdefault(step.who, Told(name, [])).steps.append((step, self.step(step, name)))
+        return list(told.values())
+
+    def summary(self, line: Line) -> str:
+        return " ".join(self.sentences(line))
+
+    def sentences(self, line: Line) -> list[str]:
+        entry, opening = line.entry, self.opening(line)
+        told = self.brief(entry.steps, entry.names)
+        if entry.kind == "turn" and not told:
+            told = [self.say("brief.entry.quiet")]
+        return [opening, *told] if opening else told
+
+    def opening(self, line: Line) -> str:
+        """What was done, where the steps alone would not say."""
+        entry, say = line.entry, self.say
+        names = list(entry.names.values())
+        match entry.command:
+            case c.Add() | c.Import():
+                key = "brief.entry.add" if len(names) <= _MOST_NAMES else "brief.entry.add-many"
+                return say(key, names=names, count=len(names))
+            case c.Edit(name=name) | c.Remove(name=name) | c.Finish(name=name):
+                return say(f"brief.entry.{entry.kind}", name=name)
+            case c.Attack(attacker=attacker, target=target):
+                return say("brief.entry.attack", attacker=attacker, target=target)
+            case c.Turn(turns=turns):
+                key = "brief.entry.turn" if turns == 1 else "brief.entry.turns"
+                return say(key, first=entry.turn, last=entry.turn + turns - 1)
+            case c.Fight(title=title):
+                return say("brief.entry.fight-titled" if title else "brief.entry.fight", title=title)
+            case c.Rest(days=days):
+                return say("brief.entry.rest", days=days)
+            case c.ChangeRules():
+                return say("brief.entry.rules")
+            case c.Amend() as amendment:
+                return say("brief.entry.amend", entry=entry.target, changes=self._amendment(amendment))
+            case c.Undo() | c.Redo() | c.Void():
+                what = self.sentences(Line(line.subject))[:1] if line.subject else []
+                return say(f"brief.entry.{entry.kind}", entry=entry.target, what="".join(what)).rstrip()
+        return ""
+
+    def _amendment(self, command: c.Amend) -> list[str]:
+        body = self.rules.bodies[HUMAN]
+        given = {
+            "damage": command.damage,
+            "type": command.type,
+            "at": body.locations.get(str(command.at), command.at),
+            "roll": command.roll,
+            "targets": command.targets or None,
+            "armour-ignored" if command.ignore_armour else "armour-counts": command.ignore_armour,
+        }
+        return [
+            self.say(f"brief.amended.{key}", value=value) for key, value in given.items() if value is not None
+        ]
+
+    def marks(self, line: Line) -> list[str]:
+        """What later entries have done to this one."""
+        marks = line.marks
+        notes = [self.say("brief.entry.undone")] if marks.undone else []
+        notes += [self.say("brief.entry.amended", entry=later) for later in marks.amended_by]
+        return notes + ([self.say("brief.entry.voided", entry=marks.voided_by)] if marks.voided_by else [])
+
+    def loss(self, lost: Lost) -> str:
+        return self.say("brief.entry.lost", entry=lost.entry, cause=Refusal(lost.code, **lost.values))
+
+    def _values(self, step: Step) -> dict[str, object]:
+        """Ids become names; one that today's rules no longer know is shown as it is."""
+        values: dict[str, object] = dict(step.values)
+        body = self.rules.bodies.get(str(values.get("body", HUMAN))) or self.rules.bodies[HUMAN]
+        tables: dict[str, Mapping[str, Named]] = {
+            "location": body.locations,
+            "limb": body.limbs,
+            "armour": self.rules.armours,
+        }
+        for key, table in tables.items():
+            if key in values:
+                values[key] = table.get(str(values[key]), values[key])
+        if "location" in values:
+            values["at"] = self._at(values["location"])
+        if isinstance(parts := values.get("locations"), list):
+            values["locations"] = [body.locations.get(part, part) for part in parts]
+        if isinstance(faces := values.get("faces"), list):
+            values["faces"] = ", ".join(map(str, faces[:20])) + ("…" if len(faces) > 20 else "")
+        if step.rule.endswith(".penalty") and isinstance(percent := values.get("percent"), int):
+            values["penalty"] = penalty_text(self.say, percent)
+        if step.rule == "blow.damage":
+            values["typed"] = f" ({self.say.value(values['type'], 'type')})" if values.get("type") else ""
+        if step.rule == "gm.sheet" and step.form in ("armour", "body"):
+            rows = self.rules.armours if step.form == "armour" else self.rules.bodies
+            values |= {
+                side: rows.get(str(values.get(side)), values.get(side)) for side in ("before", "after")
+            }
+        return values
+
+    def _at(self, place: object) -> str:
+        """“ à la tête”, “ to the head”: with its leading space, and empty for no location."""
+        if place is None:
+            return ""
+        name = self.say.value(place)
+        if self.say.code == "en":
+            return f" to the {name}"
+        if name[:1].lower() in "aeiouéèêâîôœ":
+            return f" à l’{name}"
+        return f" à la {name}" if isinstance(place, Location) and place.feminine else f" au {name}"
+
+
+def penalty_text(say: Language, percent: int) -> str:
+    """On both scales: one point is 5%."""
+    if not percent:
+        return "0"
+    return f"{say.value(Fraction(-percent, PERCENT_PER_POINT))} / {say.value(-percent, '%')}"

@@ -1,0 +1,84 @@
+"""A commented rules file to start from."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from balafre.rules.loading import FORMAT, preset
+from balafre.rules.model import Rules
+from balafre.text.language import Language
+from balafre.text.rulebook import toml_value
+
+
+def starting_file(say: Language, rules: Rules) -> str:
+    """Every value of the rules: live where it differs from the preset, commented out where it does not.
+
+    Loading the file as it is written gives these same rules.
+    """
+    base = preset(rules.edition)
+    lines = [*_comment(say("rule.file.intro")), f"format = {FORMAT}", f'extends = "{rules.edition}"']
+    lines.append(f"name = {toml_value(rules.name)}")
+    tables: dict[str, tuple[object, object]] = {
+        key: (getattr(base, key), getattr(rules, key))
+        for key in ("settings", "health", "zones", "rest", "helpless")
+    }
+    if rules.edition == "pools":
+        tables["pools.penalty_per_quarter"] = (
+            base.pools.penalty_per_quarter,
+            rules.pools.penalty_per_quarter,
+        )
+    else:
+        tables["wounds"] = (base.wounds, rules.wounds)
+    tables |= {"armours": (base.armours, rules.armours), "bodies": (base.bodies, rules.bodies)}
+    for key, (was, now) in tables.items():
+        lines += ["", *_comment(say(f"rule.file.{key.partition('.')[0]}")), *_table(key, was, now)]
+    return "\n".join(lines) + "\n"
+
+
+def _comment(text: str) -> list[str]:
+    return [f"## {line}" for paragraph in text.split("\n") for line in textwrap.wrap(paragraph, 100)]
+
+
+def _rows(value: object) -> Mapping[str, object]:
+    return asdict(value) if isinstance(value, Struct) else value if isinstance(value, dict) else {}
+
+
+def _is_nested(key: str) -> bool:
+    """Tables that get a header of their own; anything deeper fits on one line."""
+    parts = key.split(".")
+    if parts[0] == "bodies":
+        return len(parts) == 2 or (len(parts) == 3 and parts[2] in ("locations", "limbs"))
+    return key in ("wounds.thresholds", "wounds.effects")
+
+
+def _table(key: str, was: object, now: object) -> Iterator[str]:
+    before, after = _rows(was), _rows(now)
+    yield f"[{key}]"
+    yield from (f"{name} = false" for name in before if name not in after)
+    for name, value in after.items():
+        if _is_nested(f"{key}.{name}") or value == ():
+            continue
+        if name in before and before[name] == value:
+            yield f"# {name} = {toml_value(value)}"
+        else:
+            yield f"{name} = {_replacing(before.get(name), value)}"
+    for name, value in after.items():
+        if _is_nested(f"{key}.{name}"):
+            yield ""
+            yield from _table(f"{key}.{name}", before.get(name), value)
+
+
+def _replacing(was: object, now: object) -> str:
+    """Tables merge, so a changed row must also spell out what went back to its default or was removed."""
+    before, after = _rows(was), _rows(now)
+    if not before or not after:
+        return "false" if before or (now is None and isinstance(was, str)) else toml_value(now)
+    changed = {
+        name: _replacing(before.get(name), value)
+        for name, value in after.items()
+        if before.get(name) != value
+    }
+    changed |= {name: "false" for name in before if name not in after}
+    return "{ " + ", ".join(f"{name} = {value}" for name, value in changed.items()) + " }"
