@@ -1,0 +1,1 @@
+"""Drawings and printable pages, as pure functions of a view."""
