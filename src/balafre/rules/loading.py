@@ -53,6 +53,11 @@ def _build(document: Mapping[str, Any]) -> Rules:
     return rules
 
 
+def verified(rules: Rules) -> Rules:
+    """Rules that were stored whole, held to the same bounds as those of a rules file."""
+    return _build(to_builtins(rules, enc_hook=encode_fraction))
+
+
 def load_rules(source: str, folder: Path = Path()) -> Rules:
     """An edition by name, an example by name, or a rules file, whose path may be relative to `folder`."""
     data = rules_file(source, folder)

@@ -1,0 +1,118 @@
+"""Rosters and campaigns in; the campaign, its cast or its story out; a safe copy."""
+
+import os
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from balafre.base.files import read_bytes, write_bytes
+from balafre.base.refusal import Refusal, located
+from balafre.campaign.commands import Import
+from balafre.cli import options
+from balafre.cli.entries import play
+from balafre.cli.framework import FILE, command
+from balafre.cli.session import Session
+from balafre.rules.character import Sheet
+from balafre.rules.model import Rules
+
+_EXPORTS = (".json", ".csv", ".md")
+
+
+@command("import", section="exchange")
+@click.argument("path", type=FILE)
+@options.dry_run()
+def import_(session: Session, path: Path, dry_run: bool) -> None:
+    (_import_campaign if path.suffix.lower() == ".json" else _import_roster)(session, path, dry_run)
+
+
+def _import_roster(session: Session, path: Path, dry_run: bool) -> None:
+    from balafre.exchange.rosters import read_roster
+
+    state = session.journal.state
+    roster = read_roster(read_bytes(path), str(path), state)
+    for note in roster.notes:
+        session.warn(session.say.refusal(note))
+    if problems := roster.problems:
+        # All on the way out at once; the refusal that follows sums them up.
+        session.warn("\n".join(map(session.say.refusal, problems)))
+        raise Refusal("exchange.error.problems", path=path, count=len(problems))
+    played = play(session, Import(roster.characters), dry_run)
+    if dry_run and not session.json:
+        show_sheets(session, state.rules, (each.sheet for each in played.entry.after.cast.values() if each))
+
+
+def show_sheets(session: Session, rules: Rules, sheets: Iterable[Sheet]) -> None:
+    from balafre.cli import tables
+    from balafre.rules.character import Character
+    from balafre.text import phrases
+    from balafre.views.status import status_of
+
+    say = session.say
+    rows = [
+        [
+            status.name,
+            phrases.identity(say, status),
+            say.value(rules.armours[status.sheet.armour]) if status.sheet.armour else "",
+            phrases.weapon(say, status),
+            ", ".join(phrases.other_scores(say, status)),
+        ]
+        for status in (status_of(rules, Character(sheet)) for sheet in sheets)
+    ]
+    headers = [say(f"status.label.{key}") for key in ("name", "sheet", "armour", "attack")]
+    tables.show(session, tables.table([*headers, ""], rows))
+
+
+def _import_campaign(session: Session, path: Path, dry_run: bool) -> None:
+    from balafre.exchange.archive import ARCHIVE_BYTES, must_be_new, read_campaign
+
+    must_be_new(session.path)
+    data = read_bytes(path, ARCHIVE_BYTES)
+    with located("in-file", path=path):
+        journal = read_campaign(data)
+    with closing(journal):
+        if not dry_run:
+            journal.copy_to(session.path)
+        state = journal.state
+    counts = {"entries": state.head, "characters": len(state.cast)}
+    session.answer(
+        {"file": str(session.path), "edition": state.rules.edition} | ({"dry_run": True} if dry_run else {}),
+        session.say(
+            "exchange.import.sound" if dry_run else "exchange.import.done", path=session.path, **counts
+        ),
+    )
+
+
+@command("export", section="exchange")
+@click.argument("path", type=FILE)
+@click.option("--all", "--tout", "whole", is_flag=True)
+@click.option("--force", "--ecraser", "force", is_flag=True)
+def export(session: Session, path: Path, whole: bool, force: bool) -> None:
+    from balafre.exchange.archive import export_campaign
+    from balafre.exchange.cast_csv import cast_csv
+    from balafre.exchange.markdown import fight_markdown
+
+    journal, suffix = session.journal, path.suffix.lower()
+    if suffix not in _EXPORTS:
+        raise Refusal("exchange.error.extension", path=path)
+    if os.path.lexists(path):
+        if path.exists() and path.samefile(journal.path):
+            raise Refusal("exchange.error.own-file", path=path)
+        if not force:
+            raise Refusal("exchange.error.exists", path=path)
+    if suffix == ".json":
+        data = export_campaign(journal)
+    elif suffix == ".csv":
+        data = cast_csv(journal.state, session.say)
+    else:
+        data = fight_markdown(journal, session.say, whole).encode()
+    write_bytes(path, data, overwrite=force)
+    session.answer({"file": str(path)}, session.say(f"exchange.export.done{suffix}", path=path))
+
+
+@command("backup", section="exchange")
+@click.argument("path", type=FILE)
+def backup(session: Session, path: Path) -> None:
+    session.journal.copy_to(path)
+    session.answer({"file": str(path)}, session.say("exchange.backup.done", path=path))

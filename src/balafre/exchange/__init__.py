@@ -1,0 +1,1 @@
+"""Files that come and go: rosters in, campaigns in and out, the bestiary."""

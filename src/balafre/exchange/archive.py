@@ -1,0 +1,66 @@
+"""A whole campaign as JSON: the rules it began with, and every entry since."""
+
+import os
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from msgspec import Raw
+
+from balafre.base.files import check_size
+from balafre.base.refusal import Refusal, located
+from balafre.campaign.journal import Journal
+from balafre.campaign.state import Entry, State
+from balafre.campaign.store import encode
+from balafre.exchange import versioned
+from balafre.exchange.history import Auditor
+from balafre.rules.loading import verified
+from balafre.rules.model import Rules
+
+FORMAT = 1
+ARCHIVE_BYTES = 500_000_000
+
+
+class _Archive(versioned.Versioned, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    rules: Rules
+    entries: list[Raw]
+
+
+def export_campaign(journal: Journal) -> bytes:
+    """One entry a line, so that two exports can be compared. Tokens and request ids are in no entry."""
+    with journal.reading() as store:
+        rules = encode(store.snapshot("origin").rules)
+        entries = b",\n".join(map(encode, store.entries()))
+    return b'{"balafre":"campaign","format":%d,\n"rules":%b,\n"entries":[\n%b\n]}\n' % (
+        FORMAT,
+        rules,
+        entries,
+    )
+
+
+def import_campaign(data: bytes, path: Path) -> None:
+    """Create the campaign at `path`, once every entry is known to be sound."""
+    must_be_new(path)
+    with closing(read_campaign(data)) as journal:
+        journal.copy_to(path)
+
+
+def must_be_new(path: Path) -> None:
+    if os.path.lexists(path):
+        raise Refusal("exchange.error.campaign-exists", path=path)
+
+
+def read_campaign(data: bytes) -> Journal:
+    """The exported campaign, in memory."""
+    check_size(len(data), ARCHIVE_BYTES)
+    archive = versioned.load(data, _Archive, "campaign", FORMAT)
+    state = State(verified(archive.rules))
+    with ExitStack() as unless_sound:
+        journal = unless_sound.enter_context(closing(Journal.in_memory(state.rules)))
+        with journal.writing() as store:
+            auditor = Auditor(store)
+            for number, raw in enumerate(archive.entries, 1):
+                with located("exchange.at-entry", entry=number):
+                    entry, state = auditor.admit(state, versioned.parse(raw, Entry))
+                store.append(entry, state)
+        unless_sound.pop_all()
+    return journal

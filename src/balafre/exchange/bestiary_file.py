@@ -1,0 +1,59 @@
+"""The file of saved sheets, in the user's data folder. It is replaced whole, and never if it is damaged."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from balafre.base.files import check_size, read_bytes, write_bytes
+from balafre.base.refusal import Refusal
+from balafre.campaign import database
+from balafre.campaign.folder import data_folder, made_data_folder
+from balafre.exchange import versioned
+from balafre.rules.sheets import Recruit
+
+FORMAT = 1
+_NAME = "bestiary.json"
+
+
+class _Bestiary(versioned.Versioned, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    creatures: list[Recruit]
+
+
+def path() -> Path:
+    return data_folder() / _NAME
+
+
+def read() -> list[Recruit]:
+    if not path().exists():
+        return []
+    data = read_bytes(path())
+    try:
+        return versioned.load(data, _Bestiary, "bestiary", FORMAT).creatures
+    except Refusal as cause:
+        raise Refusal("exchange.bestiary.unreadable", path=path(), cause=cause) from None
+
+
+@contextmanager
+def changing() -> Iterator[list[Recruit]]:
+    """The saved sheets, to be changed in place. What the file held before is kept as `bestiary.json.bak`."""
+    with _alone():
+        creatures = read()
+        yield creatures
+        document = _Bestiary("bestiary", FORMAT, creatures=creatures)
+        data = msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+        check_size(len(data))
+        if path().exists():
+            write_bytes(path().with_name(f"{_NAME}.bak"), read_bytes(path()), overwrite=True)
+        write_bytes(path(), data, overwrite=True)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """The table and a command line may save at once. SQLite's lock is portable, and dies with its holder."""
+    lock = made_data_folder() / f".{_NAME}.lock"
+    with database.guarded(path()), closing(sqlite3.connect(lock, timeout=database.LOCK_SECONDS)) as holder:
+        holder.execute("BEGIN IMMEDIATE")
+        yield

@@ -1,0 +1,63 @@
+"""CSV files and pasted cells."""
+
+import csv
+import re
+from collections.abc import Iterator
+from io import StringIO
+
+from balafre.base.refusal import Refusal
+from balafre.exchange.columns import header_rank
+from balafre.exchange.grid import Budget, Grid, Row, cell_of
+
+_DELIMITERS = "\t;,|"
+_SNIFFED_LINES = 200
+_LONGEST_HEADER = 20_000
+
+
+def read_delimited(text: str) -> Grid:
+    """The delimiter is the one that makes a header of some line. Counting them would trip on `9,0`."""
+    declared = re.match(r'"?sep=(.)"?[\t;, ]*\n', text, re.IGNORECASE)
+    if declared and declared[1] in _DELIMITERS:
+        text, delimiter = text[declared.end() - 1 :], declared[1]
+    else:
+        lines = [line[:_LONGEST_HEADER] for line in _first_lines(text)]
+        delimiter = max(_DELIMITERS, key=lambda each: max(_rank(line, each) for line in lines))
+    rows, budget, width = dict[int, Row](), Budget(), 0
+    for number, fields in _records(text, delimiter):
+        # A row longer than the header was cut in the wrong places, perhaps at a decimal comma.
+        row = _row(fields, width or len(fields), budget)
+        if row:
+            rows[number] = row
+            width = width or (len(fields) if header_rank(row).complete else 0)
+    return Grid("", rows)
+
+
+def _first_lines(text: str) -> list[str]:
+    return text.lstrip().split("\n", _SNIFFED_LINES)[:_SNIFFED_LINES]
+
+
+def _rank(line: str, delimiter: str) -> tuple[bool, int]:
+    fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return header_rank(_row(fields, len(fields), Budget()))
+
+
+def _row(fields: list[str], width: int, budget: Budget) -> Row:
+    row = Row()
+    for column, field in enumerate(fields, 1):
+        if field and (cell := cell_of(field)):
+            budget.spend(1)
+            row[column] = cell if column <= width else cell._replace(flaw="overflow")
+    return row
+
+
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Strictly, since a quote left open would swallow the rows below it without a word."""
+    text = re.sub(f'" +(?=[{delimiter}\n])', '"', text)
+    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 0
+    try:
+        for number, fields in enumerate(reader, 1):
+            if any(fields):
+                yield number, fields
+    except csv.Error:
+        raise Refusal("exchange.at-row", row=number + 1, cause=Refusal("exchange.error.quote")) from None

@@ -1,0 +1,36 @@
+"""Telling a roster's format from its bytes, since a file's name often lies."""
+
+from balafre.base.files import check_size, decode
+from balafre.base.refusal import Refusal
+from balafre.exchange import ods, xlsx
+from balafre.exchange.delimited import read_delimited
+from balafre.exchange.grid import Grid
+from balafre.exchange.package import opened
+
+_ZIP = b"PK\x03\x04"
+# The container of `.xls` files, and of any Excel workbook that has a password.
+_OLE = b"\xd0\xcf\x11\xe0"
+
+
+def read_grids(data: bytes) -> list[Grid]:
+    check_size(len(data))
+    if data.startswith(_OLE):
+        raise Refusal("exchange.error.old-excel")
+    if data.startswith(_ZIP):
+        return _workbook(data)
+    text = "<" if data.startswith(b"%PDF") else decode(data)
+    start = text.lstrip()[:1]
+    if not start:
+        raise Refusal("exchange.error.empty")
+    if start in "<{":
+        raise Refusal("exchange.error.json-roster" if start == "{" else "exchange.error.not-a-roster")
+    return [read_delimited(text)]
+
+
+def _workbook(data: bytes) -> list[Grid]:
+    with opened(data) as package:
+        if xlsx.WORKBOOK in package:
+            return xlsx.read_xlsx(package)
+        if ods.CONTENT in package:
+            return ods.read_ods(package)
+    raise Refusal("exchange.error.not-a-roster")

@@ -1,0 +1,64 @@
+"""A spreadsheet's cells, whatever its format. Only those that hold something are kept."""
+
+from typing import Literal, NamedTuple
+
+from balafre.base.names import is_unprintable
+from balafre.base.refusal import Refusal
+
+MOST_CELLS = 200_000
+LONGEST_CELL = 1_000
+
+# What keeps a cell's text from being taken at its word. Each has its message in `exchange.cell`.
+Flaw = Literal["date", "error", "formula", "merged", "overflow"]
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+
+
+class Cell(NamedTuple):
+    text: str
+    flaw: Flaw | None = None
+
+
+Row = dict[int, Cell]
+
+
+class Grid(NamedTuple):
+    """Rows, and their cells, by their number from 1."""
+
+    name: str
+    rows: dict[int, Row]
+
+
+class Budget:
+    """Counts the filled cells of a whole file, since a few bytes can repeat one a million times."""
+
+    def __init__(self) -> None:
+        self._left = MOST_CELLS
+
+    def spend(self, cells: int) -> None:
+        self._left -= cells
+        if self._left < 0:
+            raise Refusal("exchange.error.too-many-cells", most=MOST_CELLS)
+
+
+def cell_of(text: str, flaw: Flaw | None = None) -> Cell | None:
+    """With single spaces, and without the invisible marks that come with text copied from a page."""
+    text = text[:LONGEST_CELL]
+    if not text.isascii() and any(map(is_unprintable, text)):
+        text = text.translate(_INVISIBLE)
+    text = " ".join(text.split())
+    return Cell(text, flaw) if text or flaw else None
+
+
+def number_cell(stored: str, *, percent: bool = False) -> Cell:
+    """To a spreadsheet's own 15 digits, so that a stored 0.07 is 7 % and not 7.000000000000001."""
+    number = float(stored)
+    return Cell(f"{number * 100:.15g} %" if percent else f"{number:.15g}")
+
+
+def column_letters(column: int) -> str:
+    letters = ""
+    while column:
+        column, rank = divmod(column - 1, 26)
+        letters = chr(ord("A") + rank) + letters
+    return letters

@@ -1,0 +1,47 @@
+"""Our JSON files. Each says what it is and in which format, so that a newer one is refused in plain words."""
+
+import codecs
+from typing import TypeVar
+
+import msgspec
+
+from balafre.base.files import decode
+from balafre.base.numbers import decode_fraction
+from balafre.base.refusal import Refusal
+
+T = TypeVar("T")
+
+_MALFORMED = (msgspec.MsgspecError, UnicodeError, RecursionError)
+
+
+class Versioned(msgspec.Struct, frozen=True):
+    balafre: str = ""
+    format: int = 0
+
+
+def load(data: bytes, shape: type[T], kind: str, known: int) -> T:
+    """`kind` is what the key `balafre` must say, and `known` the newest format that can be read."""
+    data = _as_utf8(data)
+    found = parse(data, Versioned)
+    if found.balafre != kind or found.format < 1:
+        raise Refusal(f"exchange.error.not-{kind}")
+    if found.format > known:
+        raise Refusal("exchange.error.too-new", version=found.format, known=known)
+    return parse(data, shape)
+
+
+def parse(data: bytes | msgspec.Raw, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(data, type=shape, dec_hook=decode_fraction)
+    except _MALFORMED as error:
+        raise Refusal("exchange.error.json", detail=str(error)) from None
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """An editor may have saved the file otherwise. What is UTF-8 already stays as it is, to the letter."""
+    try:
+        if "\0" not in data.decode()[:4]:
+            return data.removeprefix(codecs.BOM_UTF8)
+    except UnicodeDecodeError:
+        pass
+    return decode(data).encode()
