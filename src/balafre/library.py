@@ -13,7 +13,7 @@ from balafre.campaign.journal import Journal
 from balafre.rules.model import Rules
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
-from balafre.views.log import entry_json, line_of, lines_of, played_json
+from balafre.views.log import entry_json, lines_of, play_and_read, played_json
 from balafre.views.status import table_json
 
 
@@ -131,12 +131,11 @@ class Campaign:
     ) -> Report:
         """Any command, by its name and fields: `play("staunch", name="Aude", at="tête")`."""
         with _refusals(self._say):
-            command, journal = parse_command({**fields, "kind": kind}), self._journal
-            played = journal.preview(command, seed) if dry_run else journal.play(command, seed)
+            command = parse_command({**fields, "kind": kind})
+            played, line = play_and_read(self._journal, command, seed, dry_run)
             narrator, document = Narrator(self._say, played.after.rules), played_json(played)
             explanation = [text for told in narrator.details(played.entry) for _, text in told.steps]
-            summary = narrator.summary(line_of(journal, played.entry))
-            return Report(summary, explanation, document["entry"], document["characters"])
+            return Report(narrator.summary(line), explanation, document["entry"], document["characters"])
 
     def add(self, name: str, **sheet: object) -> Report:
         """`sheet` takes the options of the `add` command: `con=12, armour="mail", npc=True`."""

@@ -22,7 +22,7 @@ from balafre.rules.terms import FIELDS, STATES
 def add(draft: Draft, command: Add) -> Add:
     first = _next_number(draft, command.name) if command.number_on else None
     _enrol(draft, sheets.recruit(draft.rules, command, first))
-    return command
+    return sheets.spelt_out(draft.rules, command)
 
 
 def _next_number(draft: Draft, name: str) -> int | None:
@@ -40,7 +40,7 @@ def add_many(draft: Draft, command: Import) -> Import:
     if not command.characters:
         raise Refusal("nobody")
     _enrol(draft, (sheet for fields in command.characters for sheet in sheets.recruit(draft.rules, fields)))
-    return command
+    return Import(tuple(sheets.spelt_out(draft.rules, fields) for fields in command.characters))
 
 
 def _enrol(draft: Draft, newcomers: Iterable[Sheet]) -> None:
@@ -87,6 +87,7 @@ def edit(draft: Draft, command: Edit) -> Edit:
     after, steps = overrule.change_sheet(rules, before, _revised(draft, key, command))
     if after.sheet.score != before.sheet.score:
         steps += [_maximum(rules, after), *_warnings(rules, after)]
+    command = _spelt_out(rules, after, command)
     after, told = _overruled(rules, after, command)
     steps = steps + told or [step(rules, after, "gm.sheet.idle")]
     if note := tidy(command.note or "", FIELDS["note"], limits.NOTE_LENGTH):
@@ -96,8 +97,7 @@ def edit(draft: Draft, command: Edit) -> Edit:
 
 
 def _revised(draft: Draft, key: int, command: Edit) -> Sheet:
-    clearable = {field: FIELDS[field] for field in sheets.CLEARABLE}
-    cleared: dict[str, Any] = {pick(field, clearable, FIELDS["field"]): None for field in command.clear}
+    cleared: dict[str, Any] = dict.fromkeys(_cleared(command))
     sheet = sheets.revise(draft.rules, replace(draft.cast[key].sheet, **cleared), command)
     if command.rename is None:
         return sheet
@@ -108,6 +108,28 @@ def _revised(draft: Draft, key: int, command: Edit) -> Sheet:
     return replace(sheet, name=name)
 
 
+def _cleared(command: Edit) -> tuple[str, ...]:
+    clearable = {field: FIELDS[field] for field in sheets.CLEARABLE}
+    return tuple(pick(field, clearable, FIELDS["field"]) for field in command.clear)
+
+
+def _spelt_out(rules: Rules, character: Character, command: Edit) -> Edit:
+    def at(location: str) -> str:
+        return typed.location(rules, character, location)
+
+    return replace(
+        sheets.spelt_out(rules, command),
+        clear=_cleared(command),
+        state=None if command.state is None else pick(command.state, STATES, FIELDS["state"]),
+        pools={at(location): hp for location, hp in command.pools.items()},
+        wounds={at(location): counts for location, counts in command.wounds.items()},
+        pd={_piece(rules, character, piece): pd for piece, pd in command.pd.items()},
+        disable=tuple(map(at, command.disable)),
+        enable=tuple(map(at, command.enable)),
+        reopen=tuple(map(at, command.reopen)),
+    )
+
+
 def _overruled(rules: Rules, character: Character, command: Edit) -> Outcome:
     steps: list[Step] = []
 
@@ -116,25 +138,24 @@ def _overruled(rules: Rules, character: Character, command: Edit) -> Outcome:
         character = outcome[0]
         steps.extend(outcome[1])
 
-    def at(location: str) -> str:
-        return typed.location(rules, character, location)
-
     if command.drop_checks:
         apply(overrule.drop_checks(rules, character))
     if command.hp is not None:
         apply(overrule.set_hp(rules, character, parse_number(str(command.hp))))
     for location, hp in command.pools.items():
-        apply(overrule.set_pool(rules, character, at(location), parse_number(str(hp))))
+        apply(overrule.set_pool(rules, character, location, parse_number(str(hp))))
     for location, counts in command.wounds.items():
-        apply(overrule.set_wounds(rules, character, at(location), counts))
+        apply(overrule.set_wounds(rules, character, location, counts))
     for piece, pd in command.pd.items():
-        apply(overrule.set_pd(rules, character, _piece(rules, character, piece), pd))
-    for location in (*command.disable, *command.enable):
-        apply(overrule.set_usable(rules, character, at(location), usable=location in command.enable))
+        apply(overrule.set_pd(rules, character, piece, pd))
+    for location in command.disable:
+        apply(overrule.set_usable(rules, character, location, usable=False))
+    for location in command.enable:
+        apply(overrule.set_usable(rules, character, location, usable=True))
     for location in command.reopen:
-        apply(overrule.reopen(rules, character, at(location)))
+        apply(overrule.reopen(rules, character, location))
     if command.state is not None:
-        apply(overrule.set_state(rules, character, pick(command.state, STATES, FIELDS["state"])))
+        apply(overrule.set_state(rules, character, command.state))
     return character, steps
 
 

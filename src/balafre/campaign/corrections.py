@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import find
-from balafre.campaign.replay import Past, corrected, loss_of, replay, rewind
+from balafre.campaign.replay import AMENDABLE, Past, Replayed, corrected, loss_of, replay, rewind
 from balafre.campaign.state import Entry, Lost, State
 from balafre.campaign.store import Store
 from balafre.rules import health
@@ -27,8 +27,10 @@ def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> 
 
     ended, losses = past.start, dict[int, Lost]()
     for replayed in replay(Past(past.start, [*past.entries, entry])):
-        if replayed.refusal and replayed.entry.id == old.id:
-            raise replayed.refusal
+        if replayed.entry.id == old.id:
+            if replayed.refusal:
+                raise replayed.refusal
+            entry = _spelt_out(entry, replayed)
         if loss := loss_of(replayed):
             losses[loss.entry] = loss
         ended = replayed.state
@@ -57,6 +59,16 @@ def _with_targets(blank: Entry, command: c.Correction, past: Past, state: State)
     keys = [find(known, name) for name in command.targets]
     spelt_out = replace(command, targets=tuple(known[key].name for key in keys))
     return replace(blank, command=spelt_out, names={key: known[key].name for key in keys})
+
+
+def _spelt_out(amendment: Entry, replayed: Replayed) -> Entry:
+    """With ids in place of the words that were typed."""
+    ids = {
+        field: getattr(replayed.spelt_out, replaced)
+        for field, replaced in AMENDABLE[replayed.entry.kind].items()
+        if field != "targets" and getattr(amendment.command, field) is not None
+    }
+    return replace(amendment, command=replace(amendment.command, **ids))
 
 
 def _already_lost(entries: list[Entry]) -> set[int]:

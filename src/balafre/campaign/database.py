@@ -74,6 +74,9 @@ def copy_to(connection: sqlite3.Connection, path: Path) -> None:
     """A consistent copy that appears whole or not at all, and never over another file."""
     if os.path.lexists(path):
         raise Refusal("file-exists", path=path)
+    if os.path.lexists(leftover := f"{path}-journal"):
+        # SQLite would roll another file's unfinished write back onto this one.
+        raise Refusal("file-exists", path=leftover)
     draft = path.parent / f".{path.name}.{os.urandom(4).hex()}.tmp"
     with guarded(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -92,12 +95,12 @@ def copy_to(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    if path.is_dir():
-        raise Refusal("file-is-folder", path=path)
-    if not path.exists():
-        raise Refusal("campaign-missing", path=path)
-    address = path.resolve().as_uri()
     with guarded(path):
+        if not path.exists():
+            raise Refusal("campaign-missing", path=path)
+        if not path.is_file():
+            raise Refusal("file-is-folder" if path.is_dir() else "not-a-campaign", path=path)
+        address = path.resolve().as_uri()
         _must_be_ours(path, address)
         connection = _connect(f"{address}?mode=rw")
         try:

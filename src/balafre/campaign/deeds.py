@@ -101,8 +101,9 @@ def _attack(draft: Draft, command: c.Attack) -> c.Attack:
     blow = typed.blow(rules, target, damage, command.type or sheet.type, command.at, command.ignore_armour)
     roll = None if command.roll is None else typed.d100(command.roll)
     draft.keep(second, attack(rules, attacker, target, skill, blow, draft.roller, roll))
-    kind = blow.type if command.type else None
-    return replace(command, attacker=attacker.name, target=target.name, roll=roll, type=kind, at=blow.at)
+    # What came from the sheet is read from it again if the entry is ever resolved again.
+    dice, kind = None if command.damage is None else str(blow.damage), blow.type if command.type else None
+    return c.Attack(attacker.name, target.name, roll, command.skill, dice, kind, blow.at, blow.ignore_armour)
 
 
 def _turn(draft: Draft, command: c.Turn) -> c.Turn:

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from balafre.base import limits
+from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.campaign import database
 from balafre.campaign.commands import Answer, Command
@@ -19,6 +21,7 @@ from balafre.campaign.resolve import resolve
 from balafre.campaign.state import Entry, State
 from balafre.campaign.store import Store
 from balafre.rules.model import Rules
+from balafre.rules.terms import FIELDS
 
 # Larger files are read whole only when the table opens or a copy is made: a command must stay quick.
 _VERIFIED_BYTES = 1_000_000
@@ -152,6 +155,7 @@ class Journal:
 
     def preview(self, command: Command, seed: int | None = None) -> Played:
         """What `play` would do with the same seed."""
+        within(FIELDS["seed"], seed or 0, -limits.SEED, limits.SEED)
         with self.reading() as store:
             state = self.state
             entry = resolve(store, state, command, new_seed() if seed is None else seed)

@@ -45,6 +45,7 @@ class Replayed(NamedTuple):
     state: State
     steps: list[Step]
     refusal: Refusal | None = None
+    spelt_out: c.Deed | None = None
 
 
 def rewind(store: Store, state: State, since: int) -> Past:
@@ -111,10 +112,10 @@ def again(state: State, entry: Entry) -> Replayed:
     draft = Draft(state, entry.id, entry.seed, recorded=entry)
     assert not isinstance(entry.command, c.Amend | c.Void | c.Undo | c.Redo)
     try:
-        perform(draft, entry.command)
+        spelt_out = perform(draft, entry.command)
     except Refusal as refusal:
         return Replayed(entry, state, [], refusal)
-    return Replayed(entry, draft.state, draft.steps)
+    return Replayed(entry, draft.state, draft.steps, spelt_out=spelt_out)
 
 
 def replay(past: Past) -> Iterator[Replayed]:

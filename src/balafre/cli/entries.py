@@ -9,7 +9,7 @@ from balafre.cli.session import Session
 from balafre.rules.steps import Step
 from balafre.text.narration import MARKS, Narrator
 from balafre.views.difference import Difference, compare
-from balafre.views.log import Line, line_of, played_json
+from balafre.views.log import Line, play_and_read, played_json
 
 _COLOURS = {
     "dies": "red", "falls": "red", "disabled": "red", "countdown": "red", "deadline": "red", "alert": "red",
@@ -19,23 +19,18 @@ _MOST_DETAILED = 40
 
 
 def play(session: Session, command: Command, dry_run: bool = False, expect: Expect | None = None) -> Played:
-    journal = session.journal
-    played = (
-        journal.preview(command, session.seed)
-        if dry_run
-        else journal.play(command, session.seed, None, expect)
-    )
+    played, line = play_and_read(session.journal, command, session.seed, dry_run, expect)
     if not session.json:
-        _print(session, played, dry_run)
+        _print(session, played, line, dry_run)
     elif session.held is None:
         replayable = {"dry_run": True, "seed": played.entry.seed, "last_entry": played.before.head}
         session.print_json(played_json(played) | (replayable if dry_run else {}))
     return played
 
 
-def _print(session: Session, played: Played, dry_run: bool) -> None:
+def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
     say, entry = session.say, played.entry
-    narrator, line = Narrator(say, played.after.rules), line_of(session.journal, entry)
+    narrator = Narrator(say, played.after.rules)
     number = say("cli.dry-run") if dry_run else say("cli.entry", entry=entry.id)
     headline = narrator.opening(line) if entry.kind in ("amend", "void") else narrator.summary(line)
     lines = [f"{session.style(number, dim=True)}  {session.style(headline, bold=True)}"]

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from balafre.base import limits
 from balafre.base.names import fold, nearest
 from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
@@ -75,7 +76,7 @@ def _share(context: click.Context, param: click.Parameter, value: Any) -> None:
         session.say = Language(value.lower())
         return
     if param.name == "seed":
-        within(FIELDS["seed"], value, -(2**63), 2**63 - 1)
+        within(FIELDS["seed"], value, -limits.SEED, limits.SEED)
     setattr(session, str(param.name), value)
 
 
@@ -162,8 +163,9 @@ class Spoken(click.Command):
         names += "".join(f" / {name}" for name in option.secondary_opts[:1])
         if not option.is_flag:
             names += f" {option.metavar or (option.type.name if option.type is not click.STRING else '…')}"
-        own = f"{self.section}.{self.name}.{option.name}"
-        return names, say(own if say.has(own) else f"help.option.{option.name}")
+        name = "help" if "--help" in option.opts else option.name
+        own = f"{self.section}.{self.name}.{name}"
+        return names, say(own if say.has(own) else f"help.option.{name}")
 
 
 def command(name: str, section: str = "help") -> Callable[[Handler], Spoken]:

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from balafre.base.names import words
 from balafre.base.refusal import Refusal
 from balafre.cli.framework import Spoken, command_named, load, session_of, shared_options
 from balafre.cli.registry import COMMANDS, GROUPS
@@ -19,7 +20,9 @@ INTERRUPTED = 130
 
 class Root(Spoken, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        """What the shell completes: in French, the aliases too."""
+        french = session_of(ctx).say.code == "fr"
+        return [*COMMANDS, *(listed.aliases[0] for listed in COMMANDS.values() if french)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         try:
@@ -31,6 +34,19 @@ class Root(Spoken, click.Group):
         if ctx.resilient_parsing:
             found.short_help = found.about(session_of(ctx).say)
         return found
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """`balafre help hit` is `balafre hit --help`."""
+        if args[0].lower() not in ("help", "aide"):
+            return super().resolve_command(ctx, args)
+        if args[1:]:
+            return super().resolve_command(ctx, [*args[1:], "--help"])
+        if not ctx.resilient_parsing:
+            session_of(ctx).print(ctx.get_help())
+            ctx.exit()
+        return None, None, []
 
     def usage(self, say: Language) -> str:
         return say("help.balafre.usage")
@@ -69,7 +85,12 @@ root = Root(
     params=[*shared_options(), click.Option(["--version"], is_flag=True)],
     callback=_begin,
     invoke_without_command=True,
-    context_settings={"help_option_names": ["--help", "--aide", "-h"], "max_content_width": 110},
+    context_settings={
+        "help_option_names": ["--help", "--aide", "-h"],
+        "max_content_width": 110,
+        # `--dégâts` is `--degats`, and `--CON` is `--con`.
+        "token_normalize_func": lambda typed: "-".join(words(typed)),
+    },
 )
 
 

@@ -12,6 +12,7 @@ from balafre.cli.framework import PAIR, WHOLE, Decorator, session_of, several
 from balafre.cli.session import Session
 from balafre.rules.model import Rules
 from balafre.rules.terms import DAMAGE_TYPES
+from balafre.text.settings import setting_ids
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
@@ -82,7 +83,14 @@ def dry_run() -> Decorator:
 
 
 def settings() -> Decorator:
-    return click.option("--set", "--regler", "settings", type=PAIR, multiple=True)
+    return click.option(
+        "--set",
+        "--regler",
+        "settings",
+        type=PAIR,
+        multiple=True,
+        callback=lambda _context, _param, pairs: tuple(setting_ids(*pair) for pair in pairs),
+    )
 
 
 def whole(flag: str, french: str = "") -> Decorator:

@@ -1,6 +1,6 @@
 """From what a user types to a valid sheet. Commands, rosters and scenarios all come through here."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -60,6 +60,9 @@ class Recruit(SheetFields, frozen=True, kw_only=True, omit_defaults=True):
     count: int | None = None
 
 
+Fields = TypeVar("Fields", bound=SheetFields)
+
+
 def score_field(rules: Rules) -> str:
     return "con" if rules.edition == "pools" else "ste"
 
@@ -98,6 +101,13 @@ def revise(rules: Rules, sheet: Sheet, fields: SheetFields) -> Sheet:
     }
     sheet = replace(sheet, **changes)
     return replace(sheet, npc=True) if sheet.minor else sheet
+
+
+def spelt_out(rules: Rules, fields: Fields) -> Fields:
+    """With ids in place of the words that were typed."""
+    typed = {key: getattr(fields, key) for key in ("armour", "body", "damage", "type")}
+    ids = {key: check_field(rules, key, word) or "none" for key, word in typed.items() if word is not None}
+    return replace(fields, **ids)
 
 
 def recruit(rules: Rules, fields: Recruit, first: int | None = None) -> list[Sheet]:

@@ -106,6 +106,7 @@ TERMS = {
     "state": STATES,
     "condition": CONDITIONS,
     "check": CHECKS,
+    "answer": ANSWERS,
     "helpless": HELPLESS,
     "zone": ZONES,
     "field": FIELDS,

@@ -8,6 +8,7 @@ A key's first word names its file in `catalogues/`, which is read only when need
     {n:+} {n:%}     with its sign; as a percentage
     {id:type}       one of the game's terms, from the table of that name in `rules.terms`
     {list:or}       a list of alternatives
+    {name:de}       « de Bastien », « d’Aude »
     {x!c}           with a capital
 """
 
@@ -21,7 +22,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from balafre.base.names import Named, is_unprintable
+from balafre.base.names import Named, fold, is_unprintable
 from balafre.base.refusal import Refusal
 from balafre.rules.terms import TERMS
 
@@ -54,6 +55,11 @@ def preferred_code() -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def elides(word: str) -> bool:
+    """Whether French drops the vowel before it. An initial h or y could go either way, and does not."""
+    return fold(word).startswith(tuple("aeiou"))
 
 
 class Language:
@@ -96,6 +102,8 @@ class Language:
             return self.refusal(value)
         if value is None:
             return "—"
+        if spec == "de":
+            return ("d’" if elides(str(value)) else "de ") + printable(str(value))
         if spec in TERMS and value in TERMS[spec]:
             return self.value(TERMS[spec][str(value)])
         return printable(str(value))

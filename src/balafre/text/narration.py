@@ -8,14 +8,17 @@ from balafre.base.names import Named
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.state import Entry, Lost
+from balafre.rules.blow import NOWHERE
 from balafre.rules.health import PERCENT_PER_POINT
 from balafre.rules.model import HUMAN, Location, Rules
 from balafre.rules.steps import Step
-from balafre.text.language import Language
+from balafre.rules.terms import NONE
+from balafre.text.language import Language, elides
 from balafre.views.log import Line
 
 MARKS = {"source": "", "interpretation": "†", "house": "‡"}
 _MOST_NAMES = 6
+_QUOTING = {"undo": "↶", "redo": "↷", "void": "✗"}
 
 
 class Told(NamedTuple):
@@ -80,19 +83,23 @@ class Narrator:
             case c.ChangeRules():
                 return say("brief.entry.rules")
             case c.Amend() as amendment:
-                return say("brief.entry.amend", entry=entry.target, changes=self._amendment(amendment))
+                changes = self._amendment(amendment, line.subject.kind if line.subject else "hit")
+                return say("brief.entry.amend", entry=entry.target, changes=changes)
             case c.Undo() | c.Redo() | c.Void():
+                done = say(f"brief.entry.{entry.kind}", entry=entry.target)
                 what = self.sentences(Line(line.subject))[:1] if line.subject else []
-                return say(f"brief.entry.{entry.kind}", entry=entry.target, what="".join(what)).rstrip()
+                return f" {_QUOTING[entry.kind]} ".join([done, *what])
         return ""
 
-    def _amendment(self, command: c.Amend) -> list[str]:
-        body = self.rules.bodies[HUMAN]
+    def _amendment(self, command: c.Amend, kind: str) -> list[str]:
+        places: dict[str, Named] = {NOWHERE: NONE}
+        for body in (*self.rules.bodies.values(), self.rules.bodies[HUMAN]):
+            places |= body.locations
         given = {
-            "damage": command.damage,
+            "points" if kind == "heal" else "damage": command.damage,
             "type": command.type,
-            "at": body.locations.get(str(command.at), command.at),
-            "roll": command.roll,
+            "at": places.get(str(command.at), command.at),
+            "answer" if kind == "check" else "roll": command.roll,
             "targets": command.targets or None,
             "armour-ignored" if command.ignore_armour else "armour-counts": command.ignore_armour,
         }
@@ -146,7 +153,7 @@ class Narrator:
         name = self.say.value(place)
         if self.say.code == "en":
             return f" to the {name}"
-        if name[:1].lower() in "aeiouéèêâîôœ":
+        if elides(name):
             return f" à l’{name}"
         return f" à la {name}" if isinstance(place, Location) and place.feminine else f" au {name}"
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 
-from balafre.campaign.journal import Journal, Played
+from balafre.campaign.commands import Command
+from balafre.campaign.journal import Expect, Journal, Played
 from balafre.campaign.state import Entry
 from balafre.campaign.store import Marks, Store
 from balafre.rules.steps import Step
@@ -30,6 +31,15 @@ def lines_of(store: Store, entries: Iterable[Entry]) -> Iterator[Line]:
 def line_of(journal: Journal, entry: Entry) -> Line:
     with journal.reading() as store:
         return next(lines_of(store, [entry]))
+
+
+def play_and_read(
+    journal: Journal, command: Command, seed: int | None, dry_run: bool, expect: Expect | None = None
+) -> tuple[Played, Line]:
+    """In one transaction, so that nothing can be refused once the entry is saved."""
+    with journal.reading() if dry_run else journal.writing():
+        played = journal.preview(command, seed) if dry_run else journal.play(command, seed, None, expect)
+        return played, line_of(journal, played.entry)
 
 
 def step_json(step: Step, names: dict[int, str]) -> dict[str, Any]:

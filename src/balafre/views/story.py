@@ -34,11 +34,14 @@ def stories(timeline: Timeline) -> dict[int, Story]:
     }
     for moment, replayed in enumerate(timeline.moments, 1):
         turn, now = state.clock.turn, replayed.state
-        for key, character in state.change_to(now).cast.items():
-            if character:
-                steps = [step for step in replayed.steps if step.who == key]
-                point = Point(moment, replayed.entry.id, turn, health.hp(now.rules, character), steps)
-                points.setdefault(key, []).append(point)
+        change = state.change_to(now)
+        # New rules can move the PV of someone to whom nothing happened.
+        for key, character in (now.cast if change.rules else change.cast).items():
+            if character is None:
+                continue
+            hp, steps = health.hp(now.rules, character), [step for step in replayed.steps if step.who == key]
+            if key in change.cast or hp != points[key][-1].hp:
+                points.setdefault(key, []).append(Point(moment, replayed.entry.id, turn, hp, steps))
         state = now
     return {
         key: Story(

@@ -1,5 +1,6 @@
 """Creating a campaign and keeping its cast."""
 
+import os
 from typing import Any
 
 import click
@@ -25,6 +26,8 @@ def new(session: Session, rules: str, settings: Pairs) -> None:
     from balafre.rules.loading import load_rules, with_settings
 
     chosen, path = with_settings(load_rules(rules), dict(settings)), session.path
+    if os.path.lexists(path):
+        raise Refusal("cli.error.campaign-exists", path=path)
     Journal.create(path, chosen).close()
     text = session.say(
         "cli.created", path=path, edition=chosen.edition, flag="con" if chosen.edition == "pools" else "ste"

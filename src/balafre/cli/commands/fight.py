@@ -1,5 +1,6 @@
 """Blows, checks and turns."""
 
+import re
 from typing import Any
 
 import click
@@ -12,6 +13,9 @@ from balafre.cli.framework import WHOLE, command
 from balafre.cli.session import Session
 from balafre.rules.terms import ANSWERS, HELPLESS
 
+_SIGNS = ("+", "-", "−")
+_DICE = re.compile(r"\d|[dD][\d%]")
+
 
 @command("hit")
 @options.character("words", nargs=-1, required=True)
@@ -22,9 +26,9 @@ from balafre.rules.terms import ANSWERS, HELPLESS
 def hit(session: Session, words: tuple[str, ...], dry_run: bool, **blow: Any) -> None:
     *targets, damage = words
     # `2d6 + 2` without quotes arrives as three words.
-    while len(targets) > 1 and (damage.startswith("+") or targets[-1].endswith(("+", "-"))):
+    while len(targets) > 1 and (damage.startswith(_SIGNS) or targets[-1].endswith(_SIGNS)):
         damage = targets.pop() + damage
-    if not targets:
+    if not targets or (not _DICE.match(damage) and any(map(_DICE.match, targets[1:]))):
         raise Refusal("cli.error.hit-words", usage=hit.usage(session.say))
     play(session, Hit(tuple(targets), damage, **blow), dry_run)
 

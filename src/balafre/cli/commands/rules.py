@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from balafre.base.files import decode, write_bytes
-from balafre.base.names import choose
+from balafre.base.names import choose, fold
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.commands import ChangeRules
 from balafre.cli import options, tables
@@ -42,10 +42,12 @@ def rules(
     write: Path | None,
 ) -> None:
     if load or settings:
+        if write or diff or rule or check:
+            raise Refusal("cli.error.rules-alone")
         play(session, ChangeRules(dict(settings), _text_of(load) if load else None))
-        if not (write or diff or rule):
-            return
+        return
     shown = load_rules(check) if check else _in_force(session)
+    chosen = _look_up(session.say, shown, rule) if rule else []
     if write:
         if session.held is not None:
             raise Refusal("cli.error.script-option", option="--write")
@@ -53,10 +55,8 @@ def rules(
         session.answer({"file": str(write)}, session.say("cli.rules-written", path=write))
     elif session.json:
         session.print_json(rules_json(shown))
-    elif rule:
-        known = rules_of(shown.edition)
-        key = choose(rule, {key: [key] for key in known}, {key: key for key in known}, FIELDS["rule"])
-        tables.show(session, _rule(session.say, shown, key))
+    elif chosen:
+        tables.show(session, Text("\n\n").join(_rule(session.say, shown, key) for key in chosen))
     else:
         tables.show(
             session, *(_differences(session.say, shown) if diff or check else _book(session.say, shown))
@@ -73,6 +73,18 @@ def _text_of(source: str) -> str:
 def _in_force(session: Session) -> Rules:
     """With no campaign yet, the default edition can still be read."""
     return session.journal.state.rules if session.named_path or session.path.exists() else preset("pools")
+
+
+def _look_up(say: Language, shown: Rules, typed: str) -> list[str]:
+    """A chapter's rules, or one rule, by id or by title."""
+    known = rules_of(shown.edition)
+    for chapter in dict.fromkeys(key.partition(".")[0] for key in known):
+        if fold(typed) == chapter or (
+            fold(typed) and fold(say(f"rule.chapter.{chapter}")).startswith(fold(typed))
+        ):
+            return [key for key in known if key.startswith(f"{chapter}.")]
+    labels = {key: [key, say(f"rule.{key}.title")] for key in known}
+    return [choose(typed, labels, {key: key for key in known}, FIELDS["rule"], any_order=True)]
 
 
 def _rule(say: Language, shown: Rules, key: str) -> Text:
