@@ -1,0 +1,229 @@
+"""The rules written a second time, as plainly as possible: one turn at a time, with no code in common."""
+
+from copy import deepcopy
+from fractions import Fraction as F
+from math import ceil, floor
+
+from tests.rules.tables import ARMOURS, BODY, LIMBS, TYPES
+
+ZONE = dict.fromkeys(BODY, "limb") | {"head": "head", "throat": "head", "chest": "trunk", "abdomen": "trunk"}
+LIMB_OF = {part: limb for limb, parts in LIMBS.items() for part in parts}
+LEGS = LIMBS["left-leg"] + LIMBS["right-leg"]
+GRADES = ("light", "serious", "critical")
+# What a light, a serious and a critical wound cost.
+WOUND_PENALTIES = {
+    "abdomen": ("physical", 5, 40, 80),
+    "chest": ("physical", 0, 60, 0),
+    "throat": ("physical", 0, 70, 0),
+    "head": ("general", 0, 70, 0),
+} | {part: (limb, 5, 50, 0) for part, limb in LIMB_OF.items()}
+CRITICAL = {"abdomen": "cannot-eat", "chest": "suffocating", "throat": "suffocating", "head": "coma"}
+
+
+class Fighter:
+    def __init__(self, pools, settings, score, armour, minor, ca_bonus):
+        self.pools, self.settings, self.score = pools, settings, score
+        self.armour, self.minor, self.ca_bonus = armour, minor, ca_bonus
+        self.hp = self.max_hp = self.rounded(F(13, 4) * score if pools else F(score))
+        self.lost = dict.fromkeys(BODY, 0)
+        # For each location and grade, the days that each wound has rested.
+        self.wounds = {location: ([], [], []) for location in BODY}
+        self.staunched, self.maimed, self.checks = set(), set(), []
+        self.fainted = self.dead = False
+        self.choking = 0
+        self.repair()
+
+    def rounded(self, value):
+        return {"exact": F, "down": floor, "up": ceil}[self.settings["rounding"]](value)
+
+    def factor(self, at):
+        return {"head": 2, "trunk": 1, "limb": F(1, 2)}[ZONE[at]] if self.pools and at else 1
+
+    def pool(self, at):
+        return BODY[at][1] * self.score
+
+    def share(self, at):
+        light, serious, critical = map(len, self.wounds[at])
+        return (
+            F(self.lost[at], self.pool(at))
+            if self.pools
+            else min(1, F(light + 4 * serious + 8 * critical, 8))
+        )
+
+    def hurt(self):
+        return [at for at in BODY if self.lost[at] or any(self.wounds[at])]
+
+    def conditions(self):
+        return sorted({condition for at, condition in CRITICAL.items() if self.wounds[at][2]})
+
+    def state(self):
+        emptied = any(self.lost[at] == self.pool(at) for at in ("head", "throat"))
+        down = self.fainted or self.hp <= 0 or emptied or "coma" in self.conditions()
+        return "dead" if self.dead else "unconscious" if down else "conscious"
+
+    def settle(self):
+        self.dead |= self.hp <= (-self.score if self.pools else F(-self.score, 2))
+        self.staunched &= set(self.hurt())
+        if self.state() != "conscious":
+            self.checks = []
+        if "suffocating" not in self.conditions():
+            self.choking = 0
+
+    def row(self, kind):
+        whole = [piece for piece, pd in self.pd.items() if pd]
+        return ARMOURS[self.armour if len(whole) == 2 else whole[0]][TYPES.index(kind)] if whole else (0, 0)
+
+    def absorb(self, damage, kind):
+        allowed = min(damage, self.row(kind)[1])
+        for piece, pd in self.pd.items():
+            stopped = min(allowed, pd, ARMOURS[piece][TYPES.index(kind)][1] if piece == "mail" else allowed)
+            self.pd[piece] -= stopped
+            allowed, damage = allowed - stopped, damage - stopped
+        return damage
+
+    def hit(self, damage, kind, at):
+        if self.dead:
+            return
+        net = (self.absorb(damage, kind) if kind in TYPES else damage) - self.ca_bonus
+        if net <= 0:
+            return
+        at = None if self.minor else at
+        loss, threshold = self.rounded(net * self.factor(at)), self.settings["shock_threshold"]
+        self.hp -= loss
+        if threshold != "off" and loss >= F(threshold) * self.score:
+            self.checks.append(("resistance", floor(loss - F(threshold) * self.score)))
+        if at:
+            self.staunched.discard(at)
+            (self.drain if self.pools else self.wound)(at, net)
+        self.settle()
+
+    def drain(self, at, points):
+        if self.lost[at] < self.pool(at) <= self.lost[at] + points:
+            if ZONE[at] == "trunk":
+                self.checks.append(("constitution", 0))
+            elif ZONE[at] == "limb":
+                parts = LIMBS[LIMB_OF[at]]
+                self.maimed |= set(parts[parts.index(at) :])
+        self.lost[at] = min(self.pool(at), self.lost[at] + points)
+
+    def wound(self, at, net):
+        t = F(self.score, 10)
+        grade = (net >= t) + (net >= 15 + t) if ZONE[at] == "head" else (net >= 15 + t) + (net > 35 + t)
+        self.wounds[at][grade].append(0)
+        scope = list(BODY) if self.settings["merging"] == "body" else [at]
+        for grade, needed in ((0, 4), (1, 2)):
+            if sum(len(self.wounds[place][grade]) for place in scope) == needed:
+                for place in scope:
+                    self.wounds[place][grade].clear()
+                self.wounds[at][grade + 1].append(0)
+
+    def flows(self):
+        """Local points and their global cost, for each location that bleeds."""
+        found = {}
+        for at in set() if self.dead else set(self.hurt()) - self.staunched:
+            parts, cost = {
+                "by-zone": ({"limb": 2, "trunk": 4, "head": 8}[ZONE[at]], self.factor(at)),
+                "quarters": (4, self.factor(at)),
+                "eighths": (8, F(1, {"limb": 8, "trunk": 2, "head": 1}[ZONE[at]])),
+                "off": (0, 0),
+            }[self.settings["bleeding"]]
+            if points := floor(parts * self.share(at)):
+                found[at] = (points, points * cost)
+        return found
+
+    def bleeding(self):
+        return self.rounded(sum(cost for _, cost in self.flows().values()))
+
+    def turn(self):
+        if self.dead:
+            return
+        flows, loss = self.flows(), self.bleeding()
+        self.hp -= loss
+        for at, (points, _) in flows.items() if self.pools else ():
+            self.drain(at, points)
+        if "suffocating" in self.conditions():
+            self.choking += 1
+            self.dead = self.choking == self.settings["suffocation_turns"]
+        self.settle()
+
+    def dies_in(self):
+        future, turns = deepcopy(self), 0
+        doomed = self.settings["suffocation_turns"] != "off" and "suffocating" in self.conditions()
+        while not future.dead:
+            before = (future.hp, dict(future.lost))
+            future.turn()
+            turns += 1
+            if before == (future.hp, future.lost) and not doomed:
+                return None
+        return turns or None
+
+    def answer(self, die):
+        self.fainted = die > self.score - self.checks.pop(0)[1]
+        self.settle()
+
+    def staunch(self, at):
+        self.staunched |= set(self.hurt()) & ({at} if at else set(BODY))
+
+    def heal(self, points, at):
+        if at:
+            self.lost[at] = max(0, self.lost[at] - points)
+        else:
+            self.hp = min(self.max_hp, self.hp + points)
+        self.settle()
+
+    def heal_wound(self, at, grade):
+        self.wounds[at][grade].pop()
+        self.settle()
+
+    def rest(self, days):
+        for at, (light, serious, _) in self.wounds.items():
+            self.lost[at] = max(0, self.lost[at] - days)
+            light[:] = [rested + days for rested in light if rested + days < 7]
+            serious[:] = [rested + days for rested in serious if rested + days < 30]
+        self.heal(days if self.pools else 2 * days, None)
+
+    def repair(self):
+        pieces = {None: [], "mail-gambeson": ["mail", "gambeson"]}.get(self.armour, [self.armour])
+        self.pd = {piece: ARMOURS[piece][4] for piece in pieces}
+
+    def penalties(self):
+        total = dict.fromkeys(["general", "physical", *LIMBS], 0)
+        for at in self.hurt():
+            if self.pools:
+                total[LIMB_OF.get(at, "general")] += floor(4 * self.share(at)) * (
+                    15 if ZONE[at] == "head" else 10
+                )
+            part, *costs = WOUND_PENALTIES[at]
+            total[part] += sum(cost * len(held) for cost, held in zip(costs, self.wounds[at], strict=True))
+        return total
+
+    def movement(self):
+        if self.settings["movement"] == "both-legs":
+            return 1 - floor(4 * F(sum(BODY[at][1] * self.share(at) for at in LEGS), 10)) / 4
+        return max(0, 1 - sum(floor(4 * self.share(at)) for at in LEGS) / 4)
+
+    def location(self, at):
+        if self.pools:
+            return {"hp": self.pool(at) - self.lost[at], "max_hp": self.pool(at)}
+        return dict(zip(GRADES, map(len, self.wounds[at]), strict=True))
+
+    def shown(self):
+        """As `show --json` must have it. Every fraction here is exact as a float."""
+        crippled = {part for at, limb in LIMB_OF.items() if self.wounds[at][2] for part in LIMBS[limb]}
+        suppleness = (ARMOURS[self.armour][3] if self.armour else 0) * F(self.settings["spl_percent"])
+        return {
+            "hp": self.hp,
+            "max_hp": self.max_hp,
+            "state": self.state(),
+            "conditions": self.conditions(),
+            "penalties": self.penalties(),
+            "movement": self.movement(),
+            "disabled": sorted(self.maimed | crippled),
+            "bleeding": self.bleeding(),
+            "dies_in": self.dies_in(),
+            "checks": [{"kind": kind, "penalty": penalty} for kind, penalty in self.checks],
+            "ced": {kind: suppleness + self.row(kind)[0] for kind in TYPES},
+            "armour_pd": self.pd,
+            "locations": {} if self.minor else {at: self.location(at) for at in BODY},
+            "staunched": sorted(self.staunched),
+        }
