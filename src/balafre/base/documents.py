@@ -28,6 +28,9 @@ class _Decimal(str):
 def parse_toml(data: bytes) -> dict[str, Any]:
     # A word processor's no-break spaces mean nothing else than spaces in these files.
     text = decode(data).replace("\u00a0", " ").replace("\u202f", " ")
+    # No one writes these, and they would cost tomllib quadratic time or be too long to print.
+    if re.search(r"\b0[xob]\w{100}", text) or any(line.count(".") > 1_000 for line in text.split("\n")):
+        raise Refusal("toml-unreadable")
     try:
         return tomllib.loads(text, parse_float=lambda written: _Decimal(written.replace("_", "")))
     except tomllib.TOMLDecodeError as error:
@@ -40,7 +43,7 @@ def _syntax_refusal(text: str, message: str) -> Refusal:
     lines = text.split("\n")
     found = re.search(r"at line (\d+)", message)
     number = min(int(found[1]), len(lines)) if found else len(text.rstrip().split("\n"))
-    line = lines[number - 1].strip()
+    line = lines[number - 1].strip()[:1_000]
     code = "toml-syntax"
     if "twice" in message or "overwrite" in message or "Duplicate" in message:
         code = "toml-twice"
@@ -48,6 +51,8 @@ def _syntax_refusal(text: str, message: str) -> Refusal:
         code = "toml-curly-quotes"
     elif re.search(r"=\s*-?\d+,\d", line):
         code = "toml-decimal-comma"
+    elif re.search(r"=\s*(\[[\d\s,]*)?\b0\d", line):
+        code = "exchange.rules.leading-zero"
     elif re.search(r"=\s*(?!true\b|false\b)([^\W\d]|\d+\s*[dD/%-])", line):
         code = "toml-unquoted"
     return Refusal("at-line", line=number, cause=Refusal(code, text=line))

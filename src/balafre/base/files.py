@@ -3,6 +3,7 @@
 import codecs
 import errno
 import os
+import re
 import unicodedata
 from pathlib import Path
 
@@ -16,6 +17,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# An accent of Excel's “MS-DOS” or “Macintosh” text, which Windows-1252 would read as a sign inside a word.
+_MISREAD = rb"[A-Za-z][\x81-\x83\x87-\x89\x8d\x8f\x90]|[A-Za-z][\x8a\x8e][a-z]|[a-z][\x8a\x8e]"
+_FRENCH = frozenset("àâçéèêëîïôùûüœÀÂÇÉÈÊËÎÏÔÙÛÜŒ")
 _OS_CAUSES = {
     errno.ENOENT: "file-missing",
     errno.ENOTDIR: "file-missing",
@@ -39,6 +43,8 @@ def read_bytes(path: Path, largest: int = limits.FILE_BYTES) -> bytes:
             data = file.read(largest + 1)
     except OSError as error:
         raise os_refusal(error, path) from None
+    except ValueError:
+        raise Refusal("file-missing", path=path) from None
     check_size(len(data), largest)
     return data
 
@@ -50,12 +56,15 @@ def check_size(size: int, largest: int = limits.FILE_BYTES) -> None:
 
 def write_bytes(path: Path, data: bytes, *, overwrite: bool = False) -> None:
     """Write a whole file or none of it."""
-    if not overwrite and path.exists():
+    if not overwrite and os.path.lexists(path):
         raise Refusal("file-exists", path=path)
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    draft = path.parent / f".{path.name[:50]}.{os.urandom(4).hex()}.tmp"
     try:
         try:
-            draft.write_bytes(data)
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
@@ -64,7 +73,7 @@ def write_bytes(path: Path, data: bytes, *, overwrite: bool = False) -> None:
 
 
 def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16 or Windows-1252, with composed accents and plain line ends."""
+    """Text from UTF-8, UTF-16 or a Western code page, with composed accents and plain line ends."""
     try:
         text = data.decode(_encoding(data))
     except UnicodeError:
@@ -85,5 +94,17 @@ def _encoding(data: bytes) -> str:
     try:
         data.decode("utf-8")
     except UnicodeDecodeError:
-        return "cp1252"
+        return _code_page(data)
     return "utf-8"
+
+
+def _code_page(data: bytes) -> str:
+    if re.search(rb"\xc3[\xa0\xa2\xa7-\xab\xae\xaf\xb4\xb9\xbb\x89]|\xc5\x93", data) and b"\0" not in data:
+        raise Refusal("exchange.error.mixed-encodings")
+    if not re.search(_MISREAD, data):
+        return "cp1252"
+    accents = data.translate(None, bytes(range(128)))[:10_000]
+    return max(
+        ("cp1252", "cp850", "mac-roman"),
+        key=lambda page: sum(letter in _FRENCH for letter in accents.decode(page, "replace")),
+    )

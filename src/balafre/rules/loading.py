@@ -12,13 +12,13 @@ from msgspec.structs import asdict, replace
 
 from balafre.base.documents import conform, merge, parse_toml, unknown_key
 from balafre.base.files import read_bytes
-from balafre.base.names import pick
-from balafre.base.numbers import encode_fraction
+from balafre.base.names import fold, nearest, pick
+from balafre.base.numbers import encode_fraction, within
 from balafre.base.refusal import Refusal, located
 from balafre.rules.model import Edition, Rules, Settings
 from balafre.rules.provenance import RULES
 from balafre.rules.terms import EDITIONS, FIELDS
-from balafre.rules.validation import completed, validate
+from balafre.rules.validation import completed, must_use_effects, validate
 
 FORMAT = 1
 PRESETS = Path(__file__).parent / "presets"
@@ -78,6 +78,7 @@ def parse_rules(data: bytes) -> Rules:
     version = conform(document.pop("format", FORMAT), int, "format")
     if version > FORMAT:
         raise Refusal("rules-too-new", version=version, known=FORMAT)
+    within("format", version, 1, FORMAT)
     for key in document:
         if key not in (known := ["extends", *_SECTIONS, *EDITIONS]):
             raise unknown_key(key, key, known)
@@ -91,10 +92,32 @@ def parse_rules(data: bytes) -> Rules:
             raise Refusal("other-edition", what=other)
     if not document:
         return preset(edition)
-    rules = _build(merge(_without_replaced_bodies(_preset_document(edition), document), document))
+    base = _preset_document(edition)
+    try:
+        rules = _build(merge(_without_replaced_bodies(base, document), document))
+        must_use_effects(rules, (key for key in rules.wounds.effects if key not in base["wounds"]["effects"]))
+    except Refusal as refusal:
+        raise _with_guess(base, refusal) from None
     changed = [difference.key for difference in differences(rules)]
     altered = [key for key, rule in RULES.items() if any(_reads(rule.keys, each) for each in changed)]
     return replace(rules, altered=tuple(altered))
+
+
+def _with_guess(base: Mapping[str, Any], refusal: Refusal) -> Refusal:
+    """A misspelt id starts a new row, which then lacks its keys. Say which row was probably meant."""
+    if refusal.root.code not in ("key-missing", "expected-table", "exchange.rules.unused-effects"):
+        return refusal
+    path = str(refusal.values["key"]).split(".")
+    for part in path[:-1] if refusal.code == "key-missing" else path:
+        if part not in base:
+            rows = {key: row for key, row in base.items() if isinstance(row, dict)}
+            ids = {fold(name): key for key, row in rows.items() for name in (row.get("fr", key), key)}
+            if close := nearest(fold(part), ids, cutoff=0.75):
+                return Refusal("exchange.rules.new-row", cause=refusal, typed=part, nearest=ids[close])
+        if not isinstance(row := base.get(part), dict):
+            break
+        base = row
+    return refusal
 
 
 def _without_replaced_bodies(base: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:

@@ -8,20 +8,26 @@ from msgspec.structs import replace
 from balafre.base.names import Named, fold
 from balafre.base.refusal import Refusal, located
 from balafre.rules.model import GRADES, HUMAN, Armour, Body, Location, Rules, ZoneId
+from balafre.rules.terms import NONE
 
 N = TypeVar("N", bound=Named)
 
 _MOST_ROWS = 200
 _ZONE_EFFECTS = {"head": "head", "trunk": "chest", "limb": "limb"}
-_RESERVED = ("none", "general", "physical")
+_RESERVED = ("none", "general", "physical", "mental")
+_NO_NAME = {"", NONE.fr, NONE.en, *NONE.aliases}
+
+
+def usual_effects(rules: Rules, key: str, place: Location) -> str:
+    """The row of wound effects for a location that names none: that of its own id, or else its zone's."""
+    return key if key in rules.wounds.effects else _ZONE_EFFECTS[place.zone]
 
 
 def completed(rules: Rules) -> Rules:
     """Fill in what a file may leave out: names, and the row of wound effects that a location uses."""
 
     def with_effects(key: str, place: Location) -> Location:
-        own = key if key in rules.wounds.effects else _ZONE_EFFECTS[place.zone]
-        return replace(place, effects=place.effects or own)
+        return replace(place, effects=place.effects or usual_effects(rules, key, place))
 
     def whole(body: Body) -> Body:
         by_roll = dict(sorted(body.locations.items(), key=lambda row: row[1].d100))
@@ -35,8 +41,16 @@ def completed(rules: Rules) -> Rules:
 
 
 def _named(rows: Mapping[str, N]) -> dict[str, N]:
+    """An alias gives way to a row of that very name: `cou` means the throat until a body has a neck."""
+    owners = {fold(label): key for key, row in rows.items() for label in (key, row.fr, row.en)}
     return {
-        key: replace(row, fr=row.fr or row.en or key, en=row.en or row.fr or key) for key, row in rows.items()
+        key: replace(
+            row,
+            fr=row.fr or row.en or key,
+            en=row.en or row.fr or key,
+            aliases=tuple(alias for alias in row.aliases if owners.get(fold(alias), key) == key),
+        )
+        for key, row in rows.items()
     }
 
 
@@ -62,6 +76,16 @@ def validate(rules: Rules) -> None:
         _body(rules, f"bodies.{key}", body)
 
 
+def must_use_effects(rules: Rules, added: Iterable[str]) -> None:
+    """A new row that no location uses is a misspelt one, and would change nothing."""
+    used = {place.effects for body in rules.bodies.values() for place in body.locations.values()}
+    for key in added:
+        if key not in used:
+            raise Refusal(
+                "at-key", key=f"wounds.effects.{key}", cause=Refusal("exchange.rules.unused-effects")
+            )
+
+
 def _complete(key: str, table: Iterable[str], needed: Iterable[str]) -> None:
     for name in needed:
         if name not in table:
@@ -79,19 +103,17 @@ def _distinct(key: str, rows: Mapping[str, Named]) -> None:
         raise Refusal("at-key", key=key, cause=Refusal("too-many-rows", most=_MOST_ROWS))
     owners: dict[str, str] = {}
     for name, row in rows.items():
-        if name in _RESERVED:
-            raise Refusal("at-key", key=f"{key}.{name}", cause=Refusal("reserved-id", typed=name))
-        for label in (name, row.fr, row.en):
-            if (other := owners.setdefault(fold(label), name)) != name:
-                raise Refusal(
-                    "at-key", key=f"{key}.{name}", cause=Refusal("same-name", name=label, other=other)
-                )
+        with located("at-key", key=f"{key}.{name}"):
+            for label in (name, row.fr, row.en):
+                if name in _RESERVED or fold(label) in _NO_NAME:
+                    raise Refusal("reserved-id", typed=label)
+                if (other := owners.setdefault(fold(label), name)) != name:
+                    raise Refusal("same-name", name=label, other=other)
 
 
 def _armour(rules: Rules, armour: Armour) -> None:
-    if (armour.pd is None) == (not armour.layers) or len(set(armour.layers)) != len(armour.layers):
-        raise Refusal("armour-shape")
-    if len(armour.layers) not in (0, 2):
+    due = 2 if armour.pd is None else 0
+    if not len(armour.layers) == len(set(armour.layers)) == due:
         raise Refusal("armour-shape")
     pieces = [key for key, piece in rules.armours.items() if not piece.layers]
     for layer in armour.layers:

@@ -4,10 +4,11 @@ import textwrap
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from balafre.rules.loading import FORMAT, preset
-from balafre.rules.model import Rules
+from balafre.rules.model import Body, Location, Rules
+from balafre.rules.validation import usual_effects
 from balafre.text.language import Language
 from balafre.text.rulebook import toml_value
 
@@ -31,10 +32,22 @@ def starting_file(say: Language, rules: Rules) -> str:
         )
     else:
         tables["wounds"] = (base.wounds, rules.wounds)
-    tables |= {"armours": (base.armours, rules.armours), "bodies": (base.bodies, rules.bodies)}
+    tables |= {"armours": (base.armours, rules.armours), "bodies": (_bodies(base), _bodies(rules))}
     for key, (was, now) in tables.items():
         lines += ["", *_comment(say(f"rule.file.{key.partition('.')[0]}")), *_table(key, was, now)]
     return "\n".join(lines) + "\n"
+
+
+def _bodies(rules: Rules) -> dict[str, Body]:
+    """Without the `effects` that go without saying, so that a row still follows its zone once edited."""
+
+    def brief(key: str, place: Location) -> Location:
+        return replace(place, effects="") if place.effects == usual_effects(rules, key, place) else place
+
+    return {
+        name: replace(body, locations={key: brief(key, place) for key, place in body.locations.items()})
+        for name, body in rules.bodies.items()
+    }
 
 
 def _comment(text: str) -> list[str]:
@@ -58,7 +71,7 @@ def _table(key: str, was: object, now: object) -> Iterator[str]:
     yield f"[{key}]"
     yield from (f"{name} = false" for name in before if name not in after)
     for name, value in after.items():
-        if _is_nested(f"{key}.{name}") or value == ():
+        if _is_nested(f"{key}.{name}") or (value == () and not before.get(name)):
             continue
         if name in before and before[name] == value:
             yield f"# {name} = {toml_value(value)}"
@@ -73,8 +86,8 @@ def _table(key: str, was: object, now: object) -> Iterator[str]:
 def _replacing(was: object, now: object) -> str:
     """Tables merge, so a changed row must also spell out what went back to its default or was removed."""
     before, after = _rows(was), _rows(now)
-    if not before or not after:
-        return "false" if before or (now is None and isinstance(was, str)) else toml_value(now)
+    if not before:
+        return "false" if now is None and isinstance(was, str) else toml_value(now)
     changed = {
         name: _replacing(before.get(name), value)
         for name, value in after.items()
