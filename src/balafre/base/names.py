@@ -88,9 +88,12 @@ def choose(
 
 
 def nearest(typed: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:
+    """The same letters in another order, or else the most alike."""
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(typed[:100], list(known), n=1, cutoff=cutoff)), None)
+    names, letters = list(known), sorted(typed)
+    shuffled = [name for name in names if len(name) == len(typed) and sorted(name) == letters]
+    return next(iter(shuffled or get_close_matches(typed[:100], names, n=1, cutoff=cutoff)), None)
 
 
 def _starts(names: Iterable[str], prefix: str) -> bool:

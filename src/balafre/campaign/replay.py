@@ -87,6 +87,7 @@ def corrected(entries: list[Entry]) -> list[Entry]:
 
 def amended(entry: Entry, amendment: Entry) -> Entry:
     fields, changes = AMENDABLE.get(entry.kind, {}), dict[str, Any]()
+    labels = _labels(entry, amendment)
     for name in c.Amend.__struct_fields__:
         value = getattr(amendment.command, name)
         if name == "entry" or value is None or value == ():
@@ -95,17 +96,25 @@ def amended(entry: Entry, amendment: Entry) -> Entry:
             raise Refusal(
                 "amend-field", entry=entry.id, kind=entry.kind, what=FIELDS[_LABELS.get(name, name)]
             )
-        if name == "targets" and fields[name] != name:
-            if len(value) > 1:
+        if name == "targets":
+            if fields[name] != name and len(value) > 1:
                 raise Refusal("amend-one-target", entry=entry.id)
-            value = value[0]
+            called = {amendment.names[key]: label for key, label in labels.items()}
+            value = tuple(map(called.get, value)) if fields[name] == name else called[value[0]]
         changes[fields[name]] = str(value) if name == "at" and entry.kind in ("heal", "staunch") else value
     if not changes:
         raise Refusal("amend-nothing")
-    chosen = getattr(amendment.command, "targets", ())
-    newcomers = {key: name for key, name in amendment.names.items() if name in chosen}
-    names = {key: name for key, name in entry.names.items() if name not in chosen}
-    return replace(entry, command=replace(entry.command, **changes), names=names | newcomers)
+    return replace(entry, command=replace(entry.command, **changes), names=entry.names | labels)
+
+
+def _labels(entry: Entry, amendment: Entry) -> dict[int, str]:
+    """What the old entry calls each new target, whose name of today may have been another's then."""
+    chosen, taken = getattr(amendment.command, "targets", ()), set(entry.names.values())
+    return {
+        key: entry.names.get(key) or (f"{name} ({amendment.id})" if name in taken else name)
+        for key, name in amendment.names.items()
+        if name in chosen
+    }
 
 
 def again(state: State, entry: Entry) -> Replayed:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from msgspec import to_builtins
+from msgspec import json
 
 from balafre.campaign.commands import Command
 from balafre.campaign.journal import Expect, Journal, Played
@@ -52,14 +52,19 @@ def step_json(step: Step, names: dict[int, str]) -> dict[str, Any]:
     }
 
 
+def _as_json(value: object) -> Any:
+    """Lists, never tuples: the library gives the same document as the command line."""
+    return json.decode(json.encode(value))
+
+
 def entry_json(entry: Entry, marks: Marks | None = None) -> dict[str, Any]:
     marks = marks or Marks()
     document = {
         "id": entry.id,
         "kind": entry.kind,
         "turn": entry.turn,
-        "command": to_builtins(entry.command),
-        "dice": to_builtins(entry.dice),
+        "command": _as_json(entry.command),
+        "dice": _as_json(entry.dice),
         "steps": [step_json(step, entry.names) for step in entry.steps],
         "undone": marks.undone,
         "voided_by": marks.voided_by or None,

@@ -1,0 +1,122 @@
+"""Random evenings, for properties. People are given by seat, so that one evening can be typed twice."""
+
+from typing import NamedTuple
+
+from hypothesis import strategies as st
+
+from balafre.base.refusal import Refusal
+from balafre.campaign.commands import parse_command
+from balafre.campaign.journal import Journal
+from balafre.rules.loading import preset
+
+NAMES = ("Aude", "Bastien", "Céleste", "Dago")
+_PEOPLE = ("name", "attacker", "target")
+_PLACES = ("head", "throat", "chest", "abdomen", "left-hand", "right-shin")
+_SETTINGS = ({"bleeding": "quarters"}, {"bleeding": "off"}, {"rounding": "up"}, {"merging": "body"})
+
+editions = st.sampled_from(["pools", "wounds"])
+# Hypothesis picks the seeds: an evening drawn value by value is ten times slower, and mostly trivial.
+seeds = st.integers(0, 2**32)
+
+
+class Deed(NamedTuple):
+    fields: dict
+    seed: int
+
+
+def newcomer(edition, seat):
+    """The Perception score tells who sits where, whatever they are called."""
+    score = {"con": 14 + 2 * seat} if edition == "pools" else {"ste": 70 + 10 * seat}
+    armour = ["mail-gambeson", "leather", None, "gambeson"][seat]
+    sheet = {"armour": armour, "skill": 80, "damage": "2d6", "type": "blunt", "minor": seat == 3}
+    return Deed({"kind": "add", "name": NAMES[seat], "perception": seat + 1} | score | sheet, 0)
+
+
+def damage(dice):
+    return dice.choice([1, 3, 6, 14, 24, "1d6", "2d6+2", "3d10"])
+
+
+def place(dice):
+    return dice.choice([*_PLACES, dice.randint(1, 100)])
+
+
+def weapon(dice):
+    return dice.choice(["slashing", "piercing", "blunt", "fire"])
+
+
+def any_deed(dice):
+    who, other = dice.sample(range(4), 2)
+    blow = {"damage": damage(dice), "type": weapon(dice), "at": dice.choice([None, place(dice)])}
+    weighted = [
+        (9, "hit", {"targets": dice.choice([[who], [who], [who, other]])} | blow),
+        (3, "attack", {"attacker": who, "target": other}),
+        (4, "turn", {"turns": dice.randint(1, 3)}),
+        (4, "check", {"name": who, "answer": dice.choice(["pass", "fail", "roll"])}),
+        (3, "staunch", {"name": who}),
+        (2, "heal", {"name": who, "points": 9, "at": dice.choice([None, "chest"])}),
+        (1, "heal", {"name": who, "wound": "light", "at": dice.choice(_PLACES)}),
+        (1, "wake", {"name": who}),
+        (1, "repair", {"name": who}),
+        (1, "rest", {"days": 8, "names": [who]}),
+        (4, "edit", {"name": who, "rename": dice.choice([*NAMES, "Zoé"])}),
+        (1, "edit", {"name": who, "armour": "plate"}),
+        (1, "rules", {"settings": dice.choice([*_SETTINGS, {"shock_threshold": "1/4"}])}),
+        (0.4, "fight", {"title": "Encore"}),
+        (0.3, "finish", {"name": who, "situation": "asleep"}),
+        (0.3, "remove", {"name": who}),
+    ]
+    ((_, kind, fields),) = dice.choices(weighted, [row[0] for row in weighted])
+    return Deed({"kind": kind} | fields, dice.getrandbits(32))
+
+
+def attempt(journal, deed):
+    """The entry, or `None` if the deed is refused or names someone who is not there."""
+    seats = {each.sheet.perception - 1: each.name for each in journal.state.cast.values()}
+    fields = dict(deed.fields)
+    for key, value in deed.fields.items():
+        if key in _PEOPLE and isinstance(value, int):
+            fields[key] = seats.get(value, "Personne")
+        elif key in ("targets", "names"):
+            fields[key] = [seats.get(seat, "Personne") for seat in value]
+    command = parse_command(fields)
+    try:
+        return journal.play(command, deed.seed).entry
+    except Refusal:
+        return None
+
+
+def seated(edition, path=None):
+    journal = Journal.create(path, preset(edition)) if path else Journal.in_memory(preset(edition))
+    for seat in range(4):
+        attempt(journal, newcomer(edition, seat))
+    return journal
+
+
+def any_correction(dice, journal):
+    """Of any entry at all, so that many are refused."""
+    entry = dice.randint(1, journal.state.head)
+    change = {
+        "damage": damage(dice),
+        "at": place(dice),
+        "type": weapon(dice),
+        "targets": [dice.randrange(4)],
+        "roll": dice.randint(1, 20),
+    }
+    with journal.reading() as store:
+        kind = store.entry(entry).kind
+    if kind not in ("hit", "attack", "heal", "staunch", "check") or dice.random() < 0.25:
+        return Deed({"kind": "void", "entry": entry}, 0)
+    chosen = dice.sample(sorted(change), dice.choice([1, 1, 2]))
+    return Deed({"kind": "amend", "entry": entry} | {key: change[key] for key in chosen}, 0)
+
+
+def any_command(dice, journal):
+    roll = dice.random()
+    if roll < 0.15:
+        return Deed({"kind": dice.choice(["undo", "undo", "redo"])}, 0)
+    return any_correction(dice, journal) if roll < 0.4 else any_deed(dice)
+
+
+def table(state):
+    """All that is at the table, without the numbers that depend on the journal's length."""
+    return list(state.cast.values()), state.clock.turn, state.clock.title, state.rules

@@ -1,0 +1,107 @@
+"""A write that fails says so, and leaves both the file and what is shown as they were."""
+
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from balafre.base.refusal import Refusal
+from balafre.campaign import database
+from balafre.campaign.commands import Add, Hit
+from balafre.campaign.journal import Journal
+
+# A dry run first loads all that the command needs, which the process may be unable to read afterwards.
+HINDERED = """
+import contextlib, io, os, resource, sys
+from balafre.cli.main import run
+from balafre.text.language import catalogue
+with contextlib.redirect_stdout(io.StringIO()):
+    run(["--file", sys.argv[1], "hit", "A", "1", "--dry-run"]), catalogue("error")
+{hindrance}
+sys.exit(run(["--file", *sys.argv[1:]]))
+"""
+# Root can write to anything, so it becomes a user who cannot.
+UNPRIVILEGED = "os.geteuid() or os.setuid(65534)"
+
+
+def refused_under(hindrance, path, *words):
+    before, code = path.read_bytes(), HINDERED.format(hindrance=hindrance)
+    done = subprocess.run([sys.executable, "-B", "-c", code, path, *words], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr
+    with closing(Journal.open(path)) as journal:
+        assert journal.state.head == 1
+    assert path.read_bytes() == before
+    return done.stderr
+
+
+@pytest.mark.parametrize("room", [0, 5_000, 1], ids=["no journal", "half a journal", "no growth"])
+def test_no_space_left(tough, room):
+    limit = tough.path.stat().st_size if room == 1 else room
+    hindrance = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
+    said = refused_under(hindrance, tough.path, "add", "B", "--con", "9", "--count", "200")
+    assert "the disk is full" in said
+    assert "nothing was saved" in said
+
+
+@pytest.mark.parametrize(
+    ("file_mode", "folder_mode"), [(0o444, 0o777), (0o666, 0o555)], ids=["file", "folder"]
+)
+def test_read_only(tough, file_mode, folder_mode):
+    # Other users cannot enter pytest's own temporary folders.
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "campaign.balafre"
+        path.write_bytes(tough.path.read_bytes())
+        path.chmod(file_mode)
+        path.parent.chmod(folder_mode)
+        said = refused_under(UNPRIVILEGED, path, "hit", "A", "1")
+        assert list(path.parent.iterdir()) == [path]
+    assert "read-only" in said or "Check the permissions" in said
+
+
+@pytest.mark.parametrize(
+    "lock", ["IMMEDIATE", "EXCLUSIVE", "DEFERRED"], ids=["writer", "committer", "reader"]
+)
+def test_a_lock_held_too_long(tough, lock):
+    before, hindrance = (
+        tough.path.read_bytes(),
+        "from balafre.campaign import database; database.LOCK_SECONDS = 0.05",
+    )
+    code = f"import sys; from balafre.cli.main import main; {hindrance}; main()"
+    with closing(sqlite3.connect(tough.path, isolation_level=None)) as other:
+        other.execute(f"BEGIN {lock}")
+        other.execute("SELECT * FROM entries").fetchall()
+        words = [sys.executable, "-c", code, "--file", tough.path, "hit", "A", "1"]
+        done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, tough.path.read_bytes()) == (2, "", before)
+    assert "locked by another program: nothing was saved" in done.stderr
+    assert tough.json("hit A 1")["entry"]["id"] == 2
+
+
+def test_an_open_campaign_forgets_an_entry_whose_commit_failed(tough, monkeypatch):
+    monkeypatch.setattr(database, "LOCK_SECONDS", 0.01)
+    with closing(Journal.open(tough.path)) as journal:
+        saved = journal.state
+        with closing(sqlite3.connect(tough.path, isolation_level=None)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM entries").fetchall()
+            with pytest.raises(Refusal, match="file-locked"):
+                journal.play(Hit(("A",), 5, "fall"))
+        tough("hit A 7 --type fall")
+        assert journal.state_at(1) == saved
+        assert [each.lost for each in journal.state.cast.values()] == [7]
+
+
+def test_an_open_campaign_carries_on_once_there_is_space_again(tough):
+    with closing(Journal.open(tough.path)) as journal:
+        saved, crowd = journal.state, Add(name="B", con=9, count=200)
+        with journal.reading() as store:
+            store.connection.execute("PRAGMA max_page_count=1")
+        with pytest.raises(Refusal, match="disk-full"):
+            journal.play(crowd)
+        assert journal.state == saved
+        store.connection.execute("PRAGMA max_page_count=10000")
+        assert journal.play(crowd).entry.id == 2

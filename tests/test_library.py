@@ -1,0 +1,83 @@
+import pickle
+import subprocess
+import sys
+
+import pytest
+
+import balafre
+from balafre import BalafreError, Campaign, Status, resolve_blow
+
+
+def test_the_api_is_what_is_promised():
+    assert balafre.__all__ == ["BalafreError", "Campaign", "Report", "Status", "resolve_blow"]
+
+
+def test_using_it_loads_no_web_numeric_or_terminal_package():
+    code = "import sys, balafre; balafre.resolve_blow('2d6', con=12); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "balafre.rules.blow" in loaded
+    assert not {"click", "jinja2", "litestar", "matplotlib", "numba", "numpy", "rich", "uvicorn"} & set(
+        loaded
+    )
+
+
+def test_a_blow_is_resolved_with_no_file(tmp_path):
+    report = resolve_blow(
+        11, con=12, armour="écailles", type="tranchant", at="ventre", name="Aude", lang="fr"
+    )
+    assert report.summary == "Aude encaisse 10 dégâts à l’abdomen (39 → 29 PV)."
+    assert "Écailles : 11 − 1 = 10 ; PD 20 → 19." in report.explanation
+    assert report.characters[0].keys() == Status.__annotations__.keys()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_ste_picks_the_wounds_edition():
+    (target,) = resolve_blow(20, ste=50, at=30).characters
+    assert target["locations"]["abdomen"] == {"light": 0, "serious": 1, "critical": 0}
+
+
+def test_a_seed_fixes_the_dice():
+    reports = [resolve_blow("9d6", con=20, seed=seed) for seed in (1, 1, 2)]
+    assert reports[0] == reports[1] != reports[2]
+
+
+def test_the_library_and_the_command_line_share_a_campaign(cli):
+    with Campaign.create(cli.path, "wounds", settings={"bleeding": "quarters"}) as campaign:
+        campaign.add("Aude", ste=50)
+        cli("hit Aude 20 --at left-hand")
+        assert campaign.turn(2).characters[0]["hp"] == 26
+        assert (campaign.undo().characters[0]["hp"], campaign.redo().characters[0]["hp"]) == (30, 26)
+        assert campaign.hit("au", 6, type="fire", dry_run=True).characters[0]["hp"] == 20
+    with Campaign.open(cli.path) as campaign:
+        assert campaign.status("aude")["hp"] == 26
+        assert (campaign.show(), campaign.log()) == (cli.json("show"), cli.json("log")["entries"])
+
+
+@pytest.mark.parametrize(
+    ("call", "code"),
+    [
+        (lambda: resolve_blow(3), "score-missing"),
+        (lambda: resolve_blow(3, con=12, ste=50), "wrong-score"),
+        (lambda: resolve_blow("2d", con=12), "dice-malformed"),
+        (lambda: resolve_blow(3, con=12, seed=10**30), "out-of-range"),
+        (lambda: resolve_blow(3, con=12, lang="de"), "not-a-choice"),
+        (lambda: resolve_blow(3, con="twelve"), "bad-command"),
+        (lambda: Campaign.in_memory().play("dance"), "bad-command"),
+        (lambda: Campaign.in_memory().add("A", con=12, colour="red"), "bad-command"),
+        (lambda: Campaign.in_memory().status("A"), "unknown-none"),
+        (lambda: Campaign.in_memory(settings={"bleeding": "much"}), "not-a-choice"),
+        (lambda: Campaign.open("nowhere.balafre"), "campaign-missing"),
+    ],
+)
+def test_bad_input_raises_one_error_with_a_stable_code(call, code):
+    with pytest.raises(BalafreError) as caught:
+        call()
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (copy.code, str(copy)) == (code, str(caught.value))
+
+
+def test_an_error_speaks_the_campaigns_language():
+    with pytest.raises(BalafreError, match="^L’armure d’Aude \\(plates\\) dépend du type"):
+        resolve_blow(5, con=12, armour="plate", name="Aude", lang="fr")
