@@ -1,0 +1,76 @@
+"""Exact odds: one armour, or all of them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from balafre.cli import options
+from balafre.cli.framework import Decorator, command, several
+from balafre.cli.lab_output import deliver, outputs
+from balafre.cli.lab_progress import progress
+from balafre.cli.session import Session
+from balafre.lab import budgets
+
+if TYPE_CHECKING:
+    from balafre.lab.volley import Volley
+
+
+def _question(*armour: Decorator) -> Decorator:
+    return several(
+        options.whole("con"),
+        options.whole("ste", "sté"),
+        options.damage(),
+        options.damage_type(),
+        *armour,
+        options.whole("skill", "competence"),
+        options.whole("blows", "coups"),
+        click.option("--minor", "--figurant", "minor", is_flag=True),
+        click.option("--body", "--corps", "body", shell_complete=options.terms(lambda rules: rules.bodies)),
+        options.whole("spl-modifier", "mod-spl"),
+        options.whole("shield", "bouclier"),
+        options.whole("ced-bonus", "bonus-ced"),
+        options.whole("ca-bonus", "bonus-ca"),
+        options.whole("resistance"),
+        click.option("--rules", "--regles", "rules", metavar="R"),
+        options.settings(),
+        outputs(),
+    )
+
+
+def _volley(
+    default_blows: int,
+    blows: int | None,
+    rules: str | None,
+    settings: tuple[tuple[str, str], ...],
+    **fields: Any,
+) -> "Volley":
+    from balafre.lab.volley import ask, edition_of
+    from balafre.rules.loading import load_rules, with_settings
+
+    chosen = with_settings(load_rules(rules or edition_of(fields)), dict(settings))
+    return ask(chosen, fields, default_blows if blows is None else blows)
+
+
+@command("odds", section="lab")
+@_question(options.armour())
+def exact(session: Session, csv: Path | None, plot: Path | None, **question: Any) -> None:
+    volley = _volley(budgets.DEFAULT_BLOWS, **question)
+    from balafre.lab.odds import odds
+    from balafre.text.lab_reports import odds_report
+
+    with progress(session) as shown:
+        answer = odds(volley, session.seed, shown)
+    deliver(session, volley.rules, answer, odds_report(session.say, volley, answer), csv, plot)
+
+
+@command("armours", section="lab")
+@_question()
+def armours(session: Session, csv: Path | None, plot: Path | None, **question: Any) -> None:
+    volley = _volley(budgets.DEFAULT_ARMOUR_BLOWS, **question)
+    from balafre.lab.odds import rank_armours
+    from balafre.text.lab_reports import armours_report
+
+    with progress(session) as shown:
+        answer = rank_armours(volley, session.seed, shown)
+    deliver(session, volley.rules, answer, armours_report(session.say, volley, answer), csv, plot)

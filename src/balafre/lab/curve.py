@@ -1,0 +1,186 @@
+"""The exact chance of being down after each blow.
+
+It follows the chance of every state in which the target is still conscious. A state is the global PV,
+the armour's wear and the vitals, packed into one integer; no other injury bears on consciousness.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil, lcm, prod
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from balafre.lab import budgets, damage, probes
+from balafre.lab.damage import Chances
+from balafre.lab.progress import SILENT, Progress
+from balafre.lab.vitals import Whole, vitals
+from balafre.lab.volley import Volley, chance_of
+from balafre.rules import health
+from balafre.rules.model import ZoneId
+
+_MOVES_AT_ONCE = 500_000
+
+
+class OverBudget(Exception):
+    """The exact answer would take too much time or memory."""
+
+
+class _Blows(NamedTuple):
+    """A row for each wear of the armour, and a column for each thing that a blow can then do."""
+
+    chance: Chances
+    net: Whole
+    wear: Whole
+
+
+class _Site(NamedTuple):
+    """Locations that a blow treats alike. `vital` is the rank of theirs in a state, if they have one."""
+
+    chance: float
+    zone: ZoneId | None
+    location: str
+    vital: int | None
+
+
+def _blows(volley: Volley) -> _Blows:
+    rolled = damage.rolled(volley.damage)
+    worn, ranks = [(volley.target, 0)], {frozenset[tuple[str, int]](): 0}
+    rows: list[list[tuple[float, int, int]]] = []
+    for target, blows in worn:
+        lands = volley.lands(target)
+        row = [(1 - lands, 0, len(rows))] if lands < 1 else []
+        # Wear that only the last blow reaches needs no row of its own.
+        for wear, chances in damage.through(volley, target, rolled) if lands and blows < volley.blows else ():
+            rank = ranks.setdefault(frozenset(wear.items()), len(worn))
+            if rank == len(worn):
+                worn.append((replace(target, wear=wear), blows + 1))
+            nets = np.flatnonzero(chances)
+            row += zip((lands * chances[nets]).tolist(), nets.tolist(), [rank] * len(nets), strict=True)
+        rows.append(row)
+        if len(worn) > budgets.EXACT_WEAR_STATES or len(worn) * len(row) > budgets.EXACT_STATES:
+            raise OverBudget
+    width = max(map(len, rows))
+    cells = np.array([row + [(0, 0, 0)] * (width - len(row)) for row in rows], np.float64)
+    return _Blows(cells[..., 0], cells[..., 1].astype(np.int64), cells[..., 2].astype(np.int64))
+
+
+class _Chain:
+    def __init__(self, volley: Volley) -> None:
+        self.volley, self.blows = volley, _blows(volley)
+        self.most_net = int(self.blows.net.max())
+        costs = self._read_impacts()
+        by_location = vitals(volley, costs)
+        self.vitals = list(dict.fromkeys(by_location.values()))
+        sites: dict[object, _Site] = {}
+        for location, place in volley.places.items():
+            vital = by_location.get(location)
+            rank = None if vital is None else self.vitals.index(vital)
+            key = place.zone if vital is None else (rank, place.zone, place.effects)
+            chance = chance_of(place) + (sites[key].chance if key in sites else 0)
+            sites[key] = _Site(chance, place.zone, location, rank)
+        self.sites = list(sites.values()) or [_Site(1.0, None, "", None)]
+        self.shape = (self.hp + 1, len(self.blows.net), *(vital.size for vital in self.vitals))
+        if prod(self.shape) > budgets.SCALED:
+            raise OverBudget
+
+    def _read_impacts(self) -> dict[str, Fraction]:
+        """Fill in, by zone and net damage, the PV lost and the chance of resisting. Returns least costs."""
+        volley, rules = self.volley, self.volley.rules
+        zones: set[ZoneId | None] = {place.zone for place in volley.places.values()} or {None}
+        probed = {zone: probes.Impacts(rules, volley.target.sheet, zone, self.most_net) for zone in zones}
+        if sum(impacts.top for impacts in probed.values()) > budgets.IMPACTS:
+            raise OverBudget
+        rows = {zone: impacts.rows() for zone, impacts in probed.items()}
+        unit = lcm(*(impact.loss.denominator for impacts in rows.values() for impact in impacts))
+        self.hp = ceil(health.hp(rules, volley.target) * unit)
+        if self.hp > budgets.SCALED:
+            raise OverBudget
+        losses = {zone: [min(int(each.loss * unit), self.hp) for each in rows[zone]] for zone in zones}
+        self.losses = {zone: np.array(losses[zone]) for zone in zones}
+        self.resists = {
+            zone: np.array([probes.pass_chance(rules, each.resist) for each in rows[zone]]) for zone in zones
+        }
+        return {
+            zone: min(
+                (Fraction(loss, net) for net, loss in enumerate(losses[zone]) if net and loss < self.hp),
+                default=Fraction(self.hp),
+            )
+            for zone in zones
+            if zone
+        }
+
+    def _pack(self, digits: list[Whole], blows_left: int) -> Whole:
+        hp, packed = digits[0], digits[0] * self.shape[1] + digits[1]
+        for vital, numbers in zip(self.vitals, digits[2:], strict=True):
+            packed = packed * vital.size + vital.forget(numbers, hp, blows_left * self.most_net)
+        return packed
+
+    def start(self) -> Whole:
+        digits = (self.hp, 0, *(vital.start for vital in self.vitals))
+        return self._pack([np.array([digit]) for digit in digits], self.volley.blows)
+
+    def moves(
+        self, states: Whole, chances: Chances, blows_left: int
+    ) -> Iterator[tuple[float, Whole, Chances]]:
+        """For each site, the chance of falling to a blow there, and the states that it leaves conscious."""
+        hp, wear, *numbers = (digit[:, None] for digit in np.unravel_index(states, self.shape))
+        row = wear[:, 0]
+        chance, net, worn = (
+            self.blows.chance[row] * chances[:, None],
+            self.blows.net[row],
+            self.blows.wear[row],
+        )
+        for site in self.sites:
+            left = hp - self.losses[site.zone].take(net, mode="clip")
+            stays_up = self.resists[site.zone].take(net, mode="clip") * (left > 0)
+            after = list(numbers)
+            if site.vital is not None:
+                after[site.vital], survives = self.vitals[site.vital].after(
+                    site.location, after[site.vital], net
+                )
+                stays_up *= survives
+            reached = site.chance * chance * stays_up
+            kept = reached > 0
+            packed = self._pack([left, worn, *after], blows_left)
+            yield site.chance * float((chance * (1 - stays_up)).sum()), packed[kept], reached[kept]
+
+
+def _merged(states: list[Whole], chances: list[Chances], size: int) -> tuple[Whole, Chances]:
+    every, weights = np.concatenate(states), np.concatenate(chances)
+    if size <= 8 * len(every) + 1_000:
+        dense = np.bincount(every, weights)
+        found = np.flatnonzero(dense)
+        return found, dense[found].astype(np.float64)
+    found, ranks = np.unique(every, return_inverse=True)
+    return found, np.bincount(ranks, weights).astype(np.float64)
+
+
+def exact_curve(volley: Volley, progress: Progress = SILENT) -> list[float]:
+    if health.state(volley.rules, volley.target) != "conscious":
+        return [1.0] * volley.blows
+    chain = _Chain(volley)
+    states, chances, size = chain.start(), np.ones(1), prod(chain.shape)
+    width = chain.blows.net.shape[1] * len(chain.sites)
+    batch, moves, down, curve = max(1, _MOVES_AT_ONCE // width), 0, 0.0, []
+    for blow in range(1, volley.blows + 1):
+        moves += len(states) * width
+        if moves > budgets.EXACT_MOVES:
+            raise OverBudget
+        found, weights = [states[:0]], [chances[:0]]
+        for first in range(0, len(states), batch):
+            some = slice(first, first + batch)
+            for falls, reached, weight in chain.moves(states[some], chances[some], volley.blows - blow):
+                down += falls
+                found.append(reached)
+                weights.append(weight)
+            if sum(map(len, found)) > 2 * budgets.EXACT_STATES or first + batch >= len(states):
+                merged = _merged(found, weights, size)
+                if len(merged[0]) > budgets.EXACT_STATES:
+                    raise OverBudget
+                found, weights = [merged[0]], [merged[1]]
+        states, chances = found[0], weights[0]
+        curve.append(min(down, 1.0) if len(states) else 1.0)
+        progress.advance(blow / volley.blows)
+    return curve

@@ -1,0 +1,32 @@
+"""How the kernel's functions are compiled and cached."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba import njit
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# The kernel allocates nothing. Counting references to shared arrays would make threads wait on each other.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def inlined(function: F) -> F:
+    """A step that only other compiled functions call."""
+    return cast(F, njit(**_OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})(function))
+
+
+def entry(function: F) -> F:
+    """Called from Python, without the GIL. Numba caches it beside the source, else in the user's folder."""
+    try:
+        return cast(F, njit(nogil=True, cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        # Neither place can be written to.
+        return cast(F, njit(nogil=True, **_OPTIONS)(function))
+
+
+def source_digest() -> int:
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    return int.from_bytes(sha256(b"".join(file.read_bytes() for file in files)).digest()[:7])

@@ -1,0 +1,53 @@
+"""What Python calls: a range of fights, or of volleys of blows."""
+
+from collections.abc import Callable
+
+from balafre.lab.kernel.blows import conscious, lands, roll_checks, strike
+from balafre.lab.kernel.compiling import entry, inlined, source_digest
+from balafre.lab.kernel.layout import Array, State, Tables, Tally
+from balafre.lab.kernel.melee import count_fates, fight
+from balafre.lab.kernel.stream import begin
+
+# Tables, state, the state's block, that block at the start, tally, seed, first, end, most turns or blows.
+Kernel = Callable[[Tables, State, Array, Array, Tally, int, int, int, int], int]
+
+
+@inlined
+def _restart(state: State, block: Array, fresh: Array, seed: int, number: int) -> None:
+    for index in range(len(block)):
+        block[index] = fresh[index]
+    begin(state.cursor[0], seed, number)
+
+
+def _entries(digest: int) -> tuple[Kernel, Kernel]:
+    """Numba's cache watches only this file and a function's closure, so the closure holds all the others."""
+
+    @entry
+    def fights(tables, state, block, fresh, tally, seed, first, end, last_turn):  # type: ignore[no-untyped-def]
+        for number in range(first, end):
+            _restart(state, block, fresh, seed, number)
+            winner, turns = fight(tables, state, last_turn)
+            tally.wins[winner] += 1
+            tally.lengths[turns] += 1
+            count_fates(tables, state, tally)
+        return digest
+
+    @entry
+    def volleys(tables, state, block, fresh, tally, seed, first, end, blows):  # type: ignore[no-untyped-def]
+        """One fighter takes the blows of their own sheet's weapon. `lengths` counts when they fall."""
+        sheet, who = tables.sheets[0], state.fighters[0]
+        for number in range(first, end):
+            _restart(state, block, fresh, seed, number)
+            for blow in range(blows):
+                if lands(tables, state, sheet.skill, sheet.kind, who):
+                    strike(tables, state, sheet, 0)
+                    roll_checks(tables, state, sheet, who)
+                if not conscious(who):
+                    tally.lengths[blow] += 1
+                    break
+        return digest
+
+    return fights, volleys
+
+
+fights, volleys = _entries(source_digest())

@@ -1,0 +1,162 @@
+"""Small questions put to the real rules. Their answers are all that the lab knows of the game."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import product
+from math import ceil
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from balafre.base.numbers import ZERO
+from balafre.rules import armour, bleeding, checks, health, pools
+from balafre.rules.blow import NOWHERE, Blow, strike
+from balafre.rules.character import Character, Check, Injury, Sheet, Wound
+from balafre.rules.dice import Dice, SeededRoller
+from balafre.rules.model import WEAPON_TYPES, Effect, Grade, Rules, ZoneId
+
+T = TypeVar("T")
+
+
+class Impact(NamedTuple):
+    """What a net damage costs in global PV, and the highest die that passes its Resistance check, if any."""
+
+    loss: Fraction
+    resist: int | None
+    kills: bool
+
+
+class Burden(NamedTuple):
+    """What one location's injury does to its owner. Burdens of several locations add up."""
+
+    points: int
+    loss: Fraction
+    hamper: int
+    limb: int
+    disables: bool
+    stuns: bool
+    chokes: bool
+    checks: int
+
+
+def stretches(answer: Callable[[int], T], low: int, high: int) -> Iterator[tuple[int, int, T]]:
+    """(first, last, answer) over `low` to `high`, for an answer that never comes back once it has changed."""
+    found = answer(low)
+    while True:
+        first, reach, changed = low, 1, high + 1
+        following = found
+        while low + 1 < changed:
+            tried = min(low + reach, high) if changed > high else (low + changed) // 2
+            if (given := answer(tried)) == found:
+                low, reach = tried, 2 * reach
+            else:
+                changed, following = tried, given
+        yield first, low, found
+        if changed > high:
+            return
+        low, found = changed, following
+
+
+def bare(sheet: Sheet) -> Character:
+    """Unhurt and unprotected, so that any damage is net damage."""
+    return Character(replace(sheet, armour=None, ca_bonus=0))
+
+
+def struck(rules: Rules, sheet: Sheet, location: str | None, net: int) -> Character:
+    return strike(rules, bare(sheet), Blow(Dice((), net), at=location or NOWHERE), SeededRoller(0))[0]
+
+
+class Impacts:
+    """The impact of each net damage on one zone, or on none, up to the first that kills outright."""
+
+    def __init__(self, rules: Rules, sheet: Sheet, zone: ZoneId | None, highest: int) -> None:
+        # A check lapses on the unconscious. So that none is missed, nothing may stun the probe that might
+        # not stun a fighter: wounds have no effects, and the blow lands on the zone's largest pool.
+        effects = {key: dict[Grade, Effect]() for key in rules.wounds.effects}
+        settings = replace(rules.settings, bleeding="off")
+        self._rules = replace(rules, settings=settings, wounds=replace(rules.wounds, effects=effects))
+        places = rules.bodies[sheet.body].locations
+        within = [key for key, place in places.items() if place.zone == zone]
+        self._location = max(within, key=lambda key: places[key].pool, default=None)
+        self._sheet = sheet
+        self._known = {0: Impact(ZERO, None, False)}
+        self.top = highest
+        if self.at(highest).kills:
+            self.top = bisect_left(range(highest), True, key=lambda net: self.at(net).kills)
+
+    def at(self, net: int) -> Impact:
+        if net not in self._known:
+            after = struck(self._rules, self._sheet, self._location, net)
+            due = [checks.target(after, check) for check in after.checks if check.kind == "resistance"]
+            self._known[net] = Impact(after.lost, due[0] if due else None, after.dead)
+        return self._known[net]
+
+    def rows(self) -> list[Impact]:
+        return [self.at(net) for net in range(self.top + 1)]
+
+
+def pass_chance(rules: Rules, highest: int | None) -> float:
+    """Of a check that passes up to that face; `None` is no check."""
+    faces = rules.health.check_die
+    return 1.0 if highest is None else min(max(highest, 0), faces) / faces
+
+
+def failure_kills(rules: Rules, character: Character, check: Check) -> bool:
+    return checks.answer(rules, replace(character, checks=(check,)), False, SeededRoller(0))[0].dead
+
+
+def _burden(rules: Rules, character: Character, location: str) -> Burden:
+    flow = bleeding.flows(rules, character).get(location, bleeding.Flow(0, ZERO))
+    suffered, limb = health.penalties(rules, character), health.place_of(rules, character, location).limb
+    conditions = health.conditions(rules, character)
+    return Burden(
+        *flow,
+        hamper=suffered["general"] + suffered["physical"],
+        limb=suffered[limb] if limb else 0,
+        disables=bool(health.disabled(rules, character)),
+        stuns=health.held_down(rules, character),
+        chokes="suffocating" in conditions,
+        checks=len(character.checks),
+    )
+
+
+def wound_burden(rules: Rules, sheet: Sheet, location: str, grade: Grade) -> Burden:
+    return _burden(rules, bare(sheet).with_injury(location, Injury(wounds=(Wound(grade),))), location)
+
+
+def pool_burden(rules: Rules, sheet: Sheet, location: str, lost: Fraction, points: int) -> Burden:
+    """Of a pool that had lost `lost`, once it has lost `points` more."""
+    before = bare(sheet).with_injury(location, Injury(lost))
+    return _burden(rules, pools.drain(rules, before, location, points)[0], location)
+
+
+def points_to_empty(rules: Rules, character: Character, location: str) -> int:
+    return ceil(health.pool_left(rules, character, location))
+
+
+def wear_states(rules: Rules, character: Character) -> Iterator[Character]:
+    """The character as they are, then with each choice of pieces broken, the last piece changing fastest."""
+    full = armour.full_pd(rules, character.sheet.armour)
+    for broken in product((False, True), repeat=len(full)):
+        gone = {piece: pd for (piece, pd), breaks in zip(full.items(), broken, strict=True) if breaks}
+        yield replace(character, wear=character.wear | gone)
+
+
+def needs_type(rules: Rules, target: Character, damage: Dice, *, rolled: bool) -> bool:
+    """Whether a weapon's type can come to matter. Deflection only does to an attack that is `rolled`."""
+    return any(
+        armour.type_matters(rules, worn, damage.highest)
+        or (rolled and len({armour.deflection(rules, worn, kind) for kind in WEAPON_TYPES}) > 1)
+        for worn in wear_states(rules, target)
+    )
+
+
+def defence(rules: Rules, target: Character, kind: str | None) -> int:
+    """The CED as a d100 sees it: no face falls between two whole numbers."""
+    return ceil(armour.ced(rules, target, kind))
+
+
+def armour_kind(damage_type: str | None) -> str | None:
+    """The column of the armour table that a blow meets. Where no type is given, any will do."""
+    return (damage_type or WEAPON_TYPES[0]) if Blow(Dice(()), damage_type).meets_armour else None

@@ -1,0 +1,125 @@
+"""The lab's answers, as plain data."""
+
+import secrets
+from math import sqrt
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from balafre.rules.model import Grade
+
+_Z = 1.959963984540054
+FATES = ("down", "dead", "limb_lost", "bleeds_out")
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval. An exact value is its own interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**6)
+
+
+def exactly(value: float) -> Estimate:
+    return Estimate(value, value, value)
+
+
+def proportion(count: int, trials: int) -> Estimate:
+    """With Wilson's interval, which stays honest about what was never or always seen."""
+    seen, weight = count / trials, _Z**2 / trials
+    centre = (seen + weight / 2) / (1 + weight)
+    reach = _Z * sqrt(seen * (1 - seen) / trials + weight / (4 * trials)) / (1 + weight)
+    return Estimate(seen, centre - reach if count else 0.0, centre + reach if count < trials else 1.0)
+
+
+def mean_length(lengths: list[int]) -> Estimate:
+    """`lengths[n]` fights took n turns. A lone fight says nothing of the others."""
+    fights, longest = sum(lengths), len(lengths) - 1
+    mean = sum(turns * count for turns, count in enumerate(lengths)) / fights
+    spread = sum((turns - mean) ** 2 * count for turns, count in enumerate(lengths))
+    reach = _Z * sqrt(spread / (fights - 1) / fights) if fights > 1 else longest
+    return Estimate(mean, max(1.0, mean - reach), min(float(longest), mean + reach))
+
+
+class Fate(Struct, frozen=True):
+    """As the fight ends. The dead are `down` too; who `bleeds_out` is alive, and dies if nobody helps."""
+
+    name: str
+    side: str
+    down: Estimate
+    dead: Estimate
+    limb_lost: Estimate
+    bleeds_out: Estimate
+
+
+class Simulation(Struct, frozen=True):
+    """`lengths[n]` is the share of fights that took n turns."""
+
+    fights: int
+    seed: int
+    wins: dict[str, Estimate]
+    draws: Estimate
+    turns: Estimate
+    lengths: list[float]
+    fates: list[Fate]
+
+    def toll(self, side: str, fate: str) -> float:
+        """How many of a side meet that fate, on average."""
+        return sum((getattr(each, fate).value for each in self.fates if each.side == side), 0.0)
+
+
+class Comparison(Struct, frozen=True):
+    """One simulation for each value of `key`, all from one seed."""
+
+    key: str
+    runs: dict[str, Simulation]
+
+    @property
+    def most_even(self) -> str:
+        """The value at which the likeliest winner has the least lead over the next."""
+
+        def lead(value: str) -> float:
+            *_, second, best = sorted(wins.value for wins in self.runs[value].wins.values())
+            return best - second
+
+        return min(self.runs, key=lead)
+
+
+class OneBlow(Struct, frozen=True):
+    """Chances of the first blow, misses included. `damage` is net of armour; `down` follows the checks."""
+
+    lands: float
+    damage: dict[int, float]
+    wounds: dict[Grade, float]
+    check: float
+    down: float
+    dead: float
+    limb_lost: float
+    bleeds_out: float
+
+    @property
+    def mean_damage(self) -> float:
+        return sum(damage * chance for damage, chance in self.damage.items())
+
+
+class Odds(Struct, frozen=True):
+    """`down[i]` is after i + 1 blows. It is exact unless `trials` volleys were simulated from `seed`."""
+
+    blow: OneBlow
+    down: list[Estimate]
+    trials: int | None = None
+    seed: int | None = None
+
+
+class Ranking(Struct, frozen=True):
+    """Armours by id, best first."""
+
+    armours: dict[str, Odds]
+    unarmoured: Odds
+
+
+Answer = Odds | Ranking | Simulation | Comparison

@@ -1,0 +1,98 @@
+"""Runs a kernel on several threads. Tallies are whole numbers, so the order of the work changes nothing."""
+
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import NamedTuple
+
+import numpy as np
+from numba.core import event
+
+from balafre.lab.kernel.entries import Kernel
+from balafre.lab.kernel.layout import State, Tables, Tally, private, workspace
+from balafre.lab.progress import Progress
+
+# A batch takes some milliseconds, which is how long a cancelled run lingers.
+_BATCH_WORK = 2_000_000
+_REPORT_SECONDS = 0.1
+
+
+class Job(NamedTuple):
+    """`limit` is the most turns of a fight, or blows of a volley."""
+
+    kernel: Kernel
+    tables: Tables
+    start: State
+    seed: int
+    limit: int
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Worker:
+    """One thread's state and tally."""
+
+    def __init__(self, job: Job) -> None:
+        fighters = len(job.start.fighters)
+        self._job = job
+        self.state, self._block = workspace(job.start)
+        self._fresh = self._block.copy()
+        self.tally = Tally(
+            private(len(job.start.bounds)), private(job.limit + 1), private(4 * fighters).reshape(fighters, 4)
+        )
+
+    def play(self, first: int, end: int) -> None:
+        kernel, tables, _, seed, limit = self._job
+        kernel(tables, self.state, self._block, self._fresh, self.tally, seed, first, end, limit)
+
+
+class _Compilation(event.Listener):
+    """Numba announces every function that it compiles, and none that it finds in its cache."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self.seen = False
+
+    def on_start(self, event: object) -> None:
+        if not self.seen:
+            self.seen = True
+            self._progress.compiling(True)
+
+    def on_end(self, event: object) -> None:
+        pass
+
+
+def run(job: Job, count: int, threads: int | None, progress: Progress) -> Tally:
+    compilation = _Compilation(progress)
+    with event.install_listener("numba:compile", compilation):
+        Worker(job).play(0, 0)
+    if compilation.seen:
+        progress.compiling(False)
+    batch = max(1, _BATCH_WORK // (job.limit * (len(job.start.fighters) + len(job.tables.dice) // 8)))
+    firsts, lock, cancelled = iter(range(0, count, batch)), threading.Lock(), threading.Event()
+    begun = 0
+
+    def work() -> Tally:
+        nonlocal begun
+        worker = Worker(job)
+        while not cancelled.is_set():
+            with lock:
+                first = begun = next(firsts, count)
+            if first == count:
+                break
+            worker.play(first, min(first + batch, count))
+        return worker.tally
+
+    threads = min(threads or all_cores(), -(-count // batch))
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            futures = [pool.submit(work) for _ in range(threads)]
+            while wait(futures, _REPORT_SECONDS).not_done:
+                progress.advance(begun / count)
+        finally:
+            cancelled.set()
+    tallies = [future.result() for future in futures]
+    progress.advance(1)
+    return Tally(*(np.sum(arrays, axis=0) for arrays in zip(*tallies, strict=True)))
