@@ -13,7 +13,7 @@ from balafre.campaign.journal import Journal
 from balafre.rules.model import Rules
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
-from balafre.views.log import entry_json, lines_of, play_and_read, played_json
+from balafre.views.log import entry_json, play_and_read, played_json, read_lines
 from balafre.views.status import table_json
 
 
@@ -176,8 +176,8 @@ class Campaign:
 
     def log(self) -> list[dict[str, Any]]:
         """The entries of `log --json`."""
-        with _refusals(self._say), self._journal.reading() as store:
-            return [entry_json(line.entry, line.marks) for line in lines_of(store, store.entries())]
+        with _refusals(self._say):
+            return [entry_json(line.entry, line.marks) for line in read_lines(self._journal)]
 
 
 def resolve_blow(

@@ -1,11 +1,13 @@
 """Amending or voiding an old entry."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import find
-from balafre.campaign.replay import AMENDABLE, Past, Replayed, corrected, loss_of, replay, rewind
+from balafre.campaign.replay import AMENDABLE, Replayed, loss_of, replay, rewind
 from balafre.campaign.state import Entry, Lost, State
 from balafre.campaign.store import Store
 from balafre.rules import health
@@ -17,26 +19,28 @@ def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> 
     if isinstance(old.command, c.Undo | c.Redo):
         raise Refusal("correct-undo", entry=old.id)
     past = rewind(store, state, old.id)
-    if all(entry.id != old.id for entry in past.entries):
+    if old.id not in past.numbers:
         raise Refusal("correct-undone", entry=old.id)
     if store.marks([old.id])[old.id].voided_by:
         raise Refusal("correct-voided", entry=old.id)
     if isinstance(command, c.Amend) and old.target:
         raise Refusal("amend-correction", entry=old.id, original=old.target)
-    entry = replace(_with_targets(blank, command, past, state), target=old.id)
+    entry = replace(_with_targets(blank, command, past.entries(store), state), target=old.id)
 
-    ended, losses = past.start, dict[int, Lost]()
-    for replayed in replay(Past(past.start, [*past.entries, entry])):
+    already = _already_lost(past.corrections)
+    ended, losses, regained = past.start, list[Lost](), list[int]()
+    for replayed in replay(past.start, past.entries(store), [*past.corrections, entry]):
         if replayed.entry.id == old.id:
             if replayed.refusal:
                 raise replayed.refusal
             entry = _spelt_out(entry, replayed)
-        if loss := loss_of(replayed):
-            losses[loss.entry] = loss
+        loss = loss_of(replayed)
+        if loss and loss.entry not in already:
+            losses.append(loss)
+        elif not loss and replayed.entry.id in already:
+            regained.append(replayed.entry.id)
         ended = replayed.state
 
-    already = _already_lost(past.entries)
-    standing = {deed.id for deed in corrected([*past.entries, entry])}
     after = state.change_to(ended)
     names = {key: (ended.cast.get(key) or state.cast[key]).name for key in after.cast}
     return replace(
@@ -45,16 +49,16 @@ def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> 
         steps=tuple(_told(state, ended, key) for key in after.cast),
         before=ended.change_to(state),
         after=after,
-        lost=tuple(loss for key, loss in losses.items() if key not in already),
-        regained=tuple(sorted((already & standing) - losses.keys())),
+        lost=tuple(losses),
+        regained=tuple(regained),
     )
 
 
-def _with_targets(blank: Entry, command: c.Correction, past: Past, state: State) -> Entry:
+def _with_targets(blank: Entry, command: c.Correction, later: Iterable[Entry], state: State) -> Entry:
     """A new target goes by today's name, or by their last one if they have left."""
     if isinstance(command, c.Void) or not command.targets:
         return blank
-    gone = {key: was for entry in past.entries for key, was in entry.before.cast.items() if was}
+    gone = {key: was for entry in later for key, was in entry.before.cast.items() if was}
     known = state.cast | {key: was for key, was in gone.items() if key not in state.cast}
     keys = [find(known, name) for name in command.targets]
     spelt_out = replace(command, targets=tuple(known[key].name for key in keys))
@@ -71,9 +75,9 @@ def _spelt_out(amendment: Entry, replayed: Replayed) -> Entry:
     return replace(amendment, command=replace(amendment.command, **ids))
 
 
-def _already_lost(entries: list[Entry]) -> set[int]:
+def _already_lost(corrections: list[Entry]) -> set[int]:
     lost: set[int] = set()
-    for entry in entries:
+    for entry in corrections:
         lost = (lost | {loss.entry for loss in entry.lost}) - set(entry.regained)
     return lost
 

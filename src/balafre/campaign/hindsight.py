@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from balafre.campaign.journal import Journal
-from balafre.campaign.replay import Past, Replayed, again, corrected, loss_of, replay, rewind
+from balafre.campaign.replay import Replayed, again, loss_of, replay, rewind
 from balafre.campaign.ruling import must_suit
 from balafre.campaign.state import Lost, State
 from balafre.rules.aftermath import settle
@@ -25,26 +25,21 @@ class WhatIf(NamedTuple):
     lost: list[Lost]
 
 
-def _fight(journal: Journal, whole: bool) -> tuple[State, Past, int]:
+def timeline(journal: Journal, whole: bool = False) -> Timeline:
+    """Entry by entry, without what was undone."""
+    return _fight(journal, whole)[1]
+
+
+def _fight(journal: Journal, whole: bool) -> tuple[State, Timeline]:
     with journal.reading() as store:
         state = journal.state
         since = 1 if whole else state.clock.since + 1
-        return state, rewind(store, state, since), since
-
-
-def timeline(journal: Journal, whole: bool = False) -> Timeline:
-    """Entry by entry, without what was undone. Rules are only called from the first corrected entry on."""
-    _, past, since = _fight(journal, whole)
-    first_corrected = min((entry.target for entry in past.entries if entry.target), default=None)
-    state, moments = past.start, list[Replayed]()
-    for index, entry in enumerate(past.entries):
-        if entry.id == first_corrected:
-            moments += replay(Past(state, past.entries[index:]))
-            break
-        state = state.changed(entry.after)
-        moments.append(Replayed(entry, state, list(entry.steps)))
+        past = rewind(store, state, since)
+        entries = list(past.entries(store))
+    # Out of the transaction, which would keep writers waiting.
+    moments = list(replay(past.start, entries, past.corrections))
     earlier = [moment.state for moment in moments if moment.entry.id < since]
-    return Timeline(earlier[-1] if earlier else past.start, moments[len(earlier) :])
+    return state, Timeline(earlier[-1] if earlier else past.start, moments[len(earlier) :])
 
 
 def what_if(
@@ -59,20 +54,12 @@ def what_if(
             state, rules=other, cast={key: settle(other, each) for key, each in state.cast.items()}
         )
 
-    actual, past, since = _fight(journal, whole)
+    actual, fight = _fight(journal, whole)
     supposing(actual)
-    real = supposed = past.start
-    lost, begun = [], False
-    for entry in corrected(past.entries):
-        really = again(real, entry)
-        real = really.state
-        if entry.id < since:
-            supposed = real
-            continue
-        if not begun:
-            supposed, begun = supposing(supposed), True
-        replayed = again(supposed, entry)
-        supposed = supposing(replayed.state) if entry.kind == "rules" else replayed.state
+    supposed, lost = supposing(fight.start), []
+    for really in fight.moments:
+        replayed = again(supposed, really.entry)
+        supposed = supposing(replayed.state) if really.entry.kind == "rules" else replayed.state
         if (loss := loss_of(replayed)) and not loss_of(really):
             lost.append(loss)
-    return WhatIf(actual, supposed if begun else supposing(supposed), lost)
+    return WhatIf(actual, supposed, lost)

@@ -1,6 +1,7 @@
 """Resolving the past again, with its recorded dice and every correction made to it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from typing import Any, NamedTuple
 
 from msgspec import to_builtins
@@ -32,10 +33,16 @@ _LABELS = {"at": "location", "roll": "die", "targets": "character", "ignore_armo
 
 
 class Past(NamedTuple):
-    """Entries that are not undone, oldest first, and the state before the first of them."""
+    """The entries that are not undone, the corrections among them, and the state before the first."""
 
     start: State
-    entries: list[Entry]
+    numbers: set[int]
+    corrections: list[Entry]
+
+    def entries(self, store: Store) -> Iterator[Entry]:
+        """Oldest first, and read as they are needed: a long campaign is never all in memory."""
+        between = store.entries(min(self.numbers, default=1), max(self.numbers, default=0))
+        return (entry for entry in between if entry.id in self.numbers)
 
 
 class Replayed(NamedTuple):
@@ -53,36 +60,51 @@ def rewind(store: Store, state: State, since: int) -> Past:
 
     A correction made after that point may bear on something older still: then go back to that.
     """
-    entries, wanted = list[Entry](), state.cursor.undo
+    numbers, corrections, wanted = set[int](), list[Entry](), state.cursor.undo
     for entry in store.entries(last=state.head, newest_first=True):
-        if entries and entries[-1].id == entry.id + 1:
+        if entry.id + 1 in numbers:
             wanted = entry.cursor.undo
         if not wanted or wanted < since:
             break
         if entry.id == wanted:
-            entries.append(entry)
+            numbers.add(entry.id)
             state = state.changed(entry.before)
-            since = min(since, entry.target or since)
-    return Past(state, entries[::-1])
+            if entry.target:
+                corrections.append(entry)
+                since = min(since, entry.target)
+    return Past(state, numbers, corrections[::-1])
 
 
-def corrected(entries: list[Entry]) -> list[Entry]:
-    """The deeds among the entries as they should have been typed: amended, and without the voided."""
-    voided: set[int] = set()
-    amendments: dict[int, list[Entry]] = {}
-    deeds = []
-    for entry in reversed(entries):
+def replay(start: State, entries: Iterable[Entry], corrections: list[Entry]) -> Iterator[Replayed]:
+    """The deeds among the entries as they should have been typed: amended, and without the voided.
+
+    Wherever the table is as an entry first found it, the entry's own outcome stands and no rule is called.
+    """
+    voided, amendments = _in_force(corrections)
+    state = recorded = start
+    for entry in entries:
+        as_found, recorded = state == recorded, recorded.changed(entry.after)
+        if entry.target or entry.id in voided:
+            continue
+        if as_found and entry.id not in amendments:
+            replayed = Replayed(entry, recorded, list(entry.steps))
+        else:
+            replayed = again(state, reduce(amended, amendments.get(entry.id, []), entry))
+        state = replayed.state
+        yield replayed
+
+
+def _in_force(corrections: list[Entry]) -> tuple[set[int], dict[int, list[Entry]]]:
+    """The entries that are voided, and each entry's amendments in order. A correction can be voided too."""
+    voided, amendments = set[int](), dict[int, list[Entry]]()
+    for entry in reversed(corrections):
         if entry.id in voided:
             continue
         if isinstance(entry.command, c.Void):
             voided.add(entry.target)
-        elif isinstance(entry.command, c.Amend):
-            amendments.setdefault(entry.target, []).append(entry)
         else:
-            for amendment in reversed(amendments.get(entry.id, [])):
-                entry = amended(entry, amendment)
-            deeds.append(entry)
-    return deeds[::-1]
+            amendments.setdefault(entry.target, []).insert(0, entry)
+    return voided, amendments
 
 
 def amended(entry: Entry, amendment: Entry) -> Entry:
@@ -125,14 +147,6 @@ def again(state: State, entry: Entry) -> Replayed:
     except Refusal as refusal:
         return Replayed(entry, state, [], refusal)
     return Replayed(entry, draft.state, draft.steps, spelt_out=spelt_out)
-
-
-def replay(past: Past) -> Iterator[Replayed]:
-    state = past.start
-    for entry in corrected(past.entries):
-        replayed = again(state, entry)
-        state = replayed.state
-        yield replayed
 
 
 def loss_of(replayed: Replayed) -> Lost | None:

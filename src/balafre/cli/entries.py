@@ -1,12 +1,11 @@
 """Playing a command, and printing an entry as a GM would say it."""
 
-from collections.abc import Iterable
+from collections.abc import Container
 
 from balafre.campaign.commands import Command
 from balafre.campaign.journal import Expect, Played
 from balafre.campaign.state import Entry
 from balafre.cli.session import Session
-from balafre.rules.steps import Step
 from balafre.text.narration import MARKS, Narrator
 from balafre.views.difference import Difference, compare
 from balafre.views.log import Line, play_and_read, played_json
@@ -41,7 +40,7 @@ def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
     else:
         lines += step_lines(session, narrator, entry)
         if session.held is None:
-            lines += legend(session, entry.steps)
+            lines += legend(session, {step.provenance for step in entry.steps})
     if dry_run:
         key = "cli.dry-run-dice" if entry.dice else "cli.dry-run-note"
         lines.append(session.style(say(key, seed=str(entry.seed)), dim=True))
@@ -66,8 +65,8 @@ def step_lines(session: Session, narrator: Narrator, entry: Entry) -> list[str]:
     return lines
 
 
-def legend(session: Session, steps: Iterable[Step]) -> list[str]:
-    used = {step.provenance for step in steps}
+def legend(session: Session, used: Container[str]) -> list[str]:
+    """What the marks of these provenances mean."""
     notes = [
         f"{mark} {session.say(f'status.provenance.{key}')}"
         for key, mark in MARKS.items()

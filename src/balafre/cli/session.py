@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -59,6 +60,13 @@ class Session:
         """ASCII only, so that it reads the same through any pipe. In a script, only `show` prints it."""
         if self.held is None or click.get_current_context().command.name == "show":
             self.print(json.dumps(document))
+
+    def print_json_list(self, key: str, documents: Iterable[object]) -> None:
+        """Like `print_json({key: [...]})`, for more documents than are worth holding at once."""
+        if self.held is None:
+            items = [", " * bool(rank) + json.dumps(each) for rank, each in enumerate(documents)]
+            sys.stdout.writelines([f'{{"{key}": [', *items])
+            self.print("]}")
 
     def answer(self, document: object, text: str) -> None:
         """The document with `--json`, the text without."""

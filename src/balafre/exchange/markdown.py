@@ -8,7 +8,7 @@ from balafre.campaign.state import State
 from balafre.text import phrases
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
-from balafre.views.log import Line, lines_of
+from balafre.views.log import Line, read_lines
 from balafre.views.status import status_of
 
 # Markup, and what turns bare addresses into links.
@@ -17,9 +17,8 @@ _ACTIVE = re.compile(r"[\\`*_\[\]<>|~&#$@{}]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 def fight_markdown(journal: Journal, say: Language, whole: bool = False) -> str:
     """The current fight, or the `whole` campaign, as the GM's log tells it: hidden characters too."""
-    with journal.reading() as store:
-        state = journal.state
-        lines = list(lines_of(store, store.entries(1 if whole else state.clock.since + 1)))
+    state = journal.state
+    lines = read_lines(journal, 1 if whole else state.clock.since + 1, state.head)
     title = (
         say("exchange.markdown.campaign") if whole else state.clock.title or say("exchange.markdown.fight")
     )

@@ -13,6 +13,8 @@ from balafre.rules.steps import Step
 from balafre.views.difference import compare, differences_json
 from balafre.views.status import table_json
 
+_PAGE = 200
+
 
 class Line(NamedTuple):
     """`subject` is the entry that this one undoes, redoes or corrects."""
@@ -26,6 +28,15 @@ def lines_of(store: Store, entries: Iterable[Entry]) -> Iterator[Line]:
     for entry in entries:
         subject = store.entry(entry.target) if entry.target else None
         yield Line(entry, store.marks([entry.id])[entry.id], subject)
+
+
+def read_lines(journal: Journal, first: int = 1, last: int | None = None) -> Iterator[Line]:
+    """A page at a time, so that a long log neither fills the memory nor keeps writers waiting."""
+    last = journal.state.head if last is None else last
+    for start in range(max(1, first), last + 1, _PAGE):
+        with journal.reading() as store:
+            page = list(lines_of(store, store.entries(start, min(last, start + _PAGE - 1))))
+        yield from page
 
 
 def line_of(journal: Journal, entry: Entry) -> Line:

@@ -12,7 +12,7 @@ from balafre.cli.entries import legend, log_line, play, step_lines
 from balafre.cli.framework import WHOLE, command
 from balafre.cli.session import Session
 from balafre.text.narration import Narrator
-from balafre.views.log import entry_json, lines_of
+from balafre.views.log import entry_json, line_of, read_lines
 
 
 @command("log")
@@ -21,26 +21,24 @@ from balafre.views.log import entry_json, lines_of
 @click.option("--steps", "--details", "steps", is_flag=True)
 def log(session: Session, entry: int | None, last: int | None, steps: bool) -> None:
     within("--last", 1 if last is None else last, 1, 10**9)
-    with session.journal.reading() as store:
-        state = session.journal.state
-        chosen = (
-            store.entries(max(1, state.head - last + 1) if last else 1)
-            if entry is None
-            else [store.entry(entry)]
-        )
-        lines = list(lines_of(store, chosen))
+    journal = session.journal
+    state = journal.state
+    if entry is None:
+        lines = read_lines(journal, state.head - last + 1 if last else 1, state.head)
+    else:
+        with journal.reading() as store:
+            lines = iter([line_of(journal, store.entry(entry))])
     if session.json:
-        session.print_json({"entries": [entry_json(line.entry, line.marks) for line in lines]})
+        session.print_json_list("entries", (entry_json(line.entry, line.marks) for line in lines))
         return
-    narrator, printed = Narrator(session.say, state.rules), []
+    narrator, printed, origins = Narrator(session.say, state.rules), [], set[str]()
     for line in lines:
         printed.append(log_line(session, narrator, line, len(str(state.head))))
         if steps or entry is not None:
             printed += [f"  {text}" for text in step_lines(session, narrator, line.entry)]
+            origins |= {step.provenance for step in line.entry.steps}
         printed += [f"    {narrator.loss(lost)}" for lost in line.entry.lost]
-    if steps or entry is not None:
-        printed += legend(session, (step for line in lines for step in line.entry.steps))
-    session.print("\n".join(printed) or session.say("cli.log-empty"))
+    session.print("\n".join([*printed, *legend(session, origins)]) or session.say("cli.log-empty"))
 
 
 @command("undo")

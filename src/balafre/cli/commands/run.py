@@ -37,11 +37,8 @@ def run(session: Session, script: Path) -> None:
                 if words := split(line):
                     session.seed = None if seeds is None else seeds.getrandbits(48)
                     _play_line(session, words)
-        held += (
-            []
-            if session.json
-            else legend(session, (s for entry in store.entries(first) for s in entry.steps))
-        )
+        if not session.json:
+            held += legend(session, {s.provenance for entry in store.entries(first) for s in entry.steps})
     session.held = None
     if held:
         session.print("\n".join(held))
