@@ -17,16 +17,23 @@ from balafre.views.status import Part, Status
 _LABEL_X = 118
 _LONGEST_NAME = 17
 
+
+def _hatching(tier: int, gap: int) -> str:
+    lines = f"M1,0V{gap}" + (f"M0,1H{gap}" if tier == 4 else "")
+    return (
+        f'<pattern id="hatch-{tier}" width="{gap}" height="{gap}" patternUnits="userSpaceOnUse" '
+        f'patternTransform="rotate(45)"><path class="hatch" d="{lines}"/></pattern>'
+    )
+
+
 # Once in each page that has figures.
 DEFINITIONS = Markup(
     '<svg class="definitions" aria-hidden="true" width="0" height="0"><defs>'
-    + "".join(
-        f'<pattern id="hatch-{tier}" width="{gap}" height="{gap}" patternUnits="userSpaceOnUse" '
-        f'patternTransform="rotate(45)"><path class="hatch" d="M1,0V{gap}{f"M0,1H{gap}" if tier == 4 else ""}"/></pattern>'
-        for tier, gap in ((1, 13), (2, 8), (3, 5), (4, 5))
-    )
-    + '<g id="mark-bleeding"><path class="drop" d="M0,-11C4,-5 8,-1 8,4A8,8 0 0 1 -8,4C-8,-1 -4,-5 0,-11Z"/></g>'
-    '<g id="mark-staunched" transform="rotate(-25)"><rect class="bandage" x="-15" y="-6" width="30" height="12" rx="5"/>'
+    + "".join(_hatching(tier, gap) for tier, gap in enumerate((13, 8, 5, 5), 1))
+    + '<g id="mark-bleeding">'
+    '<path class="drop" d="M0,-11C4,-5 8,-1 8,4A8,8 0 0 1 -8,4C-8,-1 -4,-5 0,-11Z"/></g>'
+    '<g id="mark-staunched" transform="rotate(-25)">'
+    '<rect class="bandage" x="-15" y="-6" width="30" height="12" rx="5"/>'
     '<path class="stitch" d="M-5,-6V6M5,-6V6M-1,-2h.1M1,2h.1"/></g>'
     '<g id="mark-disabled"><path class="cross-halo" d="M-8,-8L8,8M8,-8L-8,8"/>'
     '<path class="cross" d="M-8,-8L8,8M8,-8L-8,8"/></g>'

@@ -1,0 +1,1 @@
+"""The live table: a thin adapter over the campaign's commands."""

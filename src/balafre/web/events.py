@@ -1,0 +1,63 @@
+"""Server-sent events. They carry nothing: they only tell a screen to fetch its view."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+
+from litestar.response import ServerSentEvent, ServerSentEventMessage
+
+from balafre.base.refusal import Refusal
+from balafre.web import addresses
+from balafre.web.table import Table
+
+HEARTBEAT_SECONDS = 10
+_POLL_SECONDS = 0.1
+
+
+def _seen(view: Callable[[], object]) -> object:
+    try:
+        return view()
+    except Refusal as refusal:
+        return refusal.code
+
+
+def stream(table: Table, view: Callable[[], object]) -> ServerSentEvent:
+    """Rings only when this listener's `view` changes, and beats at a fixed pace: no secret shows."""
+
+    async def events() -> AsyncIterator[ServerSentEventMessage]:
+        table.listeners += 1
+        try:
+            bell, beat_at = table.bell, time.monotonic() + HEARTBEAT_SECONDS
+            seen = await asyncio.to_thread(_seen, view)
+            yield ServerSentEventMessage("hello", event="change", retry=1000)
+            while not table.closing and seen != "web.error.no-seat":
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(bell.wait(), beat_at - time.monotonic())
+                if time.monotonic() >= beat_at:
+                    beat_at += HEARTBEAT_SECONDS
+                    yield ServerSentEventMessage("beat", event="beat")
+                if bell.is_set():
+                    bell = table.bell
+                    if (now := await asyncio.to_thread(_seen, view)) != seen:
+                        seen = now
+                        yield ServerSentEventMessage("change", event="change")
+        finally:
+            table.listeners -= 1
+
+    return ServerSentEvent(events())
+
+
+async def watch(table: Table) -> None:
+    """Notice what other programs write to the file, and keep telling them where the table is."""
+    known: object = None
+    posted, posted_at = None, 0.0
+    while True:
+        if campaign := table.campaign:
+            if posted != (campaign, table.lan) or time.monotonic() - posted_at > addresses.NOTICE_SECONDS:
+                posted, posted_at = (campaign, table.lan), time.monotonic()
+                await asyncio.to_thread(addresses.post_notice, table.origin, campaign.path)
+            if table.listeners and (now := await asyncio.to_thread(_seen, campaign.version)) != known:
+                known = now
+                table.ring()
+        await asyncio.sleep(_POLL_SECONDS)

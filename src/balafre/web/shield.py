@@ -1,0 +1,58 @@
+"""What every request must pass, and what every response carries."""
+
+from typing import Any, cast
+
+from litestar.enums import ScopeType
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
+
+from balafre.text.language import CODES, Language
+from balafre.web.addresses import is_own_host
+from balafre.web.table import Table
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+]
+
+
+class Shield:
+    """Wraps the whole application, so that unknown routes and errors are covered too."""
+
+    def __init__(self, app: ASGIApp, table: Table) -> None:
+        self.app = app
+        self.table = table
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_shielded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
+                kept = [header for header in message["headers"] if header[0].lower() != b"cache-control"]
+                message["headers"] = [*kept, *_HEADERS, (b"cache-control", caching)]
+            await send(message)
+
+        if scope["type"] != ScopeType.HTTP:
+            return
+        if not (fault := self._fault(scope)):
+            await self.app(scope, receive, send_shielded)
+            return
+        body = "\n".join(Language(code)(f"web.error.{fault}") for code in CODES).encode()
+        headers = [(b"content-type", b"text/plain; charset=utf-8")]
+        await send_shielded({"type": "http.response.start", "status": 403, "headers": headers})
+        await send(cast(Any, {"type": "http.response.body", "body": body}))
+
+    def _fault(self, scope: Scope) -> str | None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        host = headers.get("host", "")
+        if not is_own_host(host, self.table.lan):
+            return "host"
+        if headers.get("origin", f"http://{host}").lower() != f"http://{host}".lower():
+            return "origin"
+        # Cookies ignore ports, so a page served on another port of this machine would be sent them.
+        foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        return "origin" if foreign and scope.get("method") not in ("GET", "HEAD") else None

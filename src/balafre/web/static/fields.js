@@ -1,0 +1,35 @@
+// What a form sends.
+
+import { random } from "./net.js";
+
+const seeds = new WeakMap();
+
+/** A form keeps its dice from its first preview until it is played, or told to roll again. */
+export const reseed = (form) => seeds.delete(form);
+
+/** The address and body of a request. With `data-upload`, the body is the file or the pasted text. */
+export function packed(form, url, submitter, more = {}) {
+  const fields = new URLSearchParams([...new FormData(form), ...Object.entries(more)]);
+  if (submitter?.name) fields.set(submitter.name, submitter.value);
+  fields.set("campaign", document.body.dataset.campaign);
+  if (form.dataset.preview) {
+    if (!seeds.has(form)) seeds.set(form, random());
+    fields.set("seed", seeds.get(form));
+  }
+  if (!("upload" in form.dataset)) return [url, fields];
+  const [file] = form.querySelector("[type=file]").files;
+  if (file) fields.set("filename", file.name);
+  return [`${url}?${fields}`, file ?? form.querySelector("textarea")?.value ?? ""];
+}
+
+// The last thing given counts: a file, or pasted cells.
+document.addEventListener(
+  "input",
+  ({ target }) => {
+    if (!target.form || !("upload" in target.form.dataset) || !target.matches("[type=file], textarea")) return;
+    for (const other of target.form.querySelectorAll("[type=file], textarea")) {
+      if (other !== target) other.value = "";
+    }
+  },
+  true,
+);

@@ -1,0 +1,34 @@
+// Sliding through the past.
+
+import { morph } from "./morph.js";
+import { ask, explain } from "./net.js";
+import { tell } from "./toast.js";
+
+const slider = document.querySelector("[type=range]");
+let shown = slider.value;
+let running = false;
+
+async function catchUp() {
+  if (running) return;
+  running = true;
+  try {
+    while (shown !== slider.value) {
+      const wanted = slider.value;
+      const page = new DOMParser().parseFromString(await ask(`?entry=${wanted}`), "text/html");
+      for (const id of ["moment", "told", "then"]) morph(document.getElementById(id), page.getElementById(id));
+      shown = wanted;
+    }
+    history.replaceState(null, "", `?entry=${shown}`);
+  } catch (error) {
+    tell([explain(error)], "fault");
+  }
+  running = false;
+}
+
+slider.addEventListener("input", catchUp);
+for (const button of document.querySelectorAll("[data-step]")) {
+  button.addEventListener("click", () => {
+    slider.stepUp(Number(button.dataset.step));
+    catchUp();
+  });
+}

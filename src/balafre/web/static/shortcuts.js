@@ -1,0 +1,31 @@
+// A key presses, or goes to, whatever has it as `data-key`.
+
+import { dialog } from "./dialogs.js";
+
+const TYPING = "input:not([type=checkbox]), textarea, select";
+const DICE = /^[0-9d%+\- ]$/;
+
+/** `others` maps more keys to functions. Letters also work from `damage`, where only dice mean anything. */
+export function listen(others, damage) {
+  document.addEventListener("keydown", (event) => {
+    const { target, ctrlKey, metaKey, altKey } = event;
+    let key = event.key?.toLowerCase();
+    if (dialog.open || !key || altKey) return;
+    if (key === "escape") {
+      if (target.matches(TYPING)) target.blur();
+      return;
+    }
+    if (target.matches(TYPING) && (target !== damage || DICE.test(key))) return;
+    if (ctrlKey || metaKey) {
+      if (target === damage || !["z", "y"].includes(key)) return;
+      if (event.shiftKey) key = "y";
+    }
+    if (damage && /^[0-9d]$/.test(key)) return damage.focus();
+    const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+    if (!control && !others[key]) return;
+    event.preventDefault();
+    if (others[key]) others[key]();
+    else if (control.matches(TYPING)) control.focus();
+    else if (!event.repeat) control.click();
+  });
+}

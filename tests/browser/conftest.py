@@ -1,0 +1,35 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests import chromium
+from tests.browser.screens import Screens
+from tests.table import Served
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright)
+
+
+@pytest.fixture
+def screens(browser):
+    """Opens pages, each in a browser profile of its own. A script error or a foreign request fails the test."""
+    opened = Screens(browser)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def edition():
+    return "pools"
+
+
+@pytest.fixture
+def table(cli, edition):
+    """An empty campaign on the table; `cli` works on the same file."""
+    cli(f"new --rules {edition}")
+    with Served(cli.path) as served:
+        yield served
