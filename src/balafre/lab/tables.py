@@ -83,7 +83,7 @@ class _Builder:
         row["first_waiting"], row["end_waiting"] = self._extend("waiting", waiting)
         unusable = health.unusable_limbs(rules, character)
         first, row["end_limb"] = self._extend("intact", [limb not in unusable for limb in limbs])
-        row["first_limb"], row["end_arm"] = first, first + arms
+        row["first_limb"], row["last_arm"], row["many_arms"] = first, first + arms - 1, arms > 2
         row["first_part"], row["end_part"] = self._parts(character, unit, limbs, first)
         self.rows["sheets"].append(row)
 
@@ -108,6 +108,7 @@ class _Builder:
             steps, cost = bleeding.draft(rules, place.zone)
             part: dict[str, Any] = {
                 "owner": len(self.rows["sheets"]),
+                "death": scaled(health.death_limit(rules, character), unit),
                 "limb": first + limbs.index(place.limb),
                 "bleed_steps": steps,
                 "point_loss": scaled(cost * steps, unit) // max(steps, 1),

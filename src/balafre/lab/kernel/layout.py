@@ -50,7 +50,7 @@ SHEET = _record(
     end_die="u4",
     first_guard="u4",
     first_limb="u4",
-    end_arm="u4",
+    last_arm="u4",
     end_limb="u4",
     first_part="u4",
     end_part="u4",
@@ -59,6 +59,7 @@ SHEET = _record(
     first_impact="u4",
     last_impact="u4",
     minor="?",
+    many_arms="?",
 )
 # One for each kind, within each condition of the armour: 2 × (outer piece broken) + (inner piece broken).
 GUARD = _record(ced="i8", ca="i4", outer_ca="i4")
@@ -67,6 +68,7 @@ WAITING = _record(highest="i4", deadly="?")
 # In `pools`, a part has a burden for each point that it can lose; in `wounds`, one for each grade.
 PART = _record(
     point_loss="i8",
+    death="i8",
     bleed_steps="i4",
     serious="i4",
     critical="i4",
@@ -81,10 +83,11 @@ BURDEN = _record(
     loss="i8", limb="i8", share="i8", hamper="i4", points="u1", stuns="i1", chokes="i1", checks="i1"
 )
 
+# `rate` follows the injuries at once; `due` is what the coming end of turn costs.
 FIGHTER = _record(
     hp="i8",
     rate="i8",
-    final_rate="i8",
+    due="i8",
     hamper="i8",
     arm="i8",
     outer_pd="i4",
@@ -95,7 +98,6 @@ FIGHTER = _record(
     breath="i4",
     guard="u4",
     standing="?",
-    bleeds="?",
 )
 # `flowing` is false under a bandage; in `pools`, also until the part first bleeds.
 POOL = _record(burden="u4", flowing="?")

@@ -24,13 +24,14 @@ def _withdraw(state: State, fighter: int, side: int) -> None:
 
 @inlined
 def _settle(tables: Tables, state: State, fighter: int) -> None:
-    """Roll what is owed, choose the arm, and leave the fight if need be."""
+    """Roll what is owed, choose the arm, fix what this turn will bleed, and leave the fight if need be."""
     sheet, who = tables.sheets[fighter], state.fighters[fighter]
     roll_checks(tables, state, sheet, who)
-    arm = state.limbs[sheet.first_limb]
-    for limb in range(sheet.first_limb + 1, sheet.end_arm):
-        arm = min(arm, state.limbs[limb])
-    who.arm = arm
+    arm = min(state.limbs[sheet.first_limb], state.limbs[sheet.last_arm])
+    if sheet.many_arms:
+        for limb in range(sheet.first_limb, sheet.last_arm):
+            arm = min(arm, state.limbs[limb])
+    who.arm, who.due = arm, who.rate
     if who.standing > (conscious(who) & (who.chokes == 0) & (arm < DISABLED)):
         who.standing = False
         _withdraw(state, fighter, sheet.side)
@@ -76,20 +77,28 @@ def _rounded(law: Any, loss: int, unit: int) -> Any:
 
 
 @inlined
-def _bleed(tables: Tables, state: State) -> None:
-    law = tables.law[0]
-    for fighter in range(len(state.fighters)):
-        sheet, who = tables.sheets[fighter], state.fighters[fighter]
-        who.bleeds = who.hp > sheet.death
-        who.hp -= _rounded(law, who.rate, sheet.unit) * who.bleeds
-        if law.asphyxia and who.chokes and who.bleeds:
-            who.breath -= 1
-            if who.breath <= 0:
-                who.hp = min(who.hp, sheet.death)
-    for rank in range(state.cursor[0].flowing):
+def _drain_pools(tables: Tables, state: State) -> None:
+    """The pools of the dead, and empty ones, leave the list."""
+    cursor, kept = state.cursor[0], np.uint32(0)
+    for rank in range(cursor.flowing):
         at = state.flowing[rank]
-        who = state.fighters[tables.parts[at].owner]
-        drain(tables, state, who, at, tables.burdens[state.pools[at].burden].points * who.bleeds)
+        part, pool = tables.parts[at], state.pools[at]
+        who = state.fighters[part.owner]
+        alive = who.hp > part.death
+        drain(tables, state, who, at, tables.burdens[pool.burden].points * alive)
+        state.flowing[kept] = at
+        kept = np.uint32(kept + (alive & (pool.burden != part.last_burden)))
+    cursor.flowing = kept
+
+
+@inlined
+def _bleed(law: Any, sheet: Any, who: Any) -> None:
+    alive = who.hp > sheet.death
+    who.hp -= _rounded(law, who.due, sheet.unit) * alive
+    if law.asphyxia and who.chokes and alive:
+        who.breath -= 1
+        if who.breath <= 0:
+            who.hp = min(who.hp, sheet.death)
 
 
 @inlined
@@ -98,18 +107,18 @@ def fight(tables: Tables, state: State, last_turn: int) -> tuple[int, int]:
     draw = len(state.bounds) - 1
     for fighter in range(len(state.fighters)):
         _answer_waiting(tables, state, fighter)
-    for turn in range(last_turn + 1):
-        # Turn 0 only takes out those who come to the fight unfit.
-        if turn:
-            _attacks(tables, state)
-            _bleed(tables, state)
+        _settle(tables, state, fighter)
+    for turn in range(1, last_turn + 1):
+        _attacks(tables, state)
+        _drain_pools(tables, state)
         for fighter in range(len(state.fighters)):
+            _bleed(tables.law[0], tables.sheets[fighter], state.fighters[fighter])
             _settle(tables, state, fighter)
         count = np.int64(state.bounds[-1])
-        if turn and not count:
+        if not count:
             return draw, turn
         side = tables.sheets[state.standing[0]].side
-        if turn and side == tables.sheets[state.standing[count - 1]].side:
+        if side == tables.sheets[state.standing[count - 1]].side:
             return side, turn
     return draw, last_turn
 
@@ -117,20 +126,18 @@ def fight(tables: Tables, state: State, last_turn: int) -> tuple[int, int]:
 @inlined
 def count_fates(tables: Tables, state: State, tally: Tally) -> None:
     law = tables.law[0]
-    for fighter in range(len(state.fighters)):
-        state.fighters[fighter].final_rate = state.fighters[fighter].rate
     # Left alone, a pool that bleeds at all reaches its top rate.
     for rank in range(state.cursor[0].flowing):
         at = state.flowing[rank]
         part = tables.parts[at]
         rise = tables.burdens[part.last_burden].loss - tables.burdens[state.pools[at].burden].loss
-        state.fighters[part.owner].final_rate += rise
+        state.fighters[part.owner].due += rise
     for fighter in range(len(state.fighters)):
         sheet, who = tables.sheets[fighter], state.fighters[fighter]
         maimed = False
         for limb in range(sheet.first_limb, sheet.end_limb):
             maimed |= tables.intact[limb] & (state.limbs[limb] >= DISABLED)
-        doomed = (_rounded(law, who.final_rate, sheet.unit) > 0) | (law.asphyxia & (who.chokes > 0))
+        doomed = (_rounded(law, who.due, sheet.unit) > 0) | (law.asphyxia & (who.chokes > 0))
         tally.fates[fighter, 0] += not conscious(who)
         tally.fates[fighter, 1] += who.hp <= sheet.death
         tally.fates[fighter, 2] += maimed

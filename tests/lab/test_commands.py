@@ -1,0 +1,182 @@
+"""The lab from the command line: its tables, JSON, CSV and charts."""
+
+import csv
+import re
+import signal
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.lab.house import MELEE
+
+ODDS = "odds --con 12 --damage 2d6+2 --type slashing --armour mail --blows 3"
+ARMOURS = "armours --ste 40 --damage 2d6 --type blunt --skill 60 --blows 2"
+SIMULATE = f"simulate '{MELEE}' --fights 2000 --seed 1"
+COMPARE = f"compare '{MELEE}' --fights 2000 --seed 1 --vary Brigand.count=1..3"
+
+
+def words_of(svg):
+    return [each.text for each in ElementTree.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def test_odds_need_no_campaign(cli):
+    """Twelve points call for a check on CON 12, which passes 12 times in 20. The fourth blow takes 39 PV."""
+    found = cli.json("odds --con 12 --minor --damage 12 --blows 4")
+    assert found["method"] == "exact"
+    assert found["down"] == pytest.approx([0.4, 0.64, 0.784, 1])
+    assert (found["blow"]["check"], found["blow"]["damage"]) == (1, {"12": 1})
+    assert not cli.path.exists()
+
+
+def test_odds_follow_settings_and_rules_files(cli, tmp_path):
+    line = "odds --con 12 --minor --damage 12 --blows 4 --set shock_threshold=off"
+    assert cli.json(line)["down"] == [0, 0, 0, 1]
+    (rules := tmp_path / "frail.toml").write_text('extends = "pools"\nhealth.hp_per_score = 2')
+    assert cli.json(line, "--rules", rules)["down"] == [0, 1, 1, 1]
+
+
+def test_odds_follow_the_body(cli):
+    """Six points bleed the head, the throat and a limb of pool 1; on the trunk they are under a quarter."""
+    line = "odds --con 12 --damage 6 --blows 1 --body"
+    assert cli.json(line, "human")["blow"]["bleeds_out"] == pytest.approx(0.10 + 0.16)
+    assert cli.json(line, "quadruped")["blow"]["bleeds_out"] == pytest.approx(0.16 + 0.16)
+
+
+def test_odds_past_the_budget_say_so(cli, monkeypatch):
+    monkeypatch.setattr("balafre.lab.budgets.EXACT_STATES", 20)
+    found = cli.json(ODDS, "--seed", 4)
+    assert (found["method"], found["seed"]) == ("simulated", 4)
+    assert all(
+        low < down < high for down, (low, high) in zip(found["down"], found["intervals"]["down"], strict=True)
+    )
+    assert "simulated over 1,000,000 trials" in cli(ODDS)
+
+
+def test_the_document_of_a_simulation(cli):
+    found = cli.json(SIMULATE, "--threads", 1)
+    assert found == cli.json(SIMULATE, "--threads", 3, "--lang", "fr")
+    assert (found["fights"], found["seed"], list(found["wins"])) == (2000, 1, ["Garde", "Brigands"])
+    assert sum(found["wins"].values()) + found["draws"] == pytest.approx(1)
+    low, high = found["intervals"]["mean_turns"]
+    assert low < found["mean_turns"] < high
+    for character in found["characters"]:
+        assert list(character["intervals"]) == ["down", "dead", "limb_lost", "bleeds_out"]
+        assert all(low < character[key] < high for key, (low, high) in character["intervals"].items())
+
+
+def test_how_many_brigands_make_an_even_fight(cli):
+    found = cli.json(COMPARE)
+    guard = {run["value"]: run["wins"]["Garde"] for run in found["runs"]}
+    assert guard["1"] > guard["2"] > 0.5 > guard["3"]
+    assert found["most_even"] == min(guard, key=lambda count: abs(guard[count] - 0.5))
+    assert found["runs"][2] == cli.json(SIMULATE) | {"value": "3"}
+
+
+def test_the_cast_fights_as_it_stands(cli):
+    cli("new")
+    cli("add Aude --con 12 --skill 60 --damage 2d6")
+    cli("add Loup --con 12 --npc --body quadruped --skill 60 --damage 2d6")
+    before = cli.json("simulate --fights 2000 --seed 1")
+    cli("hit Aude 9 --at head")
+    saved = cli.path.read_bytes()
+    after = cli.json("simulate --fights 2000 --seed 1")
+    assert after["wins"]["Players"] < 0.1 < 0.3 < before["wins"]["Players"]
+    aude = after["characters"][0]
+    assert aude["dead"] + aude["bleeds_out"] == pytest.approx(1)
+    assert cli.path.read_bytes() == saved
+
+
+def test_a_cast_that_cannot_fight_is_told_all_that_it_lacks(cli):
+    cli("new")
+    cli("add Aude --con 12 --armour mail")
+    assert "No NPC" in cli.refused("simulate")
+    cli("add Brigand --con 12 --npc --skill 50 --damage 1d6")
+    told = cli.refused("simulate")
+    assert all(gap in told for gap in ("“skill”) for Aude", "“damage”) for Aude", "“type”) for Brigand"))
+
+
+@pytest.mark.parametrize(
+    ("line", "english", "french"),
+    [
+        (ODDS, "Down after 3 blows: ", "À terre après 3 coups : "),
+        (ARMOURS, "Full plate", "Harnois"),
+        (SIMULATE, "Favourite: Brigands", "Favori : Brigands"),
+        (COMPARE, "Most even: ", "Le plus équilibré : "),
+    ],
+    ids=["odds", "armours", "simulate", "compare"],
+)
+def test_every_answer_is_told_drawn_and_saved(cli, tmp_path, line, english, french):
+    chart, sheet = tmp_path / "chart.svg", tmp_path / "rows.csv"
+    assert english in cli(line, "--csv", sheet)
+    english_rows = list(csv.reader(sheet.read_text("utf-8-sig").splitlines()))
+    told = cli(line, "--lang", "fr", "--csv", sheet, "--plot", chart)
+    french_rows = list(csv.reader(sheet.read_text("utf-8-sig").splitlines(), delimiter=";"))
+    assert french in told
+    assert not re.search(r"\d\.\d", told.partition("Fichier")[0])
+    assert told.splitlines()[0] in words_of(chart)
+    assert english_rows[0][-2:] == ["low", "high"]
+    assert french_rows == [[cell.replace(".", ",") for cell in row] for row in english_rows]
+
+
+def test_the_csv_holds_the_unrounded_curve_and_a_chart_can_be_a_png(cli, tmp_path):
+    found = cli.json(ODDS, "--csv", tmp_path / "odds.csv", "--plot", tmp_path / "odds.PNG")
+    rows = csv.DictReader((tmp_path / "odds.csv").read_text("utf-8-sig").splitlines())
+    assert [float(row["down"]) for row in rows] == found["down"]
+    assert (tmp_path / "odds.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+def test_names_stay_text_everywhere(cli, tmp_path):
+    name = "=$a$ [red]<b>&"
+    (fight := tmp_path / "fight.toml").write_text(MELEE.read_text().replace("Sergent", name))
+    assert name in cli(
+        "simulate --fights 9", fight, "--csv", tmp_path / "f.csv", "--plot", tmp_path / "f.svg"
+    )
+    assert f",'{name}," in (tmp_path / "f.csv").read_text("utf-8-sig")
+    assert name in words_of(tmp_path / "f.svg")
+
+
+def test_a_file_that_the_lab_did_not_write_is_left_alone(cli, tmp_path):
+    (roster := tmp_path / "roster.csv").write_text("name,con\nAude,12\n")
+    assert "will not be overwritten" in cli.refused(ODDS, "--csv", roster)
+    assert roster.read_text() == "name,con\nAude,12\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("odds --damage 2d6", "--con"),
+        ("odds --con 12", "--damage"),
+        ("odds --con 12 --damage 2d", "2d"),
+        ("odds --con 12 --damage 2d6 --armour mail", "--type"),
+        ("odds --con 12 --damage 2d6 --blows 0", "Number of blows"),
+        ("odds --con 12 --damage 2d6 --rules wounds", "--ste"),
+        ("odds --con 12 --damage 2d6 --set bleding=off", "bleeding"),
+        ("odds --con 12 --damage 2d6 --plot chart.gif", ".svg or .png"),
+        ("odds --con 12 --damage 2d6 --plot nowhere/chart.svg", "nowhere"),
+        ("armours --con 12 --damage 2d6", "--type"),
+        ("simulate nothing.toml", "nothing.toml"),
+        (f"{SIMULATE} --fights 0", "Number of fights"),
+        (f"{SIMULATE} --threads 0", "Number of threads"),
+        (f"compare '{MELEE}'", "--vary"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_bad_question_is_refused_in_both_languages(cli, line, said):
+    assert said in cli.refused(line)
+    assert cli.refused(line, "--lang", "fr") != cli.refused(line)
+
+
+def test_a_long_run_shows_its_progress_and_stops_on_ctrl_c(cli):
+    cli(SIMULATE)
+    words = [sys.executable, "-m", "balafre", "simulate", MELEE, "--fights", str(10**10), "--threads", "1"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any(line.startswith("Working: ") for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            out, err = process.communicate(timeout=30)
+        finally:
+            process.kill()
+    assert (process.returncode, out) == (130, "")
+    assert "Traceback" not in err
