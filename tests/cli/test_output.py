@@ -19,6 +19,7 @@ def test_a_blow_prints_its_arithmetic_and_marks_our_rulings(cli):
         "  Penalty on all actions: −3 / −15%.",
         "  Bleeding: 4 PV at the end of the turn; without help, dies in 5 turns. †",
         "  † our interpretation  ‡ house rule",
+        "To answer: balafre check NAME pass|fail|roll|N",
     ]
 
 
@@ -66,3 +67,31 @@ def test_the_demonstration_saves_nothing(cli, tmp_path, edition):
     assert "Ambush at the ford · Turn 3" in cli("demo --rules", edition)
     assert len(cli.json("demo --rules", edition)["characters"]) == 7
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_story_tells_the_blow_before_its_wound_and_several_turns_as_one_loss(cli):
+    cli("new --rules wounds")
+    cli("add A --ste 50")
+    assert "A takes 5 damage to the head (50 → 45 PV). A serious wound.\n" in cli("hit A 5 --at head")
+    cli.path.unlink()
+    cli("new")
+    cli("add A --con 12")
+    cli("hit A 3 --at head")
+    # The head bleeds 1, 1 and 1, then 2 once a quarter is lost; all doubled.
+    assert cli("turn 4").startswith("#3  End of turns 1 to 4. A bleeds 10 PV (33 → 23).\n")
+
+
+def test_a_change_of_settings_is_told_in_words(cli):
+    cli("new")
+    told = cli("règles --regler saignement=quarts --regler seuil=aucun --lang fr").splitlines()[0]
+    assert told == (
+        "n° 1  Les règles changent. Saignement : selon la zone → par quarts. "
+        "Seuil de Résistance (× le score) : 1 → désactivé."
+    )
+
+
+def test_stories_share_their_time_axis(cli):
+    cli("new")
+    for line in ("add A --con 8", "add B --con 8", "hit A 17 --type fire", "turn"):
+        cli(line)
+    assert cli("story").splitlines()[2:] == ["A      ██▅▅  26 → 9", "B       ███  26 → 26"]

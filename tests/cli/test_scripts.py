@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balafre.cli.script import split
+from tests import DATA
 
 
 @pytest.fixture
@@ -60,6 +61,7 @@ def test_each_line_is_an_entry_however_the_file_was_saved(cli, script, encoding,
         ("hit A 3 \\", "ends with a backslash"),
         ("new", "cannot be part of a script"),
         ("run -", "cannot be part of a script"),
+        ("bestiary save A", "cannot be part of a script"),
         ("show --file other", "cannot be used inside a script"),
         ("rules --write house.toml", "cannot be used inside a script"),
         ("show --help", "Unknown option"),
@@ -87,3 +89,10 @@ def test_one_seed_fixes_the_whole_script_without_repeating_its_dice(cli, script)
 
 def test_a_script_has_a_limit(cli, script):
     assert "at most 100000 lines" in cli.refused("run", script("turn\n" * 100_001))
+
+
+def test_a_script_can_bring_in_a_roster_and_creatures(cli, script):
+    (shown,) = cli(
+        "run --json", script(f"import '{DATA}/roster-clean.csv'\nbestiary add 2 wolves\nshow")
+    ).splitlines()
+    assert [each["name"] for each in json.loads(shown)["characters"]][-3:] == ["Sbire 2", "Wolf 1", "Wolf 2"]

@@ -47,6 +47,8 @@ def change_rules(draft: Draft, command: ChangeRules) -> ChangeRules:
 
 
 def _brief(value: object) -> Value:
+    if value is None:
+        return None
     if isinstance(value, Fraction):
         return plain(value)
     if isinstance(value, list | tuple):

@@ -42,8 +42,11 @@ def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
         if session.held is None:
             lines += legend(session, {step.provenance for step in entry.steps})
     if dry_run:
-        key = "cli.dry-run-dice" if entry.dice else "cli.dry-run-note"
-        lines.append(session.style(say(key, seed=str(entry.seed)), dim=True))
+        key = "-dice" if entry.dice else "-correction" if entry.kind in ("amend", "void") else "-note"
+        hint = say(f"cli.dry-run{key}", seed=str(entry.seed), last=played.before.head)
+        lines.append(session.style(hint, dim=True))
+    elif session.held is None and any(step.form == "due" for step in entry.steps):
+        lines.append(session.style(say("cli.check-hint"), dim=True))
     session.print("\n".join(lines))
 
 
@@ -56,6 +59,8 @@ def step_lines(session: Session, narrator: Narrator, entry: Entry) -> list[str]:
         ]
         return [session.style(f"  {name} — {text}", "yellow") for name, text in warned[:_MOST_DETAILED]]
     for told in details:
+        if entry.kind == "rest" and len(details) > 1 and told.steps[0][0].form == "idle":
+            continue
         headed = bool(told.name) and (len(details) > 1 or entry.kind in ("turn", "rest"))
         if headed:
             lines.append(f"  {session.style(told.name, bold=True)}")

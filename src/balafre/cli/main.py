@@ -1,5 +1,6 @@
 """The `balafre` command."""
 
+import gc
 import io
 import os
 import sys
@@ -124,6 +125,8 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", encoding=None if stream.isatty() else "utf-8")
+    # The collector would walk all that was imported, now and again at exit: a tenth of a command's time.
+    gc.freeze()
     try:
         sys.exit(run(sys.argv[1:]))
     except Exception as error:

@@ -54,10 +54,10 @@ GROUPS = {
         "compare": Listed("simulate", ("comparer",)),
     },
     "files": {
-        "import": Listed("exchange", ("importer",)),
+        "import": Listed("exchange", ("importer",), True),
         "export": Listed("exchange", ("exporter",)),
         "backup": Listed("exchange", ("sauvegarder",)),
-        "bestiary": Listed("bestiary", ("bestiaire",)),
+        "bestiary": Listed("bestiary", ("bestiaire",), True),
         "sheet": Listed("sheet", ("fiche", "imprimer")),
         "run": Listed("run", ("jouer", "exécuter")),
         "demo": Listed("run", ("démo",)),

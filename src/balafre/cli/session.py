@@ -1,6 +1,5 @@
 """One run of the program: its language, its campaign, and where its output goes."""
 
-import json
 import os
 import sys
 from collections.abc import Iterable
@@ -11,6 +10,13 @@ import click
 
 from balafre.campaign.journal import Journal
 from balafre.text.language import Language, preferred_code
+
+
+def _dumps(document: object) -> str:
+    """ASCII only, so that it reads the same through any pipe."""
+    import json
+
+    return json.dumps(document)
 
 
 class Session:
@@ -57,14 +63,14 @@ class Session:
             self.held.append(text)
 
     def print_json(self, document: object) -> None:
-        """ASCII only, so that it reads the same through any pipe. In a script, only `show` prints it."""
+        """In a script, only `show` prints it."""
         if self.held is None or click.get_current_context().command.name == "show":
-            self.print(json.dumps(document))
+            self.print(_dumps(document))
 
     def print_json_list(self, key: str, documents: Iterable[object]) -> None:
         """Like `print_json({key: [...]})`, for more documents than are worth holding at once."""
         if self.held is None:
-            items = [", " * bool(rank) + json.dumps(each) for rank, each in enumerate(documents)]
+            items = [", " * bool(rank) + _dumps(each) for rank, each in enumerate(documents)]
             sys.stdout.writelines([f'{{"{key}": [', *items])
             self.print("]}")
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from balafre.base.names import Named
 from balafre.base.refusal import Refusal
@@ -34,13 +36,28 @@ class Narrator:
         self.rules = rules
 
     def step(self, step: Step, name: str) -> str:
-        return self.say(f"step.{step.rule}.{step.form}", name=name, **self._values(step))
+        return self._setting(step) or self.say(
+            f"step.{step.rule}.{step.form}", name=name, **self._values(step)
+        )
+
+    def _setting(self, step: Step) -> str:
+        """A change of setting in words; empty for any other step."""
+        say, key = self.say, str(step.values.get("key")).replace("settings.", "rule.setting.", 1)
+        if not key.startswith("rule.setting.") or not say.has(f"{key}.label"):
+            return ""
+
+        def worded(value: object) -> object:
+            own = "rule.page.off" if value is None else f"{key}.{value}"
+            return say(own) if say.has(own) else value
+
+        before, after = worded(step.values["before"]), worded(step.values["after"])
+        return say("step.gm.overrule.rule-changed", key=say(f"{key}.label"), before=before, after=after)
 
     def brief(self, steps: Iterable[Step], names: dict[int, str]) -> list[str]:
         """The steps that a story would keep: those with a message in `brief`."""
         return [
             self.say(key, name=names.get(step.who, ""), **self._values(step))
-            for step in steps
+            for step in _bleeding_summed(_blow_first(steps))
             if self.say.has(key := f"brief.{step.rule}.{step.form}")
         ]
 
@@ -59,6 +76,8 @@ class Narrator:
         told = self.brief(entry.steps, entry.names)
         if entry.kind == "turn" and not told:
             told = [self.say("brief.entry.quiet")]
+        if entry.kind == "rules":
+            told = [*filter(None, map(self._setting, entry.steps)), *told]
         return [opening, *told] if opening else told
 
     def opening(self, line: Line) -> str:
@@ -115,7 +134,9 @@ class Narrator:
         return notes + ([self.say("brief.entry.voided", entry=marks.voided_by)] if marks.voided_by else [])
 
     def loss(self, lost: Lost) -> str:
-        return self.say("brief.entry.lost", entry=lost.entry, cause=Refusal(lost.code, **lost.values))
+        """A refusal's advice may not suit the past: `brief.lost` then words the cause alone."""
+        code = own if self.say.has(own := f"brief.lost.{lost.code}") else lost.code
+        return self.say("brief.entry.lost", entry=lost.entry, cause=Refusal(code, **lost.values))
 
     def _values(self, step: Step) -> dict[str, object]:
         """Ids become names; one that today's rules no longer know is shown as it is."""
@@ -136,7 +157,7 @@ class Narrator:
         if isinstance(faces := values.get("faces"), list):
             values["faces"] = ", ".join(map(str, faces[:20])) + ("…" if len(faces) > 20 else "")
         if step.rule.endswith(".penalty") and isinstance(percent := values.get("percent"), int):
-            values["penalty"] = penalty_text(self.say, percent)
+            values["penalty"] = penalty_text(self.say, percent) if percent else self.say("status.none")
         if step.rule == "blow.damage":
             values["typed"] = f" ({self.say.value(values['type'], 'type')})" if values.get("type") else ""
         if step.rule == "gm.sheet" and step.form in ("armour", "body"):
@@ -156,6 +177,31 @@ class Narrator:
         if elides(name):
             return f" à l’{name}"
         return f" à la {name}" if isinstance(place, Location) and place.feminine else f" au {name}"
+
+
+def _blow_first(steps: Iterable[Step]) -> list[Step]:
+    """The arithmetic ends with the global loss, but a story tells of the blow before the wound it leaves."""
+    told, wounds = list[Step](), list[Step]()
+    for step in steps:
+        (wounds if step.rule in ("wounds.grade", "wounds.merge") else told).append(step)
+        if step.rule == "blow.loss":
+            told, wounds = told + wounds, []
+    return told + wounds
+
+
+def _bleeding_summed(steps: Iterable[Step]) -> list[Step]:
+    """Several turns at several rates are one loss in a story."""
+    kept, firsts = list[Step](), dict[int, int]()
+    for step in steps:
+        if step.rule != "bleeding.rate" or step.form == "location":
+            kept.append(step)
+        elif (index := firsts.setdefault(step.who, len(kept))) == len(kept):
+            kept.append(step)
+        else:
+            so_far: dict[str, Any] = kept[index].values
+            total = {"loss": so_far["loss"] + step.values["loss"], "after": step.values["after"]}
+            kept[index] = replace(step, values=so_far | total)
+    return kept
 
 
 def penalty_text(say: Language, percent: int) -> str:

@@ -35,6 +35,8 @@ def bestiary(session: Session, action: str, words: tuple[str, ...], count: int |
     action, name = pick(action, _ACTIONS, _ACTION), " ".join(words)
     if (action == "list") == bool(name) or (count is not None and action != "add"):
         raise Refusal("exchange.bestiary.usage")
+    if action in ("save", "forget") and session.held is not None:
+        raise Refusal("cli.error.script-command", command=f"bestiary {action}")
     if action == "list":
         _list(session)
     elif action == "add":

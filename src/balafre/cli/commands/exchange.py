@@ -16,6 +16,7 @@ from balafre.cli.framework import FILE, command
 from balafre.cli.session import Session
 from balafre.rules.character import Sheet
 from balafre.rules.model import Rules
+from balafre.rules.sheets import recruit
 
 _EXPORTS = (".json", ".csv", ".md")
 
@@ -38,9 +39,10 @@ def _import_roster(session: Session, path: Path, dry_run: bool) -> None:
         # All on the way out at once; the refusal that follows sums them up.
         session.warn("\n".join(map(session.say.refusal, problems)))
         raise Refusal("exchange.error.problems", path=path, count=len(problems))
-    played = play(session, Import(roster.characters), dry_run)
     if dry_run and not session.json:
-        show_sheets(session, state.rules, (each.sheet for each in played.entry.after.cast.values() if each))
+        sheets = (sheet for fields in roster.characters for sheet in recruit(state.rules, fields))
+        show_sheets(session, state.rules, sheets)
+    play(session, Import(roster.characters), dry_run)
 
 
 def show_sheets(session: Session, rules: Rules, sheets: Iterable[Sheet]) -> None:

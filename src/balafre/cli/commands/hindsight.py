@@ -1,5 +1,7 @@
 """Looking back on the fight."""
 
+from bisect import bisect_right
+
 import click
 from rich.text import Text
 
@@ -17,7 +19,7 @@ from balafre.views.difference import compare, differences_json
 from balafre.views.story import Story, stories
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
-_WIDEST = 60
+_WIDEST = 40
 
 
 def _whole() -> Decorator:
@@ -29,7 +31,8 @@ def _whole() -> Decorator:
 @_whole()
 def story(session: Session, name: str | None, whole: bool) -> None:
     state, say = session.journal.state, session.say
-    told = stories(timeline(session.journal, whole))
+    fight = timeline(session.journal, whole)
+    told = stories(fight)
     chosen = list(told.values()) if name is None else [told[find(state.cast, name)]]
     if session.json:
         session.print_json({"characters": [_story_json(each) for each in chosen]})
@@ -37,7 +40,7 @@ def story(session: Session, name: str | None, whole: bool) -> None:
     rows: list[list[str | Text]] = [
         [
             each.name,
-            Text(_sparkline(each), "red"),
+            Text(_sparkline(each, len(fight.moments)), "red"),
             f"{say.number(each.points[0].hp)} → {say.number(each.points[-1].hp)}",
         ]
         for each in chosen
@@ -55,9 +58,14 @@ def _story_json(told: Story) -> dict[str, object]:
     return {"name": told.name, "max_hp": plain(told.max_hp), "hp": points}
 
 
-def _sparkline(told: Story) -> str:
-    heights = [(point.hp - told.death_limit) / (told.max_hp - told.death_limit or 1) for point in told.points]
-    return "".join(_BLOCKS[min(7, max(0, int(height * 8)))] for height in heights[-_WIDEST:])
+def _sparkline(told: Story, last: int) -> str:
+    """From the death limit to full PV, on a time axis that all characters share; blank before they arrive."""
+    width, moments, blocks = min(last + 1, _WIDEST), [point.moment for point in told.points], []
+    for column in range(width):
+        reached = bisect_right(moments, column * last // max(1, width - 1))
+        height = (told.points[reached - 1].hp - told.death_limit) / (told.max_hp - told.death_limit or 1)
+        blocks.append(_BLOCKS[min(7, max(0, int(height * 8)))] if reached else " ")
+    return "".join(blocks)
 
 
 @command("what-if")

@@ -16,7 +16,6 @@ from balafre.rules.model import Rules
 from balafre.rules.validation import span
 from balafre.text import phrases
 from balafre.text.language import Language, capital
-from balafre.text.narration import penalty_text
 from balafre.views.status import Status, status_of, table_json
 
 _BAR = 8
@@ -118,7 +117,7 @@ def _facts(say: Language, rules: Rules, status: Status) -> dict[str, str | Text]
         "checks": "\n".join(
             f"{phrases.check(say, each)} ({phrases.check_target(say, each)})" for each in status.checks
         ),
-        "penalties": "\n".join(phrases.penalties(say, status)) or penalty_text(say, 0),
+        "penalties": "\n".join(phrases.penalties(say, status)) or say("status.none"),
         "armour": ", ".join(phrases.armour(say, rules, status)) or say("status.no-armour"),
         "ced": by_type(status.ced, "%"),
         "ca": by_type(status.ca, ""),
