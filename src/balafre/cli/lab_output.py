@@ -60,8 +60,10 @@ def deliver(
         write_bytes(csv, answer_csv(session.say, answer, as_text), overwrite=True)
     if plot:
         from balafre.render.lab_charts import chart
+        from balafre.render.lab_panels import panels
 
-        write_bytes(plot, chart(session.say, rules, answer, report, plot.suffix[1:].lower()), overwrite=True)
+        drawn = chart(report, panels(session.say, rules, answer), plot.suffix[1:].lower())
+        write_bytes(plot, drawn, overwrite=True)
     if session.json:
         session.print_json(document(answer))
         return

@@ -20,7 +20,7 @@ def scaled(value: int | Fraction, unit: int) -> int:
     """In multiples of 1/`unit`, exactly."""
     whole = Fraction(value) * unit
     assert whole.denominator == 1
-    if max(abs(whole), unit) > budgets.SCALED:
+    if max(abs(whole.numerator), unit) > budgets.SCALED:
         raise Refusal("lab.error.too-fine")
     return int(whole)
 

@@ -202,7 +202,7 @@ def comparison_report(say: Language, scenario: Scenario, comparison: Comparison)
     ]
     even = comparison.runs[comparison.most_even]
     return Report(
-        _versus(say, scenario),
+        f"{_versus(say, scenario)} · {name}",
         _context(say, scenario.rules, _runs(say, first), varied=comparison.key),
         say(
             "lab.report.most-even",

@@ -22,7 +22,7 @@ def typed_sweep(scenario: Scenario, key: str, values: str, folder: Path | None) 
 def varied_name(say: Language, key: str) -> str:
     who, _, field = key.rpartition(".")
     if who:
-        return say("lab.pair", key=who, value=FIELDS[field])
+        return say("lab.report.whose", who=who, field=FIELDS[field])
     return capital(say.value(FIELDS["rules"])) if field == "rules" else say(f"rule.setting.{field}.label")
 
 

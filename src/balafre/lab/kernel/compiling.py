@@ -11,11 +11,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The kernel allocates nothing. Counting references to shared arrays would make threads wait on each other.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
 
 
 def inlined(function: F) -> F:
     """A step that only other compiled functions call."""
-    return cast(F, njit(**_OPTIONS | {"forceinline": True, "no_cpython_wrapper": True})(function))
+    return cast(F, njit(**_INLINED)(function))
 
 
 def entry(function: F) -> F:
