@@ -29,8 +29,8 @@ class Served:
             text=True,
             env=os.environ | self.env,
         )
-        first_line = self.process.stdout.readline()
-        assert (found := re.search(r"http://\S+", first_line)), self.stop()
+        found = re.search(r"http://\S+", self.process.stdout.readline())
+        assert found, self.stop()
         self.link = found[0]
         self.port, self.token = urlsplit(self.link).port, self.link.rpartition("/")[2]
         self.origin = f"http://127.0.0.1:{self.port}"

@@ -9,14 +9,19 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        yield chromium.launch(playwright)
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return chromium.launch(playwright)
 
 
 @pytest.fixture
 def screens(browser):
-    """Opens pages, each in a browser profile of its own. A script error or a foreign request fails the test."""
+    """Opens pages, each in its own profile. A script error or a foreign request fails the test."""
     opened = Screens(browser)
     yield opened
     opened.close()

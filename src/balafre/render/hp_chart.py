@@ -9,7 +9,7 @@ from balafre.text.language import Language
 from balafre.views.story import Story
 
 _WIDTH, _HEIGHT = 420, 170
-_LEFT, _RIGHT, _TOP, _BOTTOM = 46, 10, 12, 24
+_LEFT, _RIGHT, _TOP, _BOTTOM = 68, 4, 12, 24
 _MOST_TURNS = 12
 _MOST_DOTS = 150
 
@@ -33,8 +33,9 @@ def hp_chart(say: Language, story: Story, turns: list[int]) -> Markup:
     parts = [Markup('<path class="down" d="M{0},{1}H{2}V{3}H{0}Z"/>').format(_LEFT, zero, end, y(bottom))]
     for level, kind in ((story.max_hp, "grid"), (Fraction(0), "zero"), (story.death_limit, "death")):
         parts.append(Markup('<path class="{}" d="M{},{}H{}"/>').format(kind, _LEFT, y(level), end))
-        parts.append(text(_LEFT - 6, y(level) + 4, "end", say.number(level)))
-    parts.append(text(_LEFT + 4, y(story.death_limit) - 4, "start", say("figure.chart-death")))
+        label = say("figure.chart-death", limit=level) if kind == "death" else say.number(level)
+        parts.append(text(_LEFT - 6, y(level) + 4, "end", label))
+    parts.append(text(_LEFT + 4, zero + 13, "start", say.value("unconscious", "state")))
     starts = [moment for moment, turn in enumerate(turns) if not moment or turn != turns[moment - 1]]
     drawn = -_WIDTH
     for moment in starts[:: ceil(len(starts) / _MOST_TURNS) or 1]:

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import msgspec
 from litestar import get, post
+from litestar.params import RawBody
 from msgspec import Meta, Struct
 
 from balafre.base.names import fold
@@ -78,7 +79,7 @@ def _seat_json(request: AnyRequest, seat: Seat) -> dict[str, Any]:
 
 
 @post("/api/commands", sync_to_thread=True, status_code=200)
-def commands(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def commands(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     table, seat = table_of(request), None if is_gm(request) else seat_of(request)
     try:
         order = msgspec.json.decode(body, type=Order)

@@ -22,6 +22,7 @@ from balafre.web import (
     players,
     rules,
 )
+from balafre.web.plain_forms import plain_forms
 from balafre.web.table import Table
 
 # Routes that take a file set a limit of their own.
@@ -43,6 +44,7 @@ def application(table: Table) -> Litestar:
             openapi.openapi,
             create_static_files_router("/static", [Path(__file__).parent / "static", STATIC]),
         ],
+        middleware=[plain_forms],
         state=State({"table": table}),
         exception_handlers={Refusal: pages.on_refusal, Exception: pages.on_failure},
         request_max_body_size=LARGEST_BODY,

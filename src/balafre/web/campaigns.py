@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from litestar import Response, get, post
+from litestar.params import RawBody
 
 from balafre.base import limits
 from balafre.base.files import os_refusal
@@ -93,7 +94,7 @@ def _edition(form: Form) -> Rules:
 
 
 @post("/campaigns/new", sync_to_thread=True, status_code=200)
-def create(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def create(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
     path = _new_path(table_of(request), form.text("name"))
     Journal.create(path, _edition(form)).close()
@@ -101,14 +102,14 @@ def create(request: AnyRequest, body: bytes) -> dict[str, Any]:
 
 
 @post("/campaigns/open", sync_to_thread=True, status_code=200)
-def switch(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def switch(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     if (path := _paths(table_of(request)).get(Form(body).text("key") or "")) is None:
         raise Refusal("web.error.not-found")
     return _put_on_table(request, path)
 
 
 @post("/campaigns/demo", sync_to_thread=True, status_code=200)
-def demonstrate(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     """Always from the start. Whatever was played in the last one goes to its backups."""
     rules, say, table = _edition(Form(body)), language_of(request), table_of(request)
     path = folder.made_data_folder() / "demo" / f"{say('web.campaigns.demo-name')}{folder.SUFFIX}"
@@ -128,7 +129,7 @@ def demonstrate(request: AnyRequest, body: bytes) -> dict[str, Any]:
 
 
 @post("/campaigns/import", sync_to_thread=True, status_code=200, request_max_body_size=archive.ARCHIVE_BYTES)
-def bring_back(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     query = query_of(request)
     name = query.text("name") or Path(query.text("filename") or "").stem[: limits.NAME_LENGTH // 2]
     path = _new_path(table_of(request), name or None)

@@ -4,6 +4,7 @@ from typing import Any
 
 import segno
 from litestar import Response, get, post
+from litestar.params import RawBody
 from markupsafe import Markup
 
 from balafre.base.refusal import Refusal
@@ -87,7 +88,7 @@ def _links(table: Table, key: int | None) -> dict[str, Any]:
 
 
 @post("/gm/invite", sync_to_thread=True, status_code=200)
-def invite(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def invite(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
     journal, key = campaign_for(request, form).writer, form.whole("who")
     if key is None or (key != invites.SHARED_SCREEN and key not in journal.state.cast):
@@ -101,7 +102,7 @@ def invite(request: AnyRequest, body: bytes) -> dict[str, Any]:
 
 
 @post("/gm/network", status_code=200)
-async def network(request: AnyRequest, body: bytes) -> dict[str, Any]:
+async def network(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     """What `--lan` does, for a GM who has no terminal."""
     table, form = table_of(request), Form(body)
     key = form.whole("who")
@@ -111,7 +112,7 @@ async def network(request: AnyRequest, body: bytes) -> dict[str, Any]:
 
 
 @post("/gm/bestiary", sync_to_thread=True, status_code=200)
-def keep_creature(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def keep_creature(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form, say = Form(body), language_of(request)
     if name := form.text("forget"):
         bestiary.forget(name)

@@ -5,6 +5,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from litestar import Response, get, post
+from litestar.params import RawBody
 
 from balafre.base import limits
 from balafre.base.refusal import Refusal
@@ -27,7 +28,7 @@ from balafre.web.pages import download, html, language_of, page
 
 
 @post("/gm/roster/preview", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
-def roster_preview(request: AnyRequest, body: bytes) -> Response[str]:
+def roster_preview(request: AnyRequest, body: RawBody) -> Response[str]:
     query = query_of(request)
     state = playing.campaign_for(request, query).reader.state
     roster = read_roster(body, query.text("filename") or "", state)
@@ -39,7 +40,7 @@ def roster_preview(request: AnyRequest, body: bytes) -> Response[str]:
 
 
 @post("/gm/roster", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
-def roster_import(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def roster_import(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     query = query_of(request)
 
     def read(state: State) -> Import:

@@ -19,6 +19,7 @@ from balafre.text.language import Language
 from balafre.text.rulebook import setting_text
 
 _FLAGS = ("npc", "minor", "hidden")
+_WOUNDS_ONLY = ("merging", "suffocation_turns")
 _WORDS = ("name", "armour", "body", "damage", "type")
 
 
@@ -161,6 +162,8 @@ def settings_of(form: Form) -> dict[str, c.Number]:
 def setting_fields(say: Language, rules: Rules) -> Iterator[tuple[str, str | None, dict[str, str]]]:
     """Each setting's key, its value as a field shows it, and its choices if it is not a number."""
     for field in structs.fields(Settings):
+        if rules.edition == "pools" and field.name in _WOUNDS_ONLY:
+            continue
         value = getattr(rules.settings, field.name)
         if isinstance(value, str):
             choices = {each: setting_text(say, field.name, each) for each in get_args(field.type)}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from litestar import Response, get, post
+from litestar.params import RawBody
 from litestar.response import Redirect, ServerSentEvent
 
 from balafre.base.numbers import parse_whole
@@ -89,19 +90,19 @@ async def changes(request: AnyRequest) -> ServerSentEvent:
 
 
 @post("/gm/do", sync_to_thread=True, status_code=200)
-def do(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def do(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
     return playing.play(request, form, lambda state: command_of(form, state))
 
 
 @post("/gm/preview", sync_to_thread=True, status_code=200)
-def preview(request: AnyRequest, body: bytes) -> Response[str]:
+def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     form = Form(body)
     journal = playing.campaign_for(request, form).writer
     with journal.reading():
         entry, before, after = journal.preview(command_of(form, journal.state), form.whole("seed"))
         line = line_of(journal, entry)
-    differences = compare(before, after) if entry.target else None
+    differences = compare(before, after) if entry.kind in ("amend", "void") else None
     narrator = Narrator(language_of(request), after.rules)
     return page(
         request, "preview.html", line=line, narrator=narrator, differences=differences, head=before.head

@@ -1,6 +1,7 @@
 """Looking back: the fight as charts and stories, the table at any entry, and what might have been."""
 
 from litestar import Response, get, post
+from litestar.params import RawBody
 
 from balafre.campaign.hindsight import timeline, what_if
 from balafre.render.hp_chart import hp_chart
@@ -54,7 +55,7 @@ def as_it_stood(request: AnyRequest) -> Response[str]:
 
 
 @post("/history/what-if", sync_to_thread=True, status_code=200)
-def suppose(request: AnyRequest, body: bytes) -> Response[str]:
+def suppose(request: AnyRequest, body: RawBody) -> Response[str]:
     form = Form(body)
     outcome = what_if(table_of(request).current.writer, settings_of(form), whole=form.flag("whole"))
     narrator = Narrator(language_of(request), outcome.actual.rules)

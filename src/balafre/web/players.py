@@ -3,6 +3,7 @@
 from typing import Any
 
 from litestar import Response, get, post
+from litestar.params import RawBody
 from litestar.response import ServerSentEvent
 
 from balafre.base.refusal import Refusal
@@ -82,7 +83,7 @@ def answer_check(
 
 
 @post("/p/{seat:str}/check", sync_to_thread=True, status_code=200)
-def check(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def check(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     table, seat, form = table_of(request), seat_of(request), Form(body)
     answer_check(table, seat, answer_of(form), form.text("request"), form.whole("checks"))
     audience = audience_of(table, seat.token)

@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from litestar import Response, get, post
+from litestar.params import RawBody
 
 from balafre.base import limits
 from balafre.base.files import decode
@@ -38,26 +39,26 @@ def rules_file(request: AnyRequest) -> Response[bytes]:
 
 
 @post("/rules/preview", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
-def preview(request: AnyRequest, body: bytes) -> Response[str]:
+def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     played = playing.campaign_for(request, query_of(request)).writer.preview(_change(body))
     changes = differences(played.after.rules, played.before.rules)
     return page(request, "rules-preview.html", differences=changes)
 
 
 @post("/rules/load", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
-def load(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def load(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     command = _change(body)
     return playing.play(request, query_of(request), lambda _: command) | {"go": "/rules"}
 
 
 @post("/rules/settings", sync_to_thread=True, status_code=200)
-def settings(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def settings(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
     return playing.play(request, form, lambda _: ChangeRules(settings_of(form))) | {"go": "/rules"}
 
 
 @post("/rules/reset", sync_to_thread=True, status_code=200)
-def reset(request: AnyRequest, body: bytes) -> dict[str, Any]:
+def reset(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     done = playing.play(
         request, Form(body), lambda state: ChangeRules(toml=f'extends = "{state.rules.edition}"')
     )

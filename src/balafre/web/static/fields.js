@@ -3,6 +3,7 @@
 import { random } from "./net.js";
 
 const seeds = new WeakMap();
+const contents = new WeakMap();
 
 /** A form keeps its dice from its first preview until it is played, or told to roll again. */
 export const reseed = (form) => seeds.delete(form);
@@ -18,9 +19,19 @@ export function packed(form, url, submitter, more = {}) {
   }
   if (!("upload" in form.dataset)) return [url, fields];
   const [file] = form.querySelector("[type=file]").files;
-  if (file) fields.set("filename", file.name);
-  return [`${url}?${fields}`, file ?? form.querySelector("textarea")?.value ?? ""];
+  if (!file) return [`${url}?${fields}`, form.querySelector("textarea")?.value ?? ""];
+  fields.set("filename", file.name);
+  // Read once, so that what is sent is what was previewed, even if the file is saved again meanwhile.
+  if (!contents.has(file)) contents.set(file, file.arrayBuffer());
+  return [`${url}?${fields}`, contents.get(file)];
 }
+
+// Choosing the same file again, once mended, must count as a change.
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[type=file]") || !target.value) return;
+  target.value = "";
+  target.dispatchEvent(new Event("input", { bubbles: true }));
+});
 
 // The last thing given counts: a file, or pasted cells.
 document.addEventListener(

@@ -99,6 +99,8 @@ finder.addEventListener("keydown", ({ key }) => {
   if (key !== "Enter" || !first) return;
   finder.value = "";
   finder.blur();
+  filter();
+  first.scrollIntoView({ block: "nearest" });
   choose([first.dataset.who]);
 });
 

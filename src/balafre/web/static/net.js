@@ -21,7 +21,7 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
 /** A GET, or with a `body` a POST. Gives text, or the parsed document if the answer is JSON. */
 export async function ask(url, body, timeout = TIMEOUT) {
   const method = body === undefined ? "GET" : "POST";
-  const response = await fetch(url, { method, body, signal: AbortSignal.timeout(timeout) });
+  const response = await fetch(url, { method, body: await body, signal: AbortSignal.timeout(timeout) });
   const json = response.headers.get("content-type")?.includes("json");
   const answer = await (json ? response.json() : response.text());
   if (!response.ok) throw new Refused(response.status, json ? answer.error : { message: answer });

@@ -1,0 +1,110 @@
+"""Every page and dialog: accessible, fitting its screen, and showing users' text as text."""
+
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from balafre.campaign.demo import demo_commands
+from balafre.campaign.journal import Journal
+from balafre.web.pages import TEMPLATES
+from tests.browser.screens import LAPTOP, PHONE, choose, member, press, violations
+
+DIALOGS = sorted(path.stem for path in (TEMPLATES / "dialogs").glob("*.html"))
+PAGES = ("/campaigns", "/history", "/history/table", "/rules", "/nowhere")
+MARKUP = '<img src=x id=bad onerror="alert(1)">\'{{7*7}}'
+
+
+def in_mid_fight(cli, edition):
+    with closing(Journal.open(cli.path)) as journal, journal.writing():
+        for command in demo_commands(edition, "Ambush"):
+            journal.play(command)
+    cli("hit Bastien 45 --type slashing --at left-hand")
+    cli("finish Aude asleep")
+    cli("finish 'Brigand 2' tied")
+    cli("edit Mordrec --hidden")
+
+
+def tour(screens, table, cli, name, entry, **viewer):
+    """Yields each thing there is to see, once it is on screen."""
+    gm = screens.open(table.link, **viewer)
+    choose(gm, name)
+    gm.locator("#blow [name=damage]").fill("2d6")
+    gm.locator(f"#entry-{entry} summary").click()
+    expect(gm.locator("#blow .steps")).to_be_attached()
+    expect(gm.locator(f"#entry-{entry} .actions")).to_be_attached()
+    yield "table", gm
+    key = member(gm, name).get_attribute("data-who")
+    table.gm.post("/gm/invite", data={"who": key})
+    for dialog in DIALOGS:
+        address = f"{dialog}?who={key}&entry={entry}"
+        gm.evaluate("async name => (await import('/static/dialogs.js')).openDialog(name)", address)
+        gm.evaluate("document.querySelectorAll('dialog details').forEach(fold => fold.open = true)")
+        expect(gm.locator("dialog[open] > header")).to_be_visible()
+        expect(gm.locator("dialog [aria-busy]")).to_have_count(0)
+        yield dialog, gm
+        gm.keyboard.press("Escape")
+    links = [cli.json("invite", who)["path"] for who in (name, "--screen")]
+    for path in (*PAGES, *links):
+        gm.goto(table.origin + path)
+        yield path, gm
+
+
+@pytest.mark.parametrize(
+    ("edition", "device", "locale", "scheme"),
+    [("pools", LAPTOP, "en-GB", "light"), ("wounds", PHONE, "fr-FR", "dark")],
+    ids=["laptop", "phone"],
+)
+def test_no_axe_violation(screens, table, cli, edition, device, locale, scheme):
+    in_mid_fight(cli, edition)
+    entry = next(each["id"] for each in table.entries() if each["kind"] == "hit")
+    seen = tour(screens, table, cli, "Aude", entry, device=device, locale=locale, color_scheme=scheme)
+    assert {place: found for place, page in seen if (found := violations(page))} == {}
+
+
+def test_a_name_made_of_html_stays_text(screens, table, cli):
+    cli("add --con 12", MARKUP)
+    cli("fight", MARKUP)
+    cli("hit --type blunt --at head", MARKUP, 7)
+    cli("bestiary save", MARKUP)
+    naming = set()
+    for place, page in tour(screens, table, cli, MARKUP, 3):
+        expect(page.locator("#bad")).to_have_count(0)
+        scope = "dialog" if place in DIALOGS else "main"
+        naming |= {place} if MARKUP in page.locator(scope).text_content() else set()
+    assert naming >= {"table", "edit", "amend", "void", "bestiary", "players", "/history", "/history/table"}
+    assert sum(place.startswith("/join/") for place in naming) == 2
+
+
+def test_forty_characters_stay_within_reach(screens, table, cli):
+    cli("add Garde --con 10 --count 10")
+    cli("add Brigand --con 8 --minor --count 30")
+    cli("hit 'Garde 9' 8 --type blunt --at chest")
+    cli("hit 'Garde 10' 3 --type blunt --at head")
+    gm = screens.open(table.link)
+    expect(gm.locator(".member:has(.urgent) .name")).to_have_text(["Garde 10"])
+    expect(gm.locator(".alarm")).to_contain_text("Garde 10")
+    gm.keyboard.type("/and 27\n")
+    expect(gm.locator("#subject h2")).to_have_text("Brigand 27")
+    for part in (".alarm", "#strike", "[data-key=t]", ".member[aria-pressed=true]"):
+        expect(gm.locator(part)).to_be_in_viewport(ratio=0.9)
+
+
+def test_targets_are_large_enough_for_a_finger(screens, table, cli):
+    in_mid_fight(cli, "pools")
+    for link in (table.link, table.origin + cli.json("invite Aude")["path"]):
+        page = screens.open(link, PHONE)
+        controls = page.locator("button, select, summary, nav a, .tick, input:not([type=checkbox])")
+        heights = controls.evaluate_all("all => all.map(each => each.offsetHeight).filter(Boolean)")
+        assert min(heights) >= 44
+
+
+def test_language_and_theme_are_the_viewer_s_own(screens, table):
+    mine, theirs = screens.open(table.link), screens.open(table.link)
+    paper = "getComputedStyle(document.body).backgroundColor"
+    press(mine, "Light or dark theme")
+    press(mine, "FR")
+    expect(mine.locator("#clock")).to_contain_text("Fin du tour")
+    theirs.reload()
+    expect(theirs.locator("#clock")).to_contain_text("End turn")
+    assert mine.evaluate(paper) != theirs.evaluate(paper)

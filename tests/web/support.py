@@ -1,0 +1,48 @@
+import queue
+import re
+import threading
+from contextlib import suppress
+
+import httpx
+
+
+def token_of(cli, name):
+    return cli.json("invite", name)["path"].rpartition("/")[2]
+
+
+def seated(table, token):
+    """A client that has followed a link, as a browser does, and the address it was led to."""
+    client = table.client()
+    return client, client.get(f"/join/{token}").headers["location"]
+
+
+def keys(table):
+    """The ids by which the GM's forms name characters."""
+    found = re.findall(
+        r'data-who="(\d+)" aria-pressed.*?class="name">([^<]+?) ?<', table.gm.get("/").text, re.S
+    )
+    return {name: key for key, name in found}
+
+
+def do(table, kind, **fields):
+    return table.gm.post("/gm/do", data={"kind": kind, **fields})
+
+
+class Listener:
+    """The `change` events of a stream that was open when this was made."""
+
+    def __init__(self, client, path):
+        self._changes = queue.Queue()
+        threading.Thread(target=self._listen, args=(client, path), daemon=True).start()
+        assert self.rang()
+
+    def _listen(self, client, path):
+        with suppress(httpx.HTTPError), client.stream("GET", path) as response:
+            for line in response.iter_lines():
+                if line == "event: change":
+                    self._changes.put(line)
+
+    def rang(self, within=15):
+        with suppress(queue.Empty):
+            return bool(self._changes.get(timeout=within))
+        return False

@@ -1,0 +1,79 @@
+"""A result or a clear refusal, never a 500: from the OpenAPI document, and from forms."""
+
+import random
+
+import pytest
+import schemathesis
+from hypothesis import given, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.generation import GenerationMode
+from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
+
+from balafre.web import forms
+from tests.web.support import keys, token_of
+
+FIELDS = [
+    "name", "con", "ste", "count", "armour", "body", "minor", "damage", "type", "at", "d100",
+    "attacker", "roll", "skill", "points", "what", "days", "turns", "title", "entry", "answer", "die",
+    "situation", "penalty", "pd", "hp", "state", "note", "reopen", "seed", "request", "log", "whole",
+    "forget", "pool.head", "light.head", "pd.mail", "disabled.left-hand", "disabled.tail",
+    "set.bleeding", "set.spl_percent", "set.nothing",
+]  # fmt: skip
+VALUES = [
+    "", " ", "0", "1", "3", "5", "12", "-1", "2,5", "1/0", "1e99", "9" * 30, "9" * 5_000, "nan", "2d6",
+    "1001d6", "head", "head:light", "head:", "none", "blunt", "pass", "dead", "bound", "quarters",
+    "Brigand", "<b>", "\x00", "é\u202e", "²",
+]  # fmt: skip
+PAGES = [
+    "/", "/gm/view", "/history", "/history/table", "/print", "/rules", "/gm/entry/5", "/gm/export/md",
+    *(f"/gm/dialog/{name}" for name in ("amend", "void", "edit", "overrule", "heal", "players", "rest")),
+]  # fmt: skip
+ACTIONS = [
+    "/gm/invite",
+    "/gm/bestiary",
+    "/history/what-if",
+    "/rules/settings",
+    "/rules/preview",
+    "/gm/roster",
+]
+
+
+@pytest.mark.parametrize("mode", [GenerationMode.POSITIVE, GenerationMode.NEGATIVE])
+def test_the_api_keeps_to_its_document(table, cli, mode):
+    schema = schemathesis.openapi.from_dict(table.client().get("/openapi.json").json())
+    checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
+    player, statuses = token_of(cli, "Aude"), set()
+
+    def fuzz(path, method, token, examples):
+        @settings(max_examples=examples)
+        @given(case=schema[path][method].as_strategy(generation_mode=mode))
+        def call(case):
+            response = case.call(base_url=table.origin, headers={"Authorization": f"Bearer {token}"})
+            statuses.add(response.status_code)
+            case.validate_response(response, checks=checks)
+
+        call()
+
+    fuzz("/api/commands", "POST", table.token, 120)
+    fuzz("/api/commands", "POST", player, 15)
+    fuzz("/api/log", "GET", table.token, 15)
+    if mode is GenerationMode.POSITIVE:
+        for path, token in (("/api/state", table.token), ("/api/rules", table.token), ("/api/me", player)):
+            fuzz(path, "GET", token, 1)
+    assert {200, 422} <= statuses if mode is GenerationMode.POSITIVE else 422 in statuses
+
+
+def test_forms_and_pages_take_any_field(table, cli):
+    cli("hit Aude 9 --type blunt --at head")
+    chance, who, played = random.Random(1), list(keys(table).values()), 0
+    for _ in range(900):
+        fields = {name: chance.choice(VALUES) for name in chance.sample(FIELDS, chance.randint(0, 6))}
+        fields |= {f"was.{name}": "" for name in fields}
+        fields |= {"kind": chance.choice(list(forms._READERS)), "who": chance.choice([*who, *who, "0", "x"])}
+        if chance.random() < 0.25:
+            response = table.gm.get(chance.choice(PAGES), params=fields)
+        else:
+            response = table.gm.post(chance.choice(["/gm/do", "/gm/preview"] * 5 + ACTIONS), data=fields)
+        assert response.status_code in (200, 422), (response.request.url, fields)
+        played += "sentences" in response.text[:15]
+    assert played > 30

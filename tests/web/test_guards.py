@@ -1,0 +1,170 @@
+import re
+import socket
+from types import SimpleNamespace
+
+import ifaddr
+import pytest
+
+from balafre.web import addresses
+from balafre.web.app import application
+from balafre.web.table import Table
+from tests.table import Served
+from tests.web.support import Listener, keys, seated, token_of
+
+OPEN_TO_ALL = ("/static", "/openapi.json")
+
+
+def routes():
+    """Every route there is, so that a new one cannot be forgotten."""
+    return [
+        (method, re.sub(r"{.*?}", "1", route.path))
+        for route in application(Table("token", None, "en", lan=False)).routes
+        for method in sorted(route.methods - {"OPTIONS", "HEAD"})
+        if not route.path.startswith(OPEN_TO_ALL)
+    ]
+
+
+def test_every_route_needs_a_token(table):
+    assert len(routes()) > 30
+    for client in (table.client(), table.client("wrong"), table.client(table.token[:-1])):
+        answers = {route: client.request(*route).status_code for route in routes()}
+        assert answers == dict.fromkeys(answers, 401)
+
+
+def test_a_player_reaches_no_route_of_the_gm(table, cli):
+    token, before = token_of(cli, "Aude"), table.entries()
+    own = ("/p/", "/join/", "/api/me", "/api/commands")
+    for method, path in [route for route in routes() if not route[1].startswith(own)]:
+        assert table.client(token).request(method, path).status_code == 403, path
+        as_cookie = table.client().request(method, path, headers={"cookie": f"balafre_gm={token}"})
+        assert as_cookie.status_code == 401, path
+    assert table.entries() == before
+
+
+def test_a_player_can_only_answer_their_own_check(table, cli):
+    cli("hit Aude Bastien 13 --type spell")
+    player, before = table.client(token_of(cli, "Aude")), table.entries()
+    own = {"kind": "check", "name": "Aude", "answer": "roll"}
+    for order in (
+        {"command": {"kind": "check", "name": "Bastien", "answer": "pass"}},
+        {"command": {"kind": "heal", "name": "Aude", "points": 5}},
+        {"command": {"kind": "undo"}},
+        {"command": own, "seed": 3},
+        {"command": own, "dry_run": True},
+    ):
+        assert player.post("/api/commands", json=order).status_code == 403
+    assert table.entries() == before
+    assert player.post("/api/commands", json={"command": own | {"answer": 1}}).status_code == 200
+    assert [len(table.character(name)["checks"]) for name in ("Aude", "Bastien")] == [0, 1]
+
+
+def test_the_shared_screen_is_read_only(table, cli):
+    cli("hit Aude 13 --type spell")
+    screen, home = seated(table, cli.json("invite --screen")["path"].rpartition("/")[2])
+    page = screen.get(home).text
+    assert ("Aude" in page, "Bastien" in page, "<form" in page) == (True, True, False)
+    assert screen.post(f"{home}/check", data={"answer": "pass"}).status_code == 403
+
+
+def test_a_link_becomes_a_cookie_that_scripts_cannot_read(table):
+    browser = table.client()
+    joined = browser.get(f"/join/{table.token}")
+    assert (joined.status_code, joined.headers["location"]) == (303, "/")
+    assert {"httponly", "samesite=lax"} <= set(joined.headers["set-cookie"].lower().split("; "))
+    assert table.token not in browser.get("/").text
+
+
+def test_one_phone_holds_two_characters(table, cli):
+    phone, first = seated(table, token_of(cli, "Aude"))
+    second = phone.get(cli.json("invite Bastien")["path"]).headers["location"]
+    assert ["<h1>Aude" in phone.get(first).text, "<h1>Bastien" in phone.get(second).text] == [True, True]
+
+
+@pytest.mark.parametrize("ending", ["invite Aude --revoke", "remove Aude"])
+def test_a_link_that_has_ended_stops_at_once(table, cli, ending):
+    token = token_of(cli, "Aude")
+    player, home = seated(table, token)
+    listener = Listener(player, f"{home}/events")
+    cli(ending)
+    assert listener.rang()
+    assert {player.get(path).status_code for path in (home, f"{home}/view", f"/join/{token}")} == {401}
+
+
+def test_a_new_link_differs_from_the_revoked_one(table, cli):
+    first = token_of(cli, "Aude")
+    table.gm.post("/gm/invite", data={"who": keys(table)["Aude"], "revoke": 1})
+    assert token_of(cli, "Aude") != first
+
+
+def test_other_hosts_and_origins_are_refused(table):
+    for headers in (
+        {"host": "table.example"},
+        {"host": f"127.0.0.1.example:{table.port}"},
+        {"origin": "http://table.example"},
+        {"origin": "http://127.0.0.1:1"},
+        {"origin": "null"},
+        {"sec-fetch-site": "same-site"},
+    ):
+        assert table.gm.post("/gm/do", data={"kind": "turn"}, headers=headers).status_code == 403
+    assert table.gm.post("/gm/do", data={"kind": "turn"}, headers={"origin": table.origin}).status_code == 200
+    assert table.gm.get("/api/state").json()["turn"] == 2
+
+
+def test_every_answer_carries_the_policy(table):
+    for path in ("/", "/nowhere", "/static/gm.js", "/api/state", "/print?reference=1"):
+        policy = table.gm.get(path).headers["content-security-policy"]
+        assert policy.startswith("default-src 'none'; script-src 'self'; style-src 'self';")
+    assert table.gm.get("/api/state").headers["cache-control"] == "no-store"
+
+
+def test_large_bodies_are_refused(table):
+    for path, size in (("/api/commands", 300_000), ("/gm/do", 300_000), ("/gm/roster", 11_000_000)):
+        assert table.gm.post(path, content=b"a" * size).json()["error"]["code"] == "too-large"
+
+
+def test_only_lan_listens_beyond_this_machine():
+    for lan, address in ((False, "127.0.0.1"), (True, "0.0.0.0")):
+        with addresses.listen(0, lan) as listener:
+            assert listener.getsockname()[0] == address
+
+
+def test_lan_links_carry_the_likeliest_address(monkeypatch):
+    adapters = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.3", "wlan0": "192.168.1.20"}
+    found = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in adapters.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+    assert Table("token", None, "en", lan=True).origin.startswith("http://192.168.1.20:")
+    assert Table("token", None, "en", lan=False).origin.startswith("http://127.0.0.1:")
+    assert [addresses.is_own_host("192.168.1.20:8765", lan) for lan in (True, False)] == [True, False]
+
+
+def test_the_gm_opens_and_closes_the_network_without_a_restart(table):
+    by_name = {"host": f"{socket.gethostname().partition('.')[0]}.local:{table.port}"}
+    answers = []
+    for lan in ("1", ""):
+        table.gm.post("/gm/network", data={"lan": lan})
+        answers.append(table.client(table.token).get("/api/state", headers=by_name).status_code)
+    assert answers == [200, 403]
+
+
+def test_a_port_in_use_is_named_or_passed_over(cli, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is already in use" in cli.refused(f"serve --no-browser --port {port}")
+        monkeypatch.setattr(addresses, "FIRST_PORT", port)
+        with addresses.listen(None, lan=False) as listener:
+            assert listener.getsockname()[1] > port
+
+
+def test_a_file_that_is_no_campaign_is_not_served(cli):
+    cli.path.write_text("a shopping list")
+    assert "campaign" in cli.refused("serve --no-browser --port 0")
+
+
+def test_invite_gives_the_running_table_s_address(cli):
+    cli("new")
+    cli("add Aude --con 12")
+    with Served(cli.path) as table:
+        Listener(table.gm, "/api/events")
+        invitation = cli.json("invite Aude")
+    assert invitation["url"] == table.origin + invitation["path"]
+    assert "url" not in cli.json("invite Aude")

@@ -1,0 +1,154 @@
+"""The GM's forms, and the API, as requests."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+from tests import DATA
+from tests.table import Served
+from tests.web.support import Listener, do, keys, seated, token_of
+
+
+def test_a_retried_request_applies_once(table):
+    blow = {"who": keys(table)["Bastien"], "damage": "1d6", "type": "spell", "request": "same"}
+    with ThreadPoolExecutor(4) as pool:
+        replies = list(pool.map(lambda _: do(table, "blow", **blow).json(), range(4)))
+    assert replies == replies[:1] * 4
+    assert [entry["kind"] for entry in table.entries()].count("hit") == 1
+
+
+def test_a_retry_succeeds_even_where_the_command_no_longer_could(table):
+    removal = {"who": keys(table)["Bastien"], "request": "same"}
+    assert [do(table, "remove", **removal).status_code for _ in range(2)] == [200, 200]
+
+
+def test_two_screens_end_the_same_turn_once(table):
+    with ThreadPoolExecutor(4) as pool:
+        replies = list(pool.map(lambda screen: do(table, "turn", turn=1, request=screen), range(1, 5)))
+    assert sorted(reply.status_code for reply in replies) == [200, 409, 409, 409]
+    assert table.gm.get("/api/state").json()["turn"] == 2
+
+
+def test_gm_and_player_answer_the_same_check_once(table, cli):
+    cli("edit Bastien --resistance 15")
+    cli("hit Bastien 10 --type spell")
+    cli("hit Bastien 10 --type spell")
+    player, home = seated(table, token_of(cli, "Bastien"))
+    assert player.post(f"{home}/check", data={"die": "4", "checks": 2}).status_code == 200
+    assert do(table, "check", who=keys(table)["Bastien"], answer="fail", checks=2).status_code == 409
+    assert len(table.character("Bastien")["checks"]) == 1
+
+
+def test_a_blow_lands_with_the_dice_of_its_preview(table):
+    blow = {"kind": "blow", "who": keys(table)["Aude"], "damage": "3d1000", "type": "blunt", "seed": 77}
+    preview = table.gm.post("/gm/preview", data=blow).text
+    assert len(table.entries()) == 4
+    landed = table.gm.post("/gm/do", data=blow).json()
+    steps = re.compile(r'<ol class="steps">.*</ol>', re.S)
+    assert steps.search(preview)[0] == steps.search(table.gm.get(f"/gm/entry/{landed['entry']}").text)[0]
+
+
+def test_a_correction_is_refused_if_the_campaign_moved_since_its_preview(table, cli):
+    cli("hit Bastien 13 --type spell")
+    correction = {"kind": "amend", "entry": 5, "damage": 3, "was.damage": 13}
+    seen = re.search(r'name="last_entry" value="(\d+)"', table.gm.post("/gm/preview", data=correction).text)[
+        1
+    ]
+    cli("turn")
+    assert table.gm.post("/gm/do", data=correction | {"last_entry": seen}).status_code == 409
+    assert table.character("Bastien")["hp"] == 32.5 - 13
+
+
+def test_a_sheet_left_open_overwrites_nothing_newer(table, cli):
+    aude = keys(table)["Aude"]
+    cli("edit Aude --con 15 --rename Alda")
+    untouched = {"con": 12, "was.con": 12, "name": "Aude", "was.name": "Aude"}
+    do(table, "edit", who=aude, shield=10, skill="", **untouched, **{"was.shield": "", "was.skill": 65})
+    sheet = table.character("Alda")["sheet"]
+    assert (sheet["con"], sheet["shield"], "skill" in sheet) == (15, 10, False)
+
+
+def test_a_screen_showing_another_campaign_cannot_write_to_this_one(table):
+    refused = do(table, "turn", campaign="elsewhere")
+    assert (refused.status_code, len(table.entries())) == (409, 4)
+
+
+def test_bad_forms_name_their_cause_and_change_nothing(table):
+    aude = keys(table)["Aude"]
+    for kind, fields, cause in (
+        ("add", {"name": "aude", "con": 3}, "already a character named"),
+        ("add", {"name": "Odile", "con": "twelve"}, "CON: "),
+        ("blow", {"who": aude}, "Give the damage"),
+        ("blow", {"who": aude, "damage": "2d", "type": "blunt"}, "2d"),
+        ("blow", {"who": aude, "damage": 2, "type": "blunt", "d100": 101}, "101"),
+        ("blow", {"who": 999_999, "damage": 2}, "no longer in play"),
+        ("heal", {"who": aude}, "how many PV"),
+        ("dance", {}, "cannot read"),
+    ):
+        refused = do(table, kind, **fields)
+        assert (refused.status_code, cause in refused.json()["error"]["message"]) == (422, True), refused.text
+    assert len(table.entries()) == 4
+
+
+def test_each_viewer_has_their_own_language(table):
+    def turn_button(**headers):
+        return re.search(r'data-key="t">.*?</svg>(.*?)<', table.gm.get("/", headers=headers).text)[1]
+
+    assert turn_button() == "End turn"
+    assert turn_button(**{"accept-language": "de,fr-CA;q=0.8"}) == "Fin du tour"
+    assert turn_button(**{"accept-language": "fr", "cookie": "balafre_lang=en"}) == "End turn"
+
+
+def test_the_api_gives_the_command_line_s_documents(table, cli):
+    listener = Listener(table.gm, "/api/events")
+    played = table.play("hit", targets=["aude"], damage=11, type="tranchant", at="ventre")
+    assert listener.rang()
+    assert played["characters"][0]["hp"] == 39 - (11 - 2)
+    assert table.gm.get("/api/state").json() == cli.json("show") | {"last_entry": 5}
+    (entry,) = table.gm.get("/api/log?after=4").json()["entries"]
+    assert entry == cli.json("log")["entries"][-1] | {"text": played["text"]}
+
+
+def test_a_write_that_fails_is_told_and_never_shown(table, cli):
+    player, home = seated(table, token_of(cli, "Aude"))
+    cli.path.rename(away := cli.path.with_name("away"))
+    refused = do(table, "turn")
+    assert (refused.status_code, cli.path.name in refused.text) == (503, True)
+    assert cli.path.name not in player.get(f"{home}/view").text
+    away.rename(cli.path)
+    assert "Turn 1" in table.gm.get("/gm/view").text
+
+
+def test_a_roster_is_previewed_then_imported_as_one_entry(cli):
+    cli("new")
+    roster = (DATA / "roster-excel-fr.csv").read_bytes()
+    with Served(cli.path) as table:
+        assert "Céleste" in table.gm.post("/gm/roster/preview?filename=a.csv", content=roster).text
+        assert table.entries() == []
+        table.gm.post("/gm/roster?filename=a.csv", content=roster)
+        at_the_table = cli.json("show")
+    cli("undo")
+    cli("import", DATA / "roster-clean.csv")
+    assert cli.json("show") == at_the_table
+
+
+def test_an_export_comes_back_as_a_new_campaign_without_tokens(cli):
+    with Served() as table:
+        assert table.gm.get("/").headers["location"] == "/campaigns"
+        table.gm.post("/campaigns/demo", data={"edition": "wounds"})
+        table.gm.post("/gm/invite", data={"who": 0})
+        token = re.search(r"/join/([\w-]+)", table.gm.get("/gm/dialog/players?who=0").text)[1]
+        export, state = table.gm.get("/gm/export/json"), table.gm.get("/api/state").json()
+        assert token not in export.text
+        assert (
+            table.gm.post("/campaigns/import?filename=Copie.json", content=export.content).json()["go"] == "/"
+        )
+        assert table.gm.get("/api/state").json() == state
+        assert "<title>Copie" in table.gm.get("/").text
+        again = table.gm.post("/campaigns/new", data={"name": "copie"})
+        assert "already called" in again.json()["error"]["message"]
+
+
+def test_a_campaign_s_name_stays_in_the_data_folder(tmp_path):
+    with Served() as table:
+        assert table.gm.post("/campaigns/new", data={"name": "../out/side"}).status_code == 200
+    assert [path.parent.name for path in tmp_path.rglob("*side.balafre")] == ["home"]
