@@ -1,4 +1,9 @@
-"""Telling a roster's format from its bytes, since a file's name often lies."""
+"""Telling a roster's format from its bytes, since a file's name often lies.
+
+Workbooks have readers of our own. python-calamine gives a cell of 10 % as a bare 0.1, and an error or a
+formula never worked out as an empty cell, so a roster would be misread in silence; and neither it nor
+openpyxl can be told to stop at an unpacked size.
+"""
 
 from balafre.base.files import check_size, decode
 from balafre.base.refusal import Refusal
