@@ -111,6 +111,10 @@ def any_correction(dice, journal):
 
 
 def any_command(dice, journal):
+    owing = [each.sheet.perception - 1 for each in journal.state.cast.values() if each.checks]
+    if owing and dice.random() < 0.4:
+        answer = dice.choice(["pass", "fail", "roll"])
+        return Deed({"kind": "check", "name": dice.choice(owing), "answer": answer}, dice.getrandbits(32))
     roll = dice.random()
     if roll < 0.15:
         return Deed({"kind": dice.choice(["undo", "undo", "redo"])}, 0)

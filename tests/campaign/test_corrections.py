@@ -1,5 +1,7 @@
 import pytest
 
+from balafre.campaign import replay
+
 
 @pytest.fixture
 def fight(cli):
@@ -172,3 +174,14 @@ def test_what_if_shows_who_would_have_ended_differently_and_writes_nothing(fight
     assert "changes nothing" in fight("what-if --set movement=both-legs")
     assert "create a new campaign" in fight.refused("what-if --rules wounds")
     assert fight.path.read_bytes() == saved
+
+
+def test_no_rule_is_called_once_the_table_is_back_as_later_entries_found_it(fight, monkeypatch):
+    for line in ("rest 30", "hit Bastien 4 --type fire", "turn"):
+        fight(line)
+    resolved, perform = [], replay.perform
+    monkeypatch.setattr(
+        replay, "perform", lambda draft, deed: resolved.append(draft.entry) or perform(draft, deed)
+    )
+    fight("amend 3 --damage 12")
+    assert (resolved, hps(fight)) == ([3, 4, 5, 6, 7], [39, 28.5])

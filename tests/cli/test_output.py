@@ -95,3 +95,12 @@ def test_stories_share_their_time_axis(cli):
     for line in ("add A --con 8", "add B --con 8", "hit A 17 --type fire", "turn"):
         cli(line)
     assert cli("story").splitlines()[2:] == ["A      ██▅▅  26 → 9", "B       ███  26 → 26"]
+
+
+def test_a_long_log_comes_whole_and_in_order(cli, tmp_path):
+    cli("new")
+    assert cli.json("log") == {"entries": []}
+    (tmp_path / "long.txt").write_text("turn\n" * 401)
+    cli("run", tmp_path / "long.txt")
+    assert [entry["id"] for entry in cli.json("log")["entries"]] == list(range(1, 402))
+    assert [line.split()[0] for line in cli("log --last 201").splitlines()] == list(map(str, range(201, 402)))

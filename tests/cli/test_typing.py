@@ -77,14 +77,18 @@ def test_an_evening_in_french_gives_the_same_json_as_in_english(cli, tmp_path):
     cli("new --rules wounds --set bleeding=quarters --set rounding=up")
     french("créer --règles blessures --régler saignement=quarts --régler arrondi=supérieur")
     for english_line, french_line in {
-        "add Aude --ste 50 --armour hide --skill 60 --damage 2d6": "ajouter Aude --STÉ 50 --armure peau --compétence 60 --dégâts 2D6",
+        "add Aude --ste 50 --armour hide --skill 60 --damage 2d6": (
+            "ajouter Aude --STÉ 50 --armure peau --compétence 60 --dégâts 2D6"
+        ),
         "hit Aude 25 --type blunt --at chest": "coup aude 25 --type contondant --loc thorax",
         "turn 2": "tour 2",
         "staunch Aude": "bander aude",
         "heal Aude --at chest --wound serious": "soigner aude --loc torse --blessure grave",
         "finish Aude bound --penalty 3 --blind": "achever aude ligotée --malus 3 --aveugle",
         "check Aude pass": "test aude reussi",
-        "edit Aude --state unconscious --disable left-hand": "modifier aude --état évanouie --neutraliser main-g",
+        "edit Aude --state unconscious --disable left-hand": (
+            "modifier aude --état évanouie --neutraliser main-g"
+        ),
         "wake Aude": "reveiller aude",
         "repair Aude": "Réparer aude",
         "undo": "annuler",

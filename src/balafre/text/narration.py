@@ -193,9 +193,9 @@ def _bleeding_summed(steps: Iterable[Step]) -> list[Step]:
     """Several turns at several rates are one loss in a story."""
     kept, firsts = list[Step](), dict[int, int]()
     for step in steps:
-        if step.rule != "bleeding.rate" or step.form == "location":
-            kept.append(step)
-        elif (index := firsts.setdefault(step.who, len(kept))) == len(kept):
+        is_loss = step.rule == "bleeding.rate" and step.form != "location"
+        index = firsts.setdefault(step.who, len(kept)) if is_loss else len(kept)
+        if index == len(kept):
             kept.append(step)
         else:
             so_far: dict[str, Any] = kept[index].values

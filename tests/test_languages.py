@@ -1,0 +1,181 @@
+"""Everything that a user reads exists in French and in English."""
+
+import ast
+import re
+from random import Random
+from string import Formatter
+
+import pytest
+
+from balafre.campaign.journal import Journal
+from balafre.cli.registry import COMMANDS
+from balafre.rules.provenance import RULES, rules_of
+from balafre.text.language import CATALOGUES, CODES, Language, catalogue
+from balafre.text.narration import Narrator
+from balafre.views.log import read_lines
+from tests import ROOT
+from tests.campaign import fights
+from tests.exchange.support import play_evening
+
+SECTIONS = sorted(path.stem for path in CATALOGUES.glob("*.toml"))
+MODULES = [ast.parse(path.read_bytes()) for path in sorted((ROOT / "src" / "balafre").rglob("*.py"))]
+NODES = [node for module in MODULES for node in ast.walk(module)]
+
+
+def placeholders(message):
+    return {name for _, name, _, _ in Formatter().parse(message) if name is not None}
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_each_message_is_in_both_languages_with_the_same_placeholders(section):
+    def unlike(french, english):
+        """`at` is the location with its preposition."""
+        names = placeholders(french) ^ placeholders(english)
+        return names and names != {"at", "location"}
+
+    messages = catalogue(section)
+    assert [key for key, pair in messages.items() if len(pair) != 2 or not all(pair)] == []
+    assert [key for key, pair in messages.items() if unlike(*pair)] == []
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_french_is_translated_and_punctuated_as_french(section):
+    def is_amiss(french, english):
+        prose = re.sub(r"\{[^}]*\}", "x", french)
+        untranslated = french == english and len(re.findall("[a-z]{4,}", prose)) > 2
+        return untranslated or re.search(r"\w[:;!?](?: |$)|[“”]|\w'\w|«\S|\S»", prose)
+
+    pairs = {key: pair for key, pair in catalogue(section).items() if not key.endswith(".example")}
+    assert [key for key, pair in pairs.items() if is_amiss(*pair)] == []
+
+
+def refusals():
+    """Each refusal that the source raises by a literal code: its key, and the values that it is given."""
+    for node in NODES:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Refusal", "located"):
+            given = {each.arg for each in node.keywords} | ({"cause"} if node.func.id == "located" else set())
+            first = node.args[0]
+            for code in (first.body, first.orelse) if isinstance(first, ast.IfExp) else (first,):
+                if isinstance(code, ast.Constant) and None not in given:
+                    yield code.value if "." in code.value else f"error.{code.value}", given
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_every_refusal_can_be_worded_from_its_values(code):
+    say, raised = Language(code), list(refusals())
+    assert len(raised) > 150
+    for key, given in raised:
+        assert say(key, **dict.fromkeys(given, 2)).strip()
+
+
+def test_no_error_message_is_left_unused():
+    written = {node.value for node in NODES if isinstance(node, ast.Constant)}
+    assert [key for key in catalogue("error") if key.removeprefix("error.") not in written] == []
+
+
+# What random evenings seldom or never do.
+RARE = {
+    "pools": """
+        add A --con 30 --armour gambeson --ca-bonus 1 --perception 10 --spl 10
+        add B --con 10 --armour leather
+        hit A 4 --type blunt --at chest
+        hit A 4 --type blunt --at chest
+        hit A 4 --type blunt --at chest
+        hit A 2 --type fall
+        hit B 2 --ignore-armour --at left-foot
+        edit B --con 12 --type blunt --npc --pool chest=0 --pd 3 --disable left-hand --enable right-hand
+        edit B --no-npc --reopen chest --drop-checks --state unconscious
+        edit B --hp 0
+        wake B
+        hit A 2 --type blunt --at left-hand
+        add D --con 10 --resistance 19
+        hit D 5 --at throat
+        check D 1
+        hit D 5 --at throat
+        heal D 1 --at throat
+        hit D 10 --type fire
+        check D 20
+        finish A asleep
+        check A pass
+        finish A bound
+        check A pass
+        finish A bound
+        check A fail
+        add C --con 10
+        edit C --body winged
+        finish C tied
+        finish B tied
+        rules --set suffocation_turns=3
+        rules --set suffocation_turns=off
+    """,
+    "wounds": """
+        add A --ste 90
+        edit A --wounds abdomen=3,1,0
+        hit A 1 --at abdomen
+        hit A 45 --at left-hand
+        staunch A
+        heal A 90
+        rest 1 A
+        rules --set suffocation_turns=2 --set bleeding=off
+        hit A 30 --at throat
+        turn 2
+        add B --ste 90
+        hit B 1 --at left-foot
+        rest 7 B
+    """,
+}
+
+
+def journals(cli, tmp_path):
+    for edition, script in RARE.items():
+        cli.path = tmp_path / f"{edition}.balafre"
+        play_evening(cli, edition)
+        (tmp_path / "rare.txt").write_text(script)
+        cli("run", tmp_path / "rare.txt")
+        yield Journal.open(cli.path)
+        for seed in range(20):
+            dice, journal = Random(seed), fights.seated(edition)
+            for _ in range(60):
+                fights.attempt(journal, fights.any_command(dice, journal))
+            yield journal
+
+
+def test_every_step_is_taken_and_told_in_both_languages(cli, tmp_path):
+    taken = set()
+    for journal in journals(cli, tmp_path):
+        french, english = (Narrator(Language(code), journal.state.rules) for code in CODES)
+        for line in read_lines(journal):
+            assert french.summary(line) != english.summary(line)
+            assert all(french.loss(lost) != english.loss(lost) for lost in line.entry.lost)
+            for step in line.entry.steps:
+                assert step.rule in rules_of(journal.state.rules.edition)
+                assert not re.search("None|[{}]", french.step(step, "A") + english.step(step, "A"))
+                taken.add(f"step.{step.rule}.{step.form}")
+        journal.close()
+    # Only house rules give a physical penalty in the pools edition.
+    assert sorted(catalogue("step").keys() - taken) == ["step.pools.penalty.physical"]
+
+
+@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "pools",
+        "pools --set bleeding=off --set rounding=down --set movement=both-legs --set shock_threshold=off",
+        "wounds",
+        "wounds --set rounding=up --set merging=body --set suffocation_turns=5",
+    ],
+)
+def test_every_rule_is_worded(cli, rules, code):
+    cli(f"new --rules {rules}")
+    worded = re.findall(r"  (\w+\.\w+) · .*\n.+", cli("rules --lang", code))
+    other = "wounds." if rules.startswith("pools") else "pools."
+    assert worded == [key for key in RULES if not key.startswith(other)]
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_every_command_has_its_help(cli, command):
+    french, english = (cli(f"--lang {code} {command} --help") for code in CODES)
+    assert french.startswith(f"Syntaxe : balafre {command}")
+    assert english.startswith(f"Usage: balafre {command}")
+    assert "Show this help" not in french
