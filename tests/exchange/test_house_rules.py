@@ -191,7 +191,7 @@ def test_rules_that_do_not_suit_the_cast_are_not_loaded(cli, tmp_path):
 
 
 def test_every_example_of_the_manual_loads_and_changes_something(cli, tmp_path):
-    examples = re.findall(r"```toml\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    examples = re.findall(r"```toml(?! file=slip).*?\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
     assert len(examples) >= 3
     for example in examples:
         assert cli.json("rules --check", written(tmp_path, example))["differences"]
