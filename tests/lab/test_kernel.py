@@ -106,6 +106,8 @@ def agree(scenario, fights, seed=7, last_turn=100):
         whole.play(number, number + 1)
         winner = referee.sides_left if len(referee.sides_left) == 1 else [len(scenario.sides)]
         assert whole.tally.wins.nonzero()[0].tolist() == winner
+        mourning = {side for side, each in zip(referee.sides, referee.cast, strict=True) if each.dead}
+        assert whole.tally.any_dead.tolist() == [side in mourning for side in range(len(scenario.sides))]
         assert whole.tally.lengths.nonzero()[0].tolist() == [referee.turn]
         assert whole.tally.fates.tolist() == [
             fates(rules, *pair) for pair in zip(scenario.fighters, referee.cast, strict=True)

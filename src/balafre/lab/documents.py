@@ -45,10 +45,12 @@ def _simulation(run: Simulation) -> dict[str, Any]:
         "wins": {side: wins.value for side, wins in run.wins.items()},
         "draws": run.draws.value,
         "mean_turns": run.turns.value,
+        "any_dead": {side: chance.value for side, chance in run.any_dead.items()},
         "intervals": {
             "wins": {side: _interval(wins) for side, wins in run.wins.items()},
             "draws": _interval(run.draws),
             "mean_turns": _interval(run.turns),
+            "any_dead": {side: _interval(chance) for side, chance in run.any_dead.items()},
         },
         "characters": [
             {"name": fate.name, "side": fate.side}
@@ -82,6 +84,7 @@ def _curve(odds: Odds) -> list[Row]:
 def _measures(run: Simulation) -> Iterator[Row]:
     for side, wins in run.wins.items():
         yield ("wins", side, "", *wins)
+        yield ("any_dead", side, "", *run.any_dead[side])
     yield ("draws", "", "", *run.draws)
     yield ("mean_turns", "", "", *run.turns)
     for fate in run.fates:

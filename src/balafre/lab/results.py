@@ -57,11 +57,12 @@ class Fate(Struct, frozen=True):
 
 
 class Simulation(Struct, frozen=True):
-    """`lengths[n]` is the share of fights that took n turns."""
+    """`any_dead` is a side's chance of at least one death. `lengths[n]` is the share that took n turns."""
 
     fights: int
     seed: int
     wins: dict[str, Estimate]
+    any_dead: dict[str, Estimate]
     draws: Estimate
     turns: Estimate
     lengths: list[float]

@@ -35,12 +35,12 @@ class Worker:
     """One thread's state and tally."""
 
     def __init__(self, job: Job) -> None:
-        fighters = len(job.start.fighters)
+        fighters, sides = len(job.start.fighters), len(job.start.bounds) - 1
         self._job = job
         self.state, self._block = workspace(job.start)
         self._fresh = self._block.copy()
         self.tally = Tally(
-            private(len(job.start.bounds)), private(job.limit + 1), private(4 * fighters).reshape(fighters, 4)
+            private(sides + 1), private(sides), private(job.limit + 1), private(4 * fighters).reshape(-1, 4)
         )
 
     def play(self, first: int, end: int) -> None:

@@ -63,7 +63,7 @@ def load_scenario(path: Path) -> Scenario:
 
 
 def parse_scenario(data: bytes, folder: Path | None, default: Rules | None = None) -> Scenario:
-    """With no `rules` key and no `default`, the fighters' scores tell the edition."""
+    """With no `rules` key, the fighters' scores tell the edition; `default` serves if it is of that one."""
     written = parse_toml(data)
     document = conform(written, _Document)
     if document.rules is not None:
@@ -71,7 +71,8 @@ def parse_scenario(data: bytes, folder: Path | None, default: Rules | None = Non
             rules = rules_named(document.rules, folder)
     else:
         by_ste = any(each.ste is not None for side in document.sides for each in side.fighters)
-        rules = default or preset("wounds" if by_ste else "pools")
+        rules = preset("wounds" if by_ste else "pools")
+        rules = default if default and default.edition == rules.edition else rules
     given = {key: getattr(document.settings, key) for key in written.get("settings", ())}
     rules = replace(rules, settings=replace(rules.settings, **given))
     if len(document.sides) < 2:

@@ -33,12 +33,17 @@ def simulate(
     within(_THREADS, 1 if threads is None else threads, 1, budgets.THREADS)
     tally = run(prepare(scenario, seed), fights, threads, progress)
     *wins, draws = (proportion(count, fights) for count in tally.wins.tolist())
+    sides = [side.name for side in scenario.sides]
     who = [(fighter.name, side.name) for side in scenario.sides for fighter in side.fighters]
     lengths: list[int] = tally.lengths.tolist()
     return Simulation(
         fights=fights,
         seed=seed,
-        wins={side.name: won for side, won in zip(scenario.sides, wins, strict=True)},
+        wins=dict(zip(sides, wins, strict=True)),
+        any_dead={
+            side: proportion(count, fights)
+            for side, count in zip(sides, tally.any_dead.tolist(), strict=True)
+        },
         draws=draws,
         turns=mean_length(lengths),
         lengths=[count / fights for count in lengths],

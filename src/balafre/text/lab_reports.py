@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from balafre.lab.results import FATES, Comparison, Odds, OneBlow, Ranking, Simulation
+from balafre.lab.results import FATES, Answer, Comparison, Odds, OneBlow, Ranking, Simulation
 from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
 from balafre.rules.loading import differences
@@ -26,6 +26,22 @@ class Report(NamedTuple):
     headline: str
     grids: list[Grid]
     notes: list[str]
+
+
+def stakes(say: Language, answer: Answer) -> tuple[str, dict[str, str]]:
+    """A title, and the few figures to see first, by label: those of one blow, or of the first side."""
+    if isinstance(answer, Odds):
+        figures = {say(f"lab.label.{key}"): percent(say, getattr(answer.blow, key)) for key in FATES}
+        return say("lab.title.one-blow"), figures
+    if isinstance(answer, Simulation):
+        side = next(iter(answer.wins))
+        return say("lab.page.outlook", side=side), {
+            say("lab.page.wins"): percent(say, answer.wins[side].value),
+            say("lab.label.any-dead"): percent(say, answer.any_dead[side].value),
+            say("lab.page.dead"): decimal(say, answer.toll(side, "dead")),
+            say("lab.page.dying"): decimal(say, answer.toll(side, "bleeds_out")),
+        }
+    return "", {}
 
 
 def _headers(say: Language, *keys: str) -> list[str]:
@@ -95,9 +111,11 @@ def odds_report(say: Language, volley: Volley, odds: Odds) -> Report:
         for blows, each in enumerate(odds.down, 1)
         if blows % stride == 0 or blows in (1, volley.blows)
     ]
+    headline = say("lab.report.down-after", blows=volley.blows, chance=chance(say, odds.down[-1]))
+    even = next((blows for blows, each in enumerate(odds.down[:-1], 1) if each.value >= 0.5), None)
     return Report(
         *_volley_words(say, volley, armour=True),
-        say("lab.report.down-after", blows=volley.blows, chance=chance(say, odds.down[-1])),
+        f"{say('lab.report.even-after', blows=even)} {headline}" if even else headline,
         [
             Grid(say("lab.title.one-blow"), _headers(say, "effect", "chance"), effects),
             Grid(say("lab.title.damage"), _headers(say, "damage", "chance"), damage),
@@ -154,13 +172,17 @@ def _runs(say: Language, run: Simulation) -> str:
     return say("lab.report.fights", count=run.fights, fights=grouped(say, run.fights), seed=str(run.seed))
 
 
+def _tolls(say: Language, run: Simulation, side: str) -> list[str]:
+    return [decimal(say, run.toll(side, fate), 2) for fate in ("dead", "bleeds_out")]
+
+
 def simulation_report(say: Language, scenario: Scenario, run: Simulation) -> Report:
     favourite = max(run.wins, key=lambda side: run.wins[side].value)
     wins = [
-        [side, chance(say, each), *(decimal(say, run.toll(side, fate), 2) for fate in ("dead", "bleeds_out"))]
+        [side, chance(say, each), chance(say, run.any_dead[side]), *_tolls(say, run, side)]
         for side, each in run.wins.items()
     ]
-    wins.append([say("lab.label.draw"), chance(say, run.draws), "—", "—"])
+    wins.append([say("lab.label.draw"), chance(say, run.draws), "—", "—", "—"])
     fates = [[fate.name, *(chance(say, getattr(fate, key)) for key in FATES)] for fate in run.fates]
     return Report(
         _versus(say, scenario),
@@ -169,13 +191,21 @@ def simulation_report(say: Language, scenario: Scenario, run: Simulation) -> Rep
             "lab.report.favourite" if run.wins[favourite].value else "lab.report.nobody-wins",
             side=favourite,
             chance=percent(say, run.wins[favourite].value),
-            turns=mean(say, run.turns),
+            turns=decimal(say, run.turns.value),
         ),
         [
-            Grid(say("lab.title.wins"), _headers(say, "side", "wins", "toll-dead", "toll-bleeding"), wins),
+            Grid(
+                say("lab.title.wins"),
+                _headers(say, "side", "wins", "any-dead", "toll-dead", "toll-bleeding"),
+                wins,
+            ),
             Grid(say("lab.title.fates"), _headers(say, "character", *FATES), fates),
         ],
-        [say("lab.report.intervals"), say("lab.report.fates")],
+        [
+            say("lab.report.length", turns=mean(say, run.turns)),
+            say("lab.report.intervals"),
+            say("lab.report.fates"),
+        ],
     )
 
 
@@ -191,13 +221,7 @@ def comparison_report(say: Language, scenario: Scenario, comparison: Comparison)
         for value, run in comparison.runs.items()
     ]
     tolls = [
-        [
-            labels[value],
-            *(
-                " + ".join(decimal(say, run.toll(side, fate), 2) for fate in ("dead", "bleeds_out"))
-                for side in run.wins
-            ),
-        ]
+        [labels[value], *(" + ".join(_tolls(say, run, side)) for side in run.wins)]
         for value, run in comparison.runs.items()
     ]
     even = comparison.runs[comparison.most_even]

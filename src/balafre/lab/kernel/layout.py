@@ -137,6 +137,7 @@ class Tally(NamedTuple):
     """`wins` ends with the draws. `fates` has a row a fighter: down, dead, limb lost, bleeds out."""
 
     wins: Array
+    any_dead: Array
     lengths: Array
     fates: Array
 

@@ -132,13 +132,16 @@ def count_fates(tables: Tables, state: State, tally: Tally) -> None:
         part = tables.parts[at]
         rise = tables.burdens[part.last_burden].loss - tables.burdens[state.pools[at].burden].loss
         state.fighters[part.owner].due += rise
+    mourning = np.int64(-1)
     for fighter in range(len(state.fighters)):
         sheet, who = tables.sheets[fighter], state.fighters[fighter]
-        maimed = False
+        dead, maimed = who.hp <= sheet.death, False
+        tally.any_dead[sheet.side] += dead & (sheet.side != mourning)
+        mourning = np.int64(sheet.side) if dead else mourning
         for limb in range(sheet.first_limb, sheet.end_limb):
             maimed |= tables.intact[limb] & (state.limbs[limb] >= DISABLED)
         doomed = (_rounded(law, who.due, sheet.unit) > 0) | (law.asphyxia & (who.chokes > 0))
         tally.fates[fighter, 0] += not conscious(who)
-        tally.fates[fighter, 1] += who.hp <= sheet.death
+        tally.fates[fighter, 1] += dead
         tally.fates[fighter, 2] += maimed
-        tally.fates[fighter, 3] += doomed & (who.hp > sheet.death)
+        tally.fates[fighter, 3] += doomed & (not dead)
