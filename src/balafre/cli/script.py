@@ -1,5 +1,6 @@
 """Splitting a script's line into words, as a POSIX shell would."""
 
+from balafre.base import limits
 from balafre.base.refusal import Refusal
 
 # A word processor's quotes work like the straight ones they replaced.
@@ -9,6 +10,8 @@ _APOSTROPHES = "'’‘"
 
 def split(line: str) -> list[str]:
     """An apostrophe inside a word, as in d'Artagnan, stays a letter."""
+    if len(line) > limits.SCRIPT_LINE_LENGTH:
+        raise Refusal("cli.error.script-wide", most=limits.SCRIPT_LINE_LENGTH)
     words: list[str] = []
     word: str | None = None
     index = 0

@@ -60,4 +60,7 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
             if any(fields):
                 yield number, fields
     except csv.Error:
+        if '"' not in text:
+            # Then it is a cell longer than any spreadsheet's.
+            raise Refusal("exchange.error.not-a-roster") from None
         raise Refusal("exchange.at-row", row=number + 1, cause=Refusal("exchange.error.quote")) from None
