@@ -152,3 +152,15 @@ def test_a_campaign_s_name_stays_in_the_data_folder(tmp_path):
     with Served() as table:
         assert table.gm.post("/campaigns/new", data={"name": "../out/side"}).status_code == 200
     assert [path.parent.name for path in tmp_path.rglob("*side.balafre")] == ["home"]
+
+
+def test_screens_forget_a_history_that_was_restored_over(table, cli, tmp_path):
+    cli("backup", copy := tmp_path / "copy.balafre")
+    cli("hit Aude 7 --type spell")
+    assert "takes 7 damage" in table.gm.get("/gm/view").text
+    copy.replace(cli.path)
+    cli("hit Aude 4 --type spell")
+    log = table.gm.get("/gm/view").text
+    assert ("takes 7 damage" in log, "takes 4 damage" in log, "<i>undone" in log) == (False, True, False)
+    cli("undo")
+    assert "<i>undone" in table.gm.get("/gm/view").text

@@ -2,13 +2,14 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from balafre.render import schematic
 from balafre.render.silhouette import HEIGHT, SHAPES, WIDTH
-from balafre.rules.model import GRADES
+from balafre.rules.model import GRADES, Body
 from balafre.rules.validation import span
 from balafre.text import phrases
 from balafre.text.language import Language, capital
@@ -16,6 +17,14 @@ from balafre.views.status import Part, Status
 
 _LABEL_X = 118
 _LONGEST_NAME = 17
+_ANCHORS = {-1: "end", 0: "middle", 1: "start"}
+_TIERS = (Fraction(1, 4), Fraction(1, 2), Fraction(1))
+_SIDE_WORDS = re.compile(r"^(left|right) | (gauche|droite?)$")
+_LEADERS = Markup().join(
+    Markup('<path class="leader" d="M{},{}L{},{}"/>').format(*centre, side * (_LABEL_X - 6), top - 5)
+    for _, centre, (side, top) in SHAPES.values()
+    if side
+)
 
 
 def _hatching(tier: int, gap: int) -> str:
@@ -48,8 +57,15 @@ class Look(NamedTuple):
     rolls: bool = False
 
 
-def tier(share: Fraction) -> int:
-    return sum((share > 0, share >= Fraction(1, 4), share >= Fraction(1, 2), share >= 1))
+class _Drawn(NamedTuple):
+    """All that one part's drawing depends on. `button` is its spoken name, if it can be picked."""
+
+    id: str
+    tier: int
+    marks: tuple[str, ...]
+    lines: tuple[str, ...]
+    button: str
+    first: bool
 
 
 def figure(say: Language, status: Status, look: Look | None = None) -> Markup:
@@ -57,29 +73,37 @@ def figure(say: Language, status: Status, look: Look | None = None) -> Markup:
     if not status.parts:
         return Markup()
     look = look or Look()
+    parts = [_drawn(say, status, part, look) for part in status.parts.values()]
     human = status.parts.keys() == SHAPES.keys()
-    drawing, height = _human(say, status, look) if human else _any_body(say, status, look)
-    sides = {-1: say("figure.right"), 1: say("figure.left")}
-    for side, word in sides.items():
-        if any(schematic.side_of(part.place.limb) == side for part in status.parts.values()):
-            x, anchor = (side * _LABEL_X, _anchor(side)) if human else (side * 152, "middle")
-            drawing += _text("side", x, 88 if human else 94, anchor, word)
-    injured = [_described(say, status, part) for part in status.parts.values() if part.share or part.disabled]
+    if human:
+        drawing, height = _LEADERS + Markup("".join(map(_human_part, parts))), HEIGHT
+    else:
+        drawing, height = _any_body(status.body, parts)
+    sides = {schematic.side_of(limb) for limb in status.body.limbs}
+    for side, word in ((-1, "figure.right"), (1, "figure.left")):
+        if side in sides:
+            x, anchor = (side * _LABEL_X, _ANCHORS[side]) if human else (side * schematic.COLUMN, "middle")
+            drawing += _text("side", x, 88 if human else 94, anchor, say(word))
     label = say("figure.label", name=status.name)
     if not look.pickable:
-        label = " ".join([label, *(injured or [capital(say("status.unhurt"))])])
+        hurt = [
+            _described(say, status, part) for part in status.parts.values() if part.share or part.disabled
+        ]
+        label = " ".join([label, *(hurt or [capital(say("status.unhurt"))])])
     return Markup('<svg class="figure {}" viewBox="{} 0 {} {}" role="{}" aria-label="{}">{}</svg>').format(
         status.state, -WIDTH // 2, WIDTH, height, "group" if look.pickable else "img", label, drawing
     )
 
 
-def _anchor(side: int) -> str:
-    return {-1: "end", 0: "middle", 1: "start"}[side]
-
-
-def _text(kind: str, x: float, y: float, anchor: str, text: str) -> Markup:
-    return Markup('<text class="{}" x="{}" y="{}" text-anchor="{}">{}</text>').format(
-        kind, x, y, anchor, text
+def _drawn(say: Language, status: Status, part: Part, look: Look) -> _Drawn:
+    flags = {"disabled": part.disabled, "staunched": part.staunched, "bleeding": part.bleeding}
+    return _Drawn(
+        id=part.id,
+        tier=1 + sum(part.share >= each for each in _TIERS) if part.share else 0,
+        marks=tuple(name for name, raised in flags.items() if raised),
+        lines=_lines(say, status, part, look),
+        button=_described(say, status, part) if look.pickable else "",
+        first=part.id == next(iter(status.parts)),
     )
 
 
@@ -87,99 +111,82 @@ def _described(say: Language, status: Status, part: Part) -> str:
     return say("figure.part", location=part.place, injury=phrases.part(say, status, part))
 
 
-def _lines(say: Language, status: Status, part: Part, look: Look) -> list[tuple[str, str]]:
-    """A label's lines, with their classes. The side is left out of the name: the figure shows it."""
+def _lines(say: Language, status: Status, part: Part, look: Look) -> tuple[str, ...]:
+    """The name, then what it has suffered. The side is left out of the name: the figure shows it."""
     name = say.value(part.place)
     if schematic.side_of(part.place.limb):
-        name = re.sub(r"^(left|right) | (gauche|droite?)$", "", name)
-    name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+        name = _SIDE_WORDS.sub("", name)
+    name = capital(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
     if not part.share and look.rolls:
-        values = [span(*part.place.d100)]
-    elif status.edition == "pools":
-        values = [phrases.injury(say, status, part)]
-    else:
-        values = [say(f"status.wounds.{g}", count=part.wounds[g]) for g in reversed(GRADES) if part.wounds[g]]
-    return [("name", capital(name)), *(("value", value) for value in values)]
+        return name, span(*part.place.d100)
+    if status.edition == "pools":
+        return name, phrases.injury(say, status, part)
+    grades = [grade for grade in reversed(GRADES) if part.wounds[grade]]
+    return name, *(say(f"status.wounds.{grade}", count=part.wounds[grade]) for grade in grades)
 
 
-def _label(lines: list[tuple[str, str]], x: float, y: float, anchor: str) -> Markup:
-    step = 17 if len(lines) < 4 else 12.5
-    kinds = [kind if len(lines) < 4 else f"{kind} tight" for kind, _ in lines]
-    return Markup().join(_text(kinds[n], x, y + n * step, anchor, text) for n, (_, text) in enumerate(lines))
+def _text(kind: str, x: float, y: float, anchor: str, text: str) -> Markup:
+    element = Markup('<text class="{}" x="{}" y="{}" text-anchor="{}">{}</text>')
+    return element.format(kind, x, y, anchor, text)
 
 
-def _marks(part: Part, x: int, y: int, across: bool) -> Markup:
-    flags = {"disabled": part.disabled, "staunched": part.staunched, "bleeding": part.bleeding}
-    raised = [name for name, flag in flags.items() if flag]
-    offsets = [20 * index - 10 * (len(raised) - 1) for index in range(len(raised))]
+def _label(lines: tuple[str, ...], x: float, y: float, anchor: str) -> Markup:
+    step, tight = (17, "") if len(lines) < 4 else (12.5, " tight")
+    return Markup().join(
+        _text(("value" if row else "name") + tight, x, y + row * step, anchor, text)
+        for row, text in enumerate(lines)
+    )
+
+
+def _marks(marks: tuple[str, ...], x: int, y: int, across: bool) -> Markup:
+    offsets = [20 * index - 10 * (len(marks) - 1) for index in range(len(marks))]
     return Markup().join(
         Markup('<use href="#mark-{}" x="{}" y="{}"/>').format(name, x + across * by, y + (not across) * by)
-        for name, by in zip(raised, offsets, strict=True)
+        for name, by in zip(marks, offsets, strict=True)
     )
 
 
-def _group(say: Language, status: Status, part: Part, look: Look, outline: str, more: Markup) -> Markup:
-    level, button = tier(part.share), Markup()
-    if look.pickable:
-        first = part.id == next(iter(status.parts))
-        button = Markup(' role="button" tabindex="{}" aria-pressed="false" aria-label="{}"').format(
-            0 if first else -1, _described(say, status, part)
-        )
-    hatching = Markup('<path class="hatching" fill="url(#hatch-{})" d="{}"/>').format(level, outline)
-    return Markup('<g class="part tier-{}{}" data-at="{}"{}><path class="flesh" d="{}"/>{}{}</g>').format(
-        level, " disabled" if part.disabled else "", part.id, button, outline, hatching if level else "", more
+def _group(part: _Drawn, outline: str, more: Markup) -> Markup:
+    classes = f"part tier-{part.tier}" + (" disabled" if "disabled" in part.marks else "")
+    button = Markup(' role="button" tabindex="{}" aria-pressed="false" aria-label="{}"')
+    shapes = Markup('<path class="flesh" d="{}"/>').format(outline)
+    if part.tier:
+        shapes += Markup('<path fill="url(#hatch-{})" d="{}"/>').format(part.tier, outline)
+    return Markup('<g class="{}" data-at="{}"{}>{}{}</g>').format(
+        classes, part.id, part.button and button.format(0 if part.first else -1, part.button), shapes, more
     )
 
 
-def _human(say: Language, status: Status, look: Look) -> tuple[Markup, int]:
-    leaders, groups = [], []
-    for key, part in status.parts.items():
-        outline, (x, y), (side, top) = SHAPES[key]
-        more = _label(_lines(say, status, part, look), side * _LABEL_X, top, _anchor(side))
-        if side:
-            # The label is part of the button: a hand or a throat alone is too small for a finger.
-            left = _LABEL_X - 6 if side > 0 else -WIDTH // 2
-            more = (
-                Markup('<rect class="reach" x="{}" y="{}" width="108" height="54" rx="8"/>').format(
-                    left, top - 19
-                )
-                + more
-            )
-            leaders.append(
-                Markup('<path class="leader" d="M{},{}L{},{}"/>').format(x, y, side * (_LABEL_X - 6), top - 5)
-            )
-        groups.append(
-            _group(say, status, part, look, outline, more + _marks(part, x, y, across=not part.place.limb))
-        )
-    return Markup().join([*leaders, *groups]), HEIGHT
+# A blow changes one part of one figure, yet every screen draws all of its figures again.
+@lru_cache(maxsize=2_048)
+def _human_part(part: _Drawn) -> Markup:
+    outline, (x, y), (side, top) = SHAPES[part.id]
+    more = Markup()
+    if side:
+        # The label is part of the button: a hand or a throat alone is too small for a finger.
+        reach = Markup('<rect class="reach" x="{}" y="{}" width="108" height="54" rx="8"/>')
+        more = reach.format(_LABEL_X - 6 if side > 0 else -WIDTH // 2, top - 19)
+    more += _label(part.lines, side * _LABEL_X, top, _ANCHORS[side])
+    return _group(part, outline, more + _marks(part.marks, x, y, across=not schematic.side_of(part.id)))
 
 
-def _any_body(say: Language, status: Status, look: Look) -> tuple[Markup, int]:
-    boxes, wide, high = schematic.layout(status.body), schematic.BOX_WIDTH, schematic.BOX_HEIGHT
+def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
+    boxes, wide, high = schematic.layout(body), schematic.BOX_WIDTH, schematic.BOX_HEIGHT
     bones, groups = [], []
-    for key, part in status.parts.items():
-        x, y, parent = boxes[key]
+    for part in parts:
+        x, y, parent = boxes[part.id]
         if parent:
             start = (boxes[parent].x, boxes[parent].y + high // 2)
             bones.append(Markup('<path class="bone" d="M{},{}L{},{}"/>').format(*start, x, y + high // 2))
-        r = 26 if part.place.zone == "head" else 6 if part.place.zone == "trunk" else 15
+        r = {"head": 26, "trunk": 6, "limb": 15}[body.locations[part.id].zone]
         across, down, arc = wide - 2 * r, high - 2 * r, f"a{r},{r} 0 0 1"
         outline = (
             f"M{x - wide // 2 + r},{y}h{across}{arc} {r},{r}v{down}{arc} {-r},{r}"
             f"h{-across}{arc} {-r},{-r}v{-down}{arc} {r},{-r}Z"
         )
-        lines = _lines(say, status, part, look)
-        more = _label(lines, x, y + {1: 36, 2: 27, 3: 19}.get(len(lines), 16), "middle")
-        groups.append(
-            _group(
-                say,
-                status,
-                part,
-                look,
-                outline,
-                more + _marks(part, x + wide // 2 - 14, y + high // 2, False),
-            )
-        )
+        label = _label(part.lines, x, y + {1: 36, 2: 27, 3: 19}.get(len(part.lines), 16), "middle")
+        marks = _marks(part.marks, x + wide // 2 - 14, y + high // 2, across=False)
+        groups.append(_group(part, outline, label + marks))
     return Markup().join([*bones, *groups]), max(box.y for box in boxes.values()) + high + 6
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from balafre.rules.model import Body
 
 BOX_WIDTH, BOX_HEIGHT = 132, 62
-_COLUMN, _ROW, _TOP, _BETWEEN_LIMBS = 152, 72, 34, 14
+COLUMN, _ROW, _TOP, _BETWEEN_LIMBS = 152, 72, 34, 14
 
 
 class Box(NamedTuple):
@@ -34,7 +34,7 @@ def layout(body: Body) -> dict[str, Box]:
         for key in (part for top in tops for part in body.with_parts_below(top)):
             y = bottom[side]
             nearest = min(trunk, key=lambda part: abs(boxes[part].y - y), default=None)
-            boxes[key] = Box(side * _COLUMN, y, body.locations[key].below or nearest)
+            boxes[key] = Box(side * COLUMN, y, body.locations[key].below or nearest)
             bottom[side] += _ROW
         bottom[side] += _BETWEEN_LIMBS
     return boxes

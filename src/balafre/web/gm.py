@@ -51,7 +51,7 @@ def _screen(request: AnyRequest, template: str) -> Response[str]:
     length = min(max(query.whole("log") or 0, LOG_PAGE), _LONGEST_LOG)
     with table_of(request).current.reading() as (store, moment):
         state, cast = moment.state, moment.statuses
-        lines = list(lines_of(store, store.entries(state.head - length + 1, newest_first=True)))
+        lines = list(lines_of(store, map(store.entry, range(state.head, 0, -1)[:length])))
     chosen = [key for key in dict.fromkeys(query.ids("who")) if key in cast] or list(cast)[:1]
     # The first is the one on show, and it takes a body to pick a location on.
     chosen.sort(key=lambda key: cast[key].sheet.minor)

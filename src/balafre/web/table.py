@@ -13,6 +13,7 @@ from balafre.campaign.journal import Journal
 from balafre.campaign.store import Store
 from balafre.web.addresses import LOOPBACK, lan_addresses
 from balafre.web.moment import Moment
+from balafre.web.recall import Recall
 
 
 def digest(text: str) -> str:
@@ -33,14 +34,18 @@ class OpenCampaign:
         self.reader = Journal.open(path)
         self.writer = Journal.open(path)
         self._moment: Moment | None = None
+        with self.reader.reading() as store:
+            self._recall = Recall(store)
 
     @contextmanager
     def reading(self) -> Iterator[Reading]:
         with self.reader.reading() as store:
             state = self.reader.state
+            self._recall.connection = store.connection
             if self._moment is None or self._moment.state is not state:
+                self._recall.follow(state.head)
                 self._moment = Moment(state, self._moment)
-            yield Reading(store, self._moment)
+            yield Reading(self._recall, self._moment)
 
     def version(self) -> object:
         """Differs whenever a screen might have to change."""

@@ -1,0 +1,42 @@
+"""Every screen tells the same recent entries again after each blow. They are read and decoded once."""
+
+from collections.abc import Iterable
+
+from balafre.campaign.state import Entry
+from balafre.campaign.store import Marks, Store
+
+_MOST_KEPT = 500
+
+
+class Recall(Store):
+    """A store that remembers. Have it `follow` whenever the campaign has changed."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store.connection, store.path)
+        self._entries: dict[int, Entry] = {}
+        self._known_marks: dict[int, Marks] = {}
+        self._head, self._fingerprint = 0, store.fingerprint(0)
+
+    def follow(self, head: int) -> None:
+        if (
+            not self._head <= head < self._head + _MOST_KEPT
+            or self.fingerprint(self._head) != self._fingerprint
+        ):
+            self._entries.clear()
+            self._known_marks.clear()
+        elif any(self.entry(number).target for number in range(self._head + 1, head + 1)):
+            self._known_marks.clear()
+        self._head, self._fingerprint = head, self.fingerprint(head)
+
+    def entry(self, number: int) -> Entry:
+        if (entry := self._entries.pop(number, None)) is None:
+            entry = super().entry(number)
+        self._entries[number] = entry
+        if len(self._entries) > _MOST_KEPT:
+            del self._entries[next(iter(self._entries))]
+        return entry
+
+    def marks(self, numbers: Iterable[int]) -> dict[int, Marks]:
+        wanted = list(numbers)
+        self._known_marks |= super().marks(number for number in wanted if number not in self._known_marks)
+        return {number: self._known_marks[number] for number in wanted}
