@@ -40,6 +40,8 @@ REFUSALS = {
     "add X --con 9.5": "not a whole number",
     "add X --con nine": "--con: “nine” is not a number",
     "add X --con 1,000": "can be read in two ways",
+    "add X --con 9%": "“9%” is not a number",
+    "rest 2d": "Refused: “2d” is not a number",
     "add X": "CON score is missing (--con)",
     "add X --ste 50": "uses the CON score",
     "add ' ' --con 9": "A name is needed",

@@ -136,3 +136,8 @@ def test_a_rule_is_found_by_id_title_or_chapter(cli):
         "Ranimer",
         "Repos",
     ]
+
+
+def test_a_percentage_may_carry_its_sign(aude):
+    (shown,) = aude.json("edit Aude --skill 60% --shield '10 %'")["characters"]
+    assert (shown["sheet"]["skill"], shown["sheet"]["shield"]) == (60, 10)

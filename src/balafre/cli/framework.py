@@ -5,6 +5,7 @@ that `help.option.at`. An optional `help.hit.example` ends the page.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,14 @@ def session_of(context: click.Context) -> Session:
 class Whole(click.ParamType[int]):
     name = "N"
 
+    def __init__(self, unit: str = "") -> None:
+        self._unit = unit
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        with located("at-option", option=param.opts[0] if param else ""):
-            return value if isinstance(value, int) else parse_whole(value)
+        if isinstance(value, int):
+            return value
+        with located("at-option", option=param.opts[0]) if isinstance(param, click.Option) else nullcontext():
+            return parse_whole(value.removesuffix(self._unit) or value)
 
 
 class Pair(click.ParamType[tuple[str, str]]):
@@ -59,7 +65,7 @@ class File(click.ParamType[Path]):
         return click.Path().shell_complete(ctx, param, incomplete)
 
 
-WHOLE, PAIR, FILE = Whole(), Pair(), File()
+WHOLE, PERCENT, PAIR, FILE = Whole(), Whole("%"), Pair(), File()
 
 
 def _share(context: click.Context, param: click.Parameter, value: Any) -> None:

@@ -8,9 +8,10 @@ import click
 
 from balafre.base.names import Named, fold
 from balafre.base.refusal import Refusal
-from balafre.cli.framework import PAIR, WHOLE, Decorator, session_of, several
+from balafre.cli.framework import PAIR, PERCENT, WHOLE, Decorator, session_of, several
 from balafre.cli.session import Session
 from balafre.rules.model import Rules
+from balafre.rules.sheets import PERCENTAGES
 from balafre.rules.terms import DAMAGE_TYPES
 from balafre.text.settings import setting_ids
 
@@ -95,7 +96,8 @@ def settings() -> Decorator:
 
 def whole(flag: str, french: str = "") -> Decorator:
     names = [f"--{name}" for name in (flag, french) if name]
-    return click.option(*names, flag.replace("-", "_"), type=WHOLE)
+    field = flag.replace("-", "_")
+    return click.option(*names, field, type=PERCENT if field in PERCENTAGES else WHOLE)
 
 
 def switch(flag: str, french: str) -> Decorator:

@@ -8,11 +8,10 @@ from balafre.base.numbers import parse_number, parse_whole
 from balafre.base.refusal import Refusal
 from balafre.exchange.grid import Cell, number_cell
 from balafre.rules.model import Rules
-from balafre.rules.sheets import check_field
+from balafre.rules.sheets import PERCENTAGES, check_field
 
 SWITCHES = ("npc", "minor", "hidden")
 _WORDS = ("name", "armour", "body", "damage", "type")
-_PERCENTAGES = ("shield", "ced_bonus", "skill")
 # Percentages too where checks are rolled on a d100.
 _SCORES = ("ste", "resistance", "perception", "spl")
 
@@ -67,7 +66,7 @@ def _whole(rules: Rules, field: str, text: str) -> int:
     text = text.removeprefix("'")
     if re.fullmatch(r"-?[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{1,2}", text):
         text = number_cell(text.replace(",", ".")).text
-    if field not in _PERCENTAGES and not (field in _SCORES and rules.health.check_die == 100):
+    if field not in PERCENTAGES and not (field in _SCORES and rules.health.check_die == 100):
         return parse_whole(text)
     if not text.endswith("%") and 0 < abs(parse_number(text)) < 1:
         raise Refusal("exchange.cell.fraction", typed=text, percent=100 * parse_number(text))

@@ -15,6 +15,7 @@ from balafre.rules.model import Rules
 from balafre.rules.terms import DAMAGE_TYPES, EDITIONS, FIELDS, NONE, SCORES
 
 CLEARABLE = ("armour", "resistance", "perception", "spl", "skill", "damage", "type")
+PERCENTAGES = ("shield", "ced_bonus", "skill")
 _SIGNED = (-limits.MODIFIER, limits.MODIFIER)
 _BOUNDS = {
     "con": (1, limits.SCORE),
