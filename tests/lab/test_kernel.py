@@ -13,8 +13,8 @@ from balafre.lab.scenario import load_scenario, parse_scenario
 from balafre.lab.simulation import prepare, simulate
 from balafre.rules import armour, bleeding, health, model
 from balafre.rules.attack import attack_penalty
-from balafre.rules.character import Character, Injury, Sheet
-from balafre.rules.loading import load_rules, with_settings
+from balafre.rules.character import Character, Injury, Sheet, Wound
+from balafre.rules.loading import load_rules, parse_rules, with_settings
 from tests.lab import house
 from tests.lab.referee import Referee
 
@@ -153,6 +153,25 @@ def test_any_cast_as_it_stands(rules, seed):
 def test_house_rules(edition, seed):
     dice = Random(seed)
     agree(house.encounter(dice, house.house_rules(dice, edition), weathered=seed % 2), fights=3, last_turn=25)
+
+
+def with_everyone(scenario, change):
+    sides = tuple(replace(side, fighters=tuple(map(change, side.fighters))) for side in scenario.sides)
+    return replace(scenario, sides=sides)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_a_blow_reopens_a_bandage(edition):
+    scenario = brawl(edition, "bleeding", "eighths")
+    cut = {"lost": Fraction(3)} if edition == "pools" else {"wounds": (Wound("light"),)}
+    injuries = dict.fromkeys(scenario.rules.bodies["human"].locations, Injury(**cut, staunched=True))
+    agree(with_everyone(scenario, lambda each: replace(each, injuries=injuries)), fights=2)
+
+
+def test_the_best_of_four_arms_attacks():
+    four_arms = b'extends = "pools"\nbodies.human.limbs = { left-leg.role = "arm", right-leg.role = "arm" }'
+    scenario = replace(brawl("pools", "bleeding", "off"), rules=parse_rules(four_arms))
+    agree(with_everyone(scenario, lambda each: replace(each, maimed=("left-hand", "right-foot"))), fights=3)
 
 
 def test_a_fight_that_nobody_can_win_is_a_draw_after_turn_100():
