@@ -11,13 +11,12 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from random import Random
 from statistics import mean, median
 from typing import NamedTuple
 
-from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.journal import Journal
 from balafre.rules.loading import preset
@@ -51,7 +50,7 @@ def cost(words: list[str]) -> Cost:
 
 
 def evenings(dice: Random) -> Iterator[c.Command]:
-    """Fights of four turns, each followed by bandages, rest and repairs."""
+    """Fights of four turns, each followed by revival, bandages, rest and repairs, so that all cost alike."""
     yield c.Add(name="Target", con=14, armour="mail")
     yield from (c.Add(name=name, con=18, armour=armour) for name, armour in PARTY.items())
     while True:
@@ -61,8 +60,8 @@ def evenings(dice: Random) -> Iterator[c.Command]:
                 yield c.Hit((name,), "1d6+2", dice.choice(["slashing", "piercing", "blunt"]))
             yield c.Turn()
         for name in PARTY:
-            yield c.Staunch(name)
             yield c.Edit(name=name, hp=50, state="unconscious", drop_checks=True)
+            yield c.Staunch(name)
         yield c.Rest(60)
         for name in PARTY:
             yield c.Wake(name)
@@ -76,8 +75,7 @@ def campaigns(folder: Path, sizes: list[int]) -> dict[int, Path]:
     with closing(Journal.in_memory(preset("pools"))) as journal:
         for size, path in paths.items():
             while journal.state.head < size:
-                with suppress(Refusal):
-                    journal.play(next(commands), dice.getrandbits(32))
+                journal.play(next(commands), dice.getrandbits(32))
             journal.copy_to(path)
     return paths
 
