@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench soak constraints
+.PHONY: run test lint bench soak screenshots constraints
 
 run: .venv/.run
 	$(BIN)/balafre $(ARGS)
@@ -24,6 +24,10 @@ bench: .venv/.dev .venv-peers/.ready
 
 soak: .venv/.dev
 	BALAFRE_KILLS=200 $(BIN)/pytest tests/durability/test_kills.py
+
+screenshots: .venv/.dev
+	$(BIN)/python -m tests.chromium
+	$(BIN)/python -m docs.images.screenshots
 
 constraints: .venv/.dev
 	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'

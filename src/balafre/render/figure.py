@@ -51,10 +51,11 @@ DEFINITIONS = Markup(
 
 
 class Look(NamedTuple):
-    """A `pickable` figure's parts are buttons. With `rolls`, an unhurt part shows its d100 range."""
+    """`pickable` parts are buttons; with `rolls`, unhurt ones show their d100; `own` is the viewer's body."""
 
     pickable: bool = False
     rolls: bool = False
+    own: bool = False
 
 
 class _Drawn(NamedTuple):
@@ -79,11 +80,12 @@ def figure(say: Language, status: Status, look: Look | None = None) -> Markup:
         drawing, height = _LEADERS + Markup("".join(map(_human_part, parts))), HEIGHT
     else:
         drawing, height = _any_body(status.body, parts)
+    whose = "own-" if look.own else ""
     sides = {schematic.side_of(limb) for limb in status.body.limbs}
-    for side, word in ((-1, "figure.right"), (1, "figure.left")):
+    for side, word in ((-1, "right"), (1, "left")):
         if side in sides:
             x, anchor = (side * _LABEL_X, _ANCHORS[side]) if human else (side * schematic.COLUMN, "middle")
-            drawing += _text("side", x, 88 if human else 94, anchor, say(word))
+            drawing += _text("side", x, 88 if human else 94, anchor, say(f"figure.{whose}{word}"))
     label = say("figure.label", name=status.name)
     if not look.pickable:
         hurt = [

@@ -1,0 +1,56 @@
+"""Takes the pictures of the table that the README and the guide show."""
+
+import io
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+from playwright.sync_api import sync_playwright
+
+from tests import chromium
+from tests.browser.screens import PHONE, Screens, choose, member
+from tests.table import Served
+
+WIDTH, HEIGHT, GAP, FRAME = 1366, 800, 28, 10
+
+
+def photograph(screens, table, language):
+    table.gm.post(f"/campaigns/demo?lang={language}", data={"edition": "pools"})
+    table.play("hit", targets=["Bastien"], damage=10, type="slashing", at="chest")
+    gm = screens.open(table.link, {"viewport": {"width": WIDTH, "height": HEIGHT}}, language)
+    choose(gm, "Aude")
+    gm.locator("#body [data-at=left-forearm] .name").click()
+    gm.keyboard.type("8")
+    gm.wait_for_selector("#blow .steps")
+    key = member(gm, "Bastien").get_attribute("data-who")
+    table.gm.post("/gm/invite", data={"who": key})
+    link = re.search(r'href="(http\S+)"', table.gm.get(f"/gm/dialog/players?who={key}").text)[1]
+    size = {"width": 360, "height": HEIGHT - 2 * FRAME}
+    phone = screens.open(link, PHONE | {"viewport": size}, language, color_scheme="dark")
+    gm.wait_for_timeout(500)
+    return [Image.open(io.BytesIO(page.screenshot())) for page in (gm, phone)]
+
+
+def side_by_side(gm, phone):
+    picture = Image.new("RGBA", (WIDTH + GAP + phone.width + 2 * FRAME, HEIGHT))
+    picture.paste(gm)
+    ImageDraw.Draw(picture).rounded_rectangle((WIDTH + GAP, 0, picture.width, HEIGHT), 24, "#55504b")
+    picture.paste(phone, (WIDTH + GAP + FRAME, FRAME))
+    return picture
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
+        os.environ["BALAFRE_HOME"] = home
+        screens = Screens(chromium.launch(playwright, "--disable-lcd-text"))
+        with Served() as table:
+            for language in ("en", "fr"):
+                picture = side_by_side(*photograph(screens, table, language))
+                picture.save(Path(__file__).with_name(f"table-{language}.png"), optimize=True)
+            screens.close()
+
+
+if __name__ == "__main__":
+    main()
