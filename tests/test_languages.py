@@ -103,6 +103,7 @@ RARE = {
         check A fail
         add C --con 10
         edit C --body winged
+        finish C asleep
         finish C tied
         finish B tied
         rules --set suffocation_turns=3

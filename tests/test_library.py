@@ -79,5 +79,5 @@ def test_bad_input_raises_one_error_with_a_stable_code(call, code):
 
 
 def test_an_error_speaks_the_campaigns_language():
-    with pytest.raises(BalafreError, match="^L’armure d’Aude \\(plates\\) dépend du type"):
+    with pytest.raises(BalafreError, match=r"^L’armure d’Aude \(plates\) dépend du type"):
         resolve_blow(5, con=12, armour="plate", name="Aude", lang="fr")

@@ -22,7 +22,8 @@ ARMOURS = {
 # The highest d100 and the pool, as a multiple of CON.
 BODY = {
     "head": (7, 2), "throat": (10, 1), "chest": (28, 3), "abdomen": (42, 3),
-    "left-shoulder": (46, 2), "right-shoulder": (50, 2), "left-upper-arm": (54, 2), "right-upper-arm": (58, 2),
+    "left-shoulder": (46, 2), "right-shoulder": (50, 2),
+    "left-upper-arm": (54, 2), "right-upper-arm": (58, 2),
     "left-forearm": (62, 1), "right-forearm": (66, 1), "left-hand": (68, 1), "right-hand": (70, 1),
     "left-thigh": (78, 2), "right-thigh": (86, 2), "left-shin": (91, 2), "right-shin": (96, 2),
     "left-foot": (98, 1), "right-foot": (100, 1),
