@@ -4,6 +4,8 @@ import { reseed } from "./fields.js";
 import { preview } from "./previews.js";
 
 export const form = document.getElementById("blow");
+/** On a phone the cast, the figure and the form follow one another, and each tap leads on to the next. */
+export const narrow = matchMedia("(max-width: 599px)");
 const fields = form?.elements;
 const parts = () => [...document.querySelectorAll("#body .part")];
 
@@ -28,7 +30,7 @@ function changed() {
 }
 
 /** On a touch screen the keypad is there to spare the keyboard, which would cover the figure. */
-export function focusDamage() {
+function focusDamage() {
   if (matchMedia("(pointer: fine)").matches) fields.damage.focus({ preventScroll: true });
 }
 
@@ -60,6 +62,7 @@ function onClick({ target }) {
   else if (target.closest("#reroll")) reseed(form);
   else return;
   if (!part) changed();
+  else if (narrow.matches) form.scrollIntoView({ behavior: "smooth", block: "nearest" });
   focusDamage();
 }
 

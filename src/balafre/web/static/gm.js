@@ -83,7 +83,7 @@ byId("cast").addEventListener("click", (event) => {
     choose(chosen.includes(key) && others.length ? others : [...others, key]);
   } else {
     choose([key]);
-    if (event.detail && matchMedia("(max-width: 759px)").matches) byId("subject").scrollIntoView({ behavior: "smooth" });
+    if (event.detail && blow.narrow.matches) byId("subject").scrollIntoView({ behavior: "smooth" });
   }
 });
 
@@ -114,6 +114,7 @@ byId("log").addEventListener("click", ({ target }) => {
 afterSending((form, reply) => {
   if (reply && form === blow.form) {
     blow.clear();
+    if (blow.narrow.matches) scrollTo({ top: 0, behavior: "smooth" });
     several.setAttribute("aria-pressed", false);
     return choose(chosen.slice(0, 1));
   }

@@ -5,7 +5,7 @@ import { dialog } from "./dialogs.js";
 const TYPING = "input:not([type=checkbox]), textarea, select";
 const DICE = /^[0-9d%+\- ]$/;
 
-/** `others` maps more keys to functions. Letters also work from `damage`, where only dice mean anything. */
+/** `others` maps more keys to functions. Keys also work from `damage` while it is empty, and R always does. */
 export function listen(others, damage) {
   document.addEventListener("keydown", (event) => {
     const { target, ctrlKey, metaKey, altKey } = event;
@@ -15,7 +15,8 @@ export function listen(others, damage) {
       if (target.matches(TYPING)) target.blur();
       return;
     }
-    if (target.matches(TYPING) && (target !== damage || DICE.test(key))) return;
+    const free = target === damage && !DICE.test(key) && (!damage.value || key === "r");
+    if (target.matches(TYPING) && !free) return;
     if (ctrlKey || metaKey) {
       if (target === damage || !["z", "y"].includes(key)) return;
       if (event.shiftKey) key = "y";
