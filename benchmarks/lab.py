@@ -105,16 +105,24 @@ def report_curves(peer: Peer, runs: int) -> None:
         row(work, ours, "icepool", theirs, least)
 
 
-@njit
-def draw_alone(cursor: Any, faces: Any, ends: Any, rounds: int) -> int:
-    """The kernel's own generator, asked for the numbers that the sampled fights drew."""
-    total = 0
-    for number in range(rounds):
-        for fight in range(len(ends) - 1):
-            begin(cursor[0], number, fight)
-            for index in range(ends[fight], ends[fight + 1]):
-                total += below(cursor[0], faces[index])
-    return total
+def drawing(carry: int) -> Callable[..., int]:
+    """The kernel's own generator, asked for the numbers that the sampled fights drew.
+
+    With a `carry` of 1 they are merely summed, and the compiler draws several at once in vector registers.
+    With 2 it draws them one by one, as a fight does.
+    """
+
+    @njit
+    def draw(cursor: Any, faces: Any, ends: Any, rounds: int) -> int:
+        total = 0
+        for number in range(rounds):
+            for fight in range(len(ends) - 1):
+                begin(cursor[0], number, fight)
+                for index in range(ends[fight], ends[fight + 1]):
+                    total = carry * total + below(cursor[0], faces[index])
+        return total
+
+    return draw
 
 
 def report_fights(peer: Peer, runs: int, fights: int) -> None:
@@ -130,19 +138,23 @@ def report_fights(peer: Peer, runs: int, fights: int) -> None:
     sides = [
         partial(timed, partial(simulate, scenario, fights, 1, 1)),
         partial(timed, partial(simulate, scenario, fights, 1, 2)),
-        partial(timed, partial(draw_alone, np.zeros(1, CURSOR), faces, ends, rounds)),
+        *(
+            partial(timed, partial(drawing(carry), np.zeros(1, CURSOR), faces, ends, rounds))
+            for carry in (2, 1)
+        ),
         partial(peer, "roll", [dice for _, dice in rolls]),
     ]
     in_turn(1, *sides)
-    counts = (fights, fights, rounds * SAMPLED_FIGHTS, SAMPLED_FIGHTS)
-    one, two, bare, d20 = (
+    counts = (fights, fights, rounds * SAMPLED_FIGHTS, rounds * SAMPLED_FIGHTS, SAMPLED_FIGHTS)
+    one, two, bare, vectorised, d20 = (
         time / count for (time, _), count in zip(in_turn(runs, *sides), counts, strict=True)
     )
     dice = f"`d20` making its {len(rolls) / SAMPLED_FIGHTS:.0f} rolls"
     row("A fight, two threads", two, dice, d20, least=500)
     row("A fight, two threads", two, "one thread", one, least=1.6)
-    numbers = f"its {len(faces) / SAMPLED_FIGHTS / attacks:.1f} random numbers alone"
+    numbers = f"its {len(faces) / SAMPLED_FIGHTS / attacks:.1f} random numbers alone, one by one"
     row(f"An attack ({attacks:.0f} a fight), one thread", one / attacks, numbers, bare / attacks, most=5)
+    row("The same", one / attacks, "the same numbers, vectorised", vectorised / attacks, most=5)
 
 
 def report_reach() -> None:
@@ -151,7 +163,6 @@ def report_reach() -> None:
     for work, task in {
         "Exact, minor, 50 attacks": partial(our_curve, SWORD | {"con": 14, "minor": True}, 50),
         "Exact, `pools`, 10 attacks": partial(our_curve, SWORD | {"con": 14}, 10),
-        "Exact, `pools`, 50 attacks": partial(our_curve, SWORD | {"con": 14}, 50),
         "Exact, `wounds`, 50 attacks": partial(our_curve, SWORD | {"ste": 60}, 50),
         "10,000 fights, all cores": partial(simulate, scenario, 10_000, 1),
         "1,000,000 fights, all cores": partial(simulate, scenario, 1_000_000, 1),
@@ -167,9 +178,7 @@ def report_reach() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument(
-        "--fights", type=int, default=1_000_000, help=f"in each run; at least {SAMPLED_FIGHTS}"
-    )
+    parser.add_argument("--fights", type=int, default=750_000, help=f"in each run; at least {SAMPLED_FIGHTS}")
     asked = parser.parse_args()
     print("| Work | Balafre | Against | Ratio | Target |\n|---|---|---|---|---|")
     with peers() as peer:

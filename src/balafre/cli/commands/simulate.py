@@ -1,13 +1,13 @@
 """Simulated fights: one scenario, or one for each value of something."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from balafre.base.refusal import Refusal
 from balafre.cli import options
-from balafre.cli.framework import FILE, PAIR, Decorator, command, several
+from balafre.cli.framework import FILE, PAIR, WHOLE, Decorator, command, several
 from balafre.cli.lab_output import deliver, outputs
 from balafre.cli.lab_progress import progress
 from balafre.cli.session import Session
@@ -23,59 +23,50 @@ def _question(*more: Decorator) -> Decorator:
     return several(
         click.argument("scenario", type=FILE, required=False),
         *more,
-        options.whole("fights", "combats"),
+        click.option("--fights", "--combats", "fights", type=WHOLE, default=budgets.DEFAULT_FIGHTS),
         options.whole("threads", "fils"),
         options.settings(),
         outputs(),
     )
 
 
-def _scenario(session: Session, path: Path | None, settings: Pairs) -> "Scenario":
+def _scenario(session: Session, scenario: Path | None, settings: Pairs) -> "Scenario":
     from balafre.lab.scenario import from_cast, load_scenario
     from balafre.lab.variation import under
     from balafre.rules.loading import with_settings
 
-    if path:
-        scenario = load_scenario(path)
+    if scenario:
+        fight = load_scenario(scenario)
     else:
         state, say = session.journal.state, session.say
-        scenario = from_cast(state.rules, state.cast.values(), say("lab.run.players"), say("lab.run.npcs"))
-    return under(scenario, with_settings(scenario.rules, dict(settings)))
+        fight = from_cast(state.rules, state.cast.values(), say("lab.run.players"), say("lab.run.npcs"))
+    return under(fight, with_settings(fight.rules, dict(settings)))
 
 
 @command("simulate", section="lab")
 @_question()
 def one(
-    session: Session,
-    scenario: Path | None,
-    fights: int | None,
-    threads: int | None,
-    settings: Pairs,
-    csv: Path | None,
-    plot: Path | None,
+    session: Session, scenario: Path | None, settings: Pairs, fights: int, threads: int | None, **files: Any
 ) -> None:
     fight = _scenario(session, scenario, settings)
     from balafre.lab.simulation import simulate
     from balafre.text.lab_reports import simulation_report
 
     with progress(session) as shown:
-        answer = simulate(
-            fight, budgets.DEFAULT_FIGHTS if fights is None else fights, session.seed, threads, shown
-        )
-    deliver(session, fight.rules, answer, simulation_report(session.say, fight, answer), csv, plot)
+        answer = simulate(fight, fights, session.seed, threads, shown)
+    deliver(session, fight.rules, answer, simulation_report(session.say, fight, answer), **files)
 
 
 @command("compare", section="lab")
 @_question(click.option("--vary", "--varier", "vary", type=PAIR, multiple=True))
 def several_values(
     session: Session,
-    scenario: Path | None,
     vary: Pairs,
-    fights: int | None,
-    threads: int | None,
+    scenario: Path | None,
     settings: Pairs,
-    csv: Path | None,
-    plot: Path | None,
+    fights: int,
+    threads: int | None,
+    **files: Any,
 ) -> None:
     from balafre.text.lab_sweeps import typed_sweep
 
@@ -87,7 +78,5 @@ def several_values(
     from balafre.text.lab_reports import comparison_report
 
     with progress(session) as shown:
-        answer = compare(
-            sweep, budgets.DEFAULT_FIGHTS if fights is None else fights, session.seed, threads, shown
-        )
-    deliver(session, fight.rules, answer, comparison_report(session.say, fight, answer), csv, plot)
+        answer = compare(sweep, fights, session.seed, threads, shown)
+    deliver(session, fight.rules, answer, comparison_report(session.say, fight, answer), **files)
