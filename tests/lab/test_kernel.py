@@ -7,7 +7,6 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from balafre.lab.kernel.layout import DISABLED
 from balafre.lab.runner import Worker
 from balafre.lab.scenario import load_scenario, parse_scenario
 from balafre.lab.simulation import prepare, simulate
@@ -58,7 +57,7 @@ def by_the_rules(rules, character, standing):
 
 def by_the_kernel(tables, state, index, pieces):
     sheet, who = tables.sheets[index], state.fighters[index]
-    dead, awake = who["hp"] <= sheet["death"], who["hp"] > 0 and not who["stuns"]
+    dead, awake = who["hp"] <= who["death"], who["hp"] > 0 and not who["stuns"]
     seen = {"state": "dead" if dead else "conscious" if awake else "unconscious"}
     seen["pd"] = [who["outer_pd"], who["inner_pd"]][2 - pieces :]
     if not dead:
@@ -67,8 +66,7 @@ def by_the_kernel(tables, state, index, pieces):
             for key, field in (("hp", "hp"), ("bleeding", "rate"))
         }
     if who["standing"]:
-        assert who["arm"] < DISABLED
-        seen["penalty"] = who["hamper"] + who["arm"]
+        seen["penalty"] = who["hamper"] + state.limbs[sheet["first_limb"] : sheet["last_arm"] + 1].min()
     parts = slice(sheet["first_part"], sheet["end_part"])
     left = (
         tables.parts["last_burden"][parts] - state.pools["burden"][parts]

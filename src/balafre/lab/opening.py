@@ -43,12 +43,13 @@ def opening(scenario: Scenario, tables: Tables) -> State:
 
 def _stand(rules: Rules, character: Character, sheet: Any, who: Any) -> None:
     outer, inner = [0, 0, *armour.pd_left(rules, character).values()][-2:]
-    who["hp"] = sheet["death"] if character.dead else scaled(health.hp(rules, character), int(sheet["unit"]))
+    who["death"] = scaled(health.death_limit(rules, character), int(sheet["unit"]))
+    who["hp"] = who["death"] if character.dead else scaled(health.hp(rules, character), int(sheet["unit"]))
     who["outer_pd"], who["inner_pd"] = outer, inner
     who["guard"] = sheet["first_guard"] + layout.KINDS * (2 * (not outer) + (not inner))
     who["stuns"] = character.fainted
     who["breath"] = max(0, (rules.settings.suffocation_turns or 0) - character.turns_suffocating)
-    who["standing"] = True
+    who["standing"], who["alarm"] = True, layout.AT_ONCE
 
 
 def _injure(rules: Rules, character: Character, tables: Tables, state: State, sheet: Any, who: Any) -> None:

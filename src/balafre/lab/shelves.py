@@ -95,4 +95,5 @@ class Shelves:
 def _row(burden: probes.Burden, unit: int, share: int) -> tuple[int, ...]:
     limb = burden.limb + layout.DISABLED * burden.disables
     loss = scaled(burden.loss, unit)
-    return loss, limb, share, burden.hamper, burden.points, burden.stuns, burden.chokes, burden.checks
+    effects = burden.stuns, burden.chokes, burden.checks
+    return loss, limb, share, burden.hamper, burden.points, *effects, any(effects) or burden.disables

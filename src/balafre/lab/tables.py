@@ -63,7 +63,6 @@ class _Builder:
         unit, (limbs, arms) = _unit(rules, character), limb_order(rules, character)
         row: dict[str, Any] = {
             "unit": unit,
-            "death": scaled(health.death_limit(rules, character), unit),
             "skill": sheet.skill or 0,
             "bonus": weapon.bonus,
             "ca_bonus": sheet.ca_bonus,
@@ -108,7 +107,6 @@ class _Builder:
             steps, cost = bleeding.draft(rules, place.zone)
             part: dict[str, Any] = {
                 "owner": len(self.rows["sheets"]),
-                "death": scaled(health.death_limit(rules, character), unit),
                 "limb": first + limbs.index(place.limb),
                 "bleed_steps": steps,
                 "point_loss": scaled(cost * steps, unit) // max(steps, 1),

@@ -6,7 +6,7 @@ import numpy as np
 
 from balafre.lab.kernel.compiling import inlined
 from balafre.lab.kernel.injuries import inflict, pierce
-from balafre.lab.kernel.layout import BYPASS, KINDS, NO_CHECK, State, Tables
+from balafre.lab.kernel.layout import AT_ONCE, BYPASS, KINDS, NO_CHECK, State, Tables
 from balafre.lab.kernel.stream import below
 
 
@@ -66,6 +66,7 @@ def strike(tables: Tables, state: State, weapon: Any, target: int) -> None:
     who.hp -= impact.loss
     if (impact.resist != NO_CHECK) & conscious(who):
         who.stuns += fails(tables, state, impact.resist)
+        who.alarm = AT_ONCE
 
 
 @inlined

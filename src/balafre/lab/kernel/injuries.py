@@ -3,7 +3,7 @@
 from typing import Any
 
 from balafre.lab.kernel.compiling import inlined
-from balafre.lab.kernel.layout import State, Tables
+from balafre.lab.kernel.layout import AT_ONCE, State, Tables
 
 
 @inlined
@@ -15,9 +15,11 @@ def drain(tables: Tables, state: State, who: Any, at: int, points: int) -> None:
     now = tables.burdens[pool.burden]
     who.rate += now.loss - was.loss
     who.hamper += now.hamper - was.hamper
-    who.stuns += now.stuns - was.stuns
-    who.checks += now.checks - was.checks
     state.limbs[part.limb] += now.limb - was.limb
+    if now.dire > was.dire:
+        who.stuns += now.stuns
+        who.checks += now.checks
+        who.alarm = AT_ONCE
 
 
 @inlined
@@ -41,6 +43,7 @@ def _add(tables: Tables, state: State, who: Any, at: int, grade: int, count: int
     who.stuns += count * burden.stuns
     who.chokes += count * burden.chokes
     state.limbs[part.limb] += count * burden.limb
+    who.alarm = AT_ONCE if burden.dire else who.alarm
     wounded.share += count * burden.share
     loss = part.bleed_steps * min(wounded.share, whole) // whole * part.point_loss * wounded.flowing
     who.rate += loss - wounded.loss

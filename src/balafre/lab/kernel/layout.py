@@ -14,6 +14,7 @@ Array = NDArray[Any]
 
 # Added to a limb's penalty for each thing that disables it.
 DISABLED = 1 << 40
+AT_ONCE = (1 << 63) - 1
 NO_CHECK = 1 << 30
 EXACT, DOWN, UP = range(3)
 # Columns of the armour table: the three weapon types, then whatever bypasses armour and has no location.
@@ -39,7 +40,6 @@ LAW = _record(
 # Fields named `first_…` and `end_…` bound this fighter's rows in another array. Arms come first in `limbs`.
 SHEET = _record(
     unit="i8",
-    death="i8",
     skill="i4",
     bonus="i4",
     ca_bonus="i4",
@@ -68,7 +68,6 @@ WAITING = _record(highest="i4", deadly="?")
 # In `pools`, a part has a burden for each point that it can lose; in `wounds`, one for each grade.
 PART = _record(
     point_loss="i8",
-    death="i8",
     bleed_steps="i4",
     serious="i4",
     critical="i4",
@@ -79,17 +78,20 @@ PART = _record(
     first_burden="u4",
     last_burden="u4",
 )
+# A `dire` one can end its owner's fight; in `pools`, only the last is.
 BURDEN = _record(
-    loss="i8", limb="i8", share="i8", hamper="i4", points="u1", stuns="i1", chokes="i1", checks="i1"
+    loss="i8", limb="i8", share="i8", hamper="i4", points="u1", stuns="i1", chokes="i1", checks="i1", dire="?"
 )
 
-# `rate` follows the injuries at once; `due` is what the coming end of turn costs.
+# `rate` follows the injuries at once; `due` is what the coming end of turn costs. A fighter is looked at
+# only once `hp` is down to `alarm`, which anything else that could stop them sets to `AT_ONCE`.
 FIGHTER = _record(
     hp="i8",
     rate="i8",
     due="i8",
     hamper="i8",
-    arm="i8",
+    alarm="i8",
+    death="i8",
     outer_pd="i4",
     inner_pd="i4",
     stuns="i4",

@@ -7,7 +7,7 @@ import numpy as np
 from balafre.lab.kernel.blows import conscious, fails, lands, roll_checks, strike
 from balafre.lab.kernel.compiling import inlined
 from balafre.lab.kernel.injuries import drain
-from balafre.lab.kernel.layout import DISABLED, EXACT, UP, State, Tables, Tally
+from balafre.lab.kernel.layout import AT_ONCE, DISABLED, EXACT, UP, State, Tables, Tally
 from balafre.lab.kernel.stream import below
 
 
@@ -23,18 +23,27 @@ def _withdraw(state: State, fighter: int, side: int) -> None:
 
 
 @inlined
-def _settle(tables: Tables, state: State, fighter: int) -> None:
-    """Roll what is owed, choose the arm, fix what this turn will bleed, and leave the fight if need be."""
-    sheet, who = tables.sheets[fighter], state.fighters[fighter]
-    roll_checks(tables, state, sheet, who)
-    arm = min(state.limbs[sheet.first_limb], state.limbs[sheet.last_arm])
+def _best_arm(state: State, sheet: Any) -> Any:
+    """Its penalty."""
+    best = min(state.limbs[sheet.first_limb], state.limbs[sheet.last_arm])
     if sheet.many_arms:
         for limb in range(sheet.first_limb, sheet.last_arm):
-            arm = min(arm, state.limbs[limb])
-    who.arm, who.due = arm, who.rate
-    if who.standing > (conscious(who) & (who.chokes == 0) & (arm < DISABLED)):
+            best = min(best, state.limbs[limb])
+    return best
+
+
+@inlined
+def _settle(tables: Tables, state: State, fighter: int) -> None:
+    """Fix what this turn will bleed. Now and then there are checks to roll, or the fight to leave."""
+    sheet, who = tables.sheets[fighter], state.fighters[fighter]
+    who.due = who.rate
+    if who.hp > who.alarm:
+        return
+    roll_checks(tables, state, sheet, who)
+    if who.standing and not (conscious(who) and not who.chokes and _best_arm(state, sheet) < DISABLED):
         who.standing = False
         _withdraw(state, fighter, sheet.side)
+    who.alarm = 0 if who.standing else -AT_ONCE
 
 
 @inlined
@@ -44,7 +53,7 @@ def _answer_waiting(tables: Tables, state: State, fighter: int) -> None:
         if conscious(who) and fails(tables, state, tables.waiting[index].highest):
             who.stuns += 1
             if tables.waiting[index].deadly:
-                who.hp = sheet.death
+                who.hp = who.death
 
 
 @inlined
@@ -64,16 +73,17 @@ def _attacks(tables: Tables, state: State) -> None:
             continue
         chosen = below(cursor, enemies)
         target = state.standing[np.uint32(chosen + np.int64(allies) * (chosen >= first_ally))]
-        if lands(tables, state, weapon.skill - who.hamper - who.arm, weapon.kind, state.fighters[target]):
+        skill = weapon.skill - who.hamper - _best_arm(state, weapon)
+        if lands(tables, state, skill, weapon.kind, state.fighters[target]):
             strike(tables, state, weapon, target)
             _settle(tables, state, target)
 
 
 @inlined
-def _rounded(law: Any, loss: int, unit: int) -> Any:
-    if law.rounding == EXACT:
+def _rounded(rounding: int, loss: int, unit: int) -> Any:
+    if rounding == EXACT:
         return loss
-    return (loss + (unit - 1) * (law.rounding == UP)) // unit * unit
+    return (loss + (unit - 1) * (rounding == UP)) // unit * unit
 
 
 @inlined
@@ -84,7 +94,7 @@ def _drain_pools(tables: Tables, state: State) -> None:
         at = state.flowing[rank]
         part, pool = tables.parts[at], state.pools[at]
         who = state.fighters[part.owner]
-        alive = who.hp > part.death
+        alive = who.hp > who.death
         drain(tables, state, who, at, tables.burdens[pool.burden].points * alive)
         state.flowing[kept] = at
         kept = np.uint32(kept + (alive & (pool.burden != part.last_burden)))
@@ -92,13 +102,19 @@ def _drain_pools(tables: Tables, state: State) -> None:
 
 
 @inlined
-def _bleed(law: Any, sheet: Any, who: Any) -> None:
-    alive = who.hp > sheet.death
-    who.hp -= _rounded(law, who.due, sheet.unit) * alive
-    if law.asphyxia and who.chokes and alive:
-        who.breath -= 1
-        if who.breath <= 0:
-            who.hp = min(who.hp, sheet.death)
+def _end_turn(tables: Tables, state: State) -> None:
+    _drain_pools(tables, state)
+    rounding, asphyxia = tables.law[0].rounding, tables.law[0].asphyxia
+    for fighter in range(len(state.fighters)):
+        who = state.fighters[fighter]
+        alive, loss = who.hp > who.death, who.due
+        if (rounding != EXACT) | asphyxia:
+            loss = _rounded(rounding, loss, tables.sheets[fighter].unit)
+            who.breath -= who.chokes > 0
+            if asphyxia and who.chokes and who.breath <= 0:
+                loss = who.hp - who.death
+        who.hp -= loss * alive
+        _settle(tables, state, fighter)
 
 
 @inlined
@@ -110,10 +126,7 @@ def fight(tables: Tables, state: State, last_turn: int) -> tuple[int, int]:
         _settle(tables, state, fighter)
     for turn in range(1, last_turn + 1):
         _attacks(tables, state)
-        _drain_pools(tables, state)
-        for fighter in range(len(state.fighters)):
-            _bleed(tables.law[0], tables.sheets[fighter], state.fighters[fighter])
-            _settle(tables, state, fighter)
+        _end_turn(tables, state)
         count = np.int64(state.bounds[-1])
         if not count:
             return draw, turn
@@ -135,12 +148,12 @@ def count_fates(tables: Tables, state: State, tally: Tally) -> None:
     mourning = np.int64(-1)
     for fighter in range(len(state.fighters)):
         sheet, who = tables.sheets[fighter], state.fighters[fighter]
-        dead, maimed = who.hp <= sheet.death, False
+        dead, maimed = who.hp <= who.death, False
         tally.any_dead[sheet.side] += dead & (sheet.side != mourning)
         mourning = np.int64(sheet.side) if dead else mourning
         for limb in range(sheet.first_limb, sheet.end_limb):
             maimed |= tables.intact[limb] & (state.limbs[limb] >= DISABLED)
-        doomed = (_rounded(law, who.due, sheet.unit) > 0) | (law.asphyxia & (who.chokes > 0))
+        doomed = (_rounded(law.rounding, who.due, sheet.unit) > 0) | (law.asphyxia & (who.chokes > 0))
         tally.fates[fighter, 0] += not conscious(who)
         tally.fates[fighter, 1] += dead
         tally.fates[fighter, 2] += maimed
