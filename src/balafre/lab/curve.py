@@ -127,11 +127,8 @@ class _Chain:
         """For each site, the chance of falling to a blow there, and the states that it leaves conscious."""
         hp, wear, *numbers = (digit[:, None] for digit in np.unravel_index(states, self.shape))
         row = wear[:, 0]
-        chance, net, worn = (
-            self.blows.chance[row] * chances[:, None],
-            self.blows.net[row],
-            self.blows.wear[row],
-        )
+        chance = self.blows.chance.take(row, axis=0) * chances[:, None]
+        net, worn = self.blows.net.take(row, axis=0), self.blows.wear.take(row, axis=0)
         for site in self.sites:
             left = hp - self.losses[site.zone].take(net, mode="clip")
             stays_up = self.resists[site.zone].take(net, mode="clip") * (left > 0)
@@ -141,10 +138,11 @@ class _Chain:
                     site.location, after[site.vital], net
                 )
                 stays_up *= survives
-            reached = site.chance * chance * stays_up
-            kept = reached > 0
+            reached = chance * stays_up
+            kept = np.flatnonzero(reached > 0)
             packed = self._pack([left, worn, *after], blows_left)
-            yield site.chance * float((chance * (1 - stays_up)).sum()), packed[kept], reached[kept]
+            falls = float((chance - reached).sum())
+            yield site.chance * falls, packed.take(kept), site.chance * reached.take(kept)
 
 
 def _merged(states: list[Whole], chances: list[Chances], size: int) -> tuple[Whole, Chances]:

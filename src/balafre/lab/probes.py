@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from balafre.base.numbers import ZERO
 from balafre.rules import armour, bleeding, checks, health, pools
-from balafre.rules.blow import NOWHERE, Blow, strike
+from balafre.rules.blow import NOWHERE, Blow, _hurt, strike
 from balafre.rules.character import Character, Check, Injury, Sheet, Wound
 from balafre.rules.dice import Dice, SeededRoller
-from balafre.rules.model import WEAPON_TYPES, Effect, Grade, Rules, ZoneId
+from balafre.rules.model import WEAPON_TYPES, Grade, Rules, ZoneId
 
 T = TypeVar("T")
 
@@ -24,7 +24,6 @@ class Impact(NamedTuple):
 
     loss: Fraction
     resist: int | None
-    kills: bool
 
 
 class Burden(NamedTuple):
@@ -42,20 +41,18 @@ class Burden(NamedTuple):
 
 def stretches(answer: Callable[[int], T], low: int, high: int) -> Iterator[tuple[int, int, T]]:
     """(first, last, answer) over `low` to `high`, for an answer that never comes back once it has changed."""
-    found = answer(low)
-    while True:
-        first, reach, changed = low, 1, high + 1
-        following = found
+    found, last = answer(low), answer(high)
+    while found != last:
+        first, reach, changed, following = low, 1, high, last
         while low + 1 < changed:
-            tried = min(low + reach, high) if changed > high else (low + changed) // 2
+            tried = min(low + reach, (low + changed) // 2)
             if (given := answer(tried)) == found:
                 low, reach = tried, 2 * reach
             else:
                 changed, following = tried, given
         yield first, low, found
-        if changed > high:
-            return
         low, found = changed, following
+    yield low, high, last
 
 
 def bare(sheet: Sheet) -> Character:
@@ -71,25 +68,23 @@ class Impacts:
     """The impact of each net damage on one zone, or on none, up to the first that kills outright."""
 
     def __init__(self, rules: Rules, sheet: Sheet, zone: ZoneId | None, highest: int) -> None:
-        # A check lapses on the unconscious. So that none is missed, nothing may stun the probe that might
-        # not stun a fighter: wounds have no effects, and the blow lands on the zone's largest pool.
-        effects = {key: dict[Grade, Effect]() for key in rules.wounds.effects}
-        settings = replace(rules.settings, bleeding="off")
-        self._rules = replace(rules, settings=settings, wounds=replace(rules.wounds, effects=effects))
         places = rules.bodies[sheet.body].locations
-        within = [key for key, place in places.items() if place.zone == zone]
-        self._location = max(within, key=lambda key: places[key].pool, default=None)
-        self._sheet = sheet
-        self._known = {0: Impact(ZERO, None, False)}
+        self._location = next((key for key, place in places.items() if place.zone == zone), None)
+        self._rules, self._target = rules, Character(sheet)
+        self._known = {0: Impact(ZERO, None)}
         self.top = highest
-        if self.at(highest).kills:
-            self.top = bisect_left(range(highest), True, key=lambda net: self.at(net).kills)
+        deadly = health.hp(rules, self._target) - health.death_limit(rules, self._target)
+        if self.at(highest).loss >= deadly:
+            self.top = bisect_left(
+                range(highest), True, min(1, highest), key=lambda net: self.at(net).loss >= deadly
+            )
 
     def at(self, net: int) -> Impact:
         if net not in self._known:
-            after = struck(self._rules, self._sheet, self._location, net)
+            # Not the whole blow: its check would lapse on a target that it stuns, and might not stun another.
+            after, _ = _hurt(self._rules, self._target, self._location, net)
             due = [checks.target(after, check) for check in after.checks if check.kind == "resistance"]
-            self._known[net] = Impact(after.lost, due[0] if due else None, after.dead)
+            self._known[net] = Impact(after.lost, due[0] if due else None)
         return self._known[net]
 
     def rows(self) -> list[Impact]:

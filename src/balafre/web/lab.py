@@ -8,6 +8,7 @@ from contextlib import aclosing
 from typing import Any, cast
 
 from litestar import Response, get, post
+from litestar.params import RawBody
 from litestar.response import Redirect, Stream
 
 from balafre.base import limits
@@ -58,13 +59,13 @@ def lab(request: AnyRequest) -> Response[Any]:
 
 
 @post("/lab/groups", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
-def groups(request: AnyRequest, body: bytes) -> list[str]:
+def groups(request: AnyRequest, body: RawBody) -> list[str]:
     scenario = lab_forms.scenario_of(language_of(request), _state(request), query_of(request), body)
     return lab_forms.groups_of(scenario)
 
 
 @post("/lab/run", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
-def run(request: AnyRequest, body: bytes) -> Response[Any]:
+def run(request: AnyRequest, body: RawBody) -> Response[Any]:
     """The form is in the query and the scenario file, if any, in the body. Each line of the reply is a
     JSON object: `status` and `done` while the work lasts, then `html` or `error`. Hanging up cancels."""
     state, form = _state(request), query_of(request)
