@@ -29,6 +29,7 @@ from balafre.rules.terms import TERMS
 CODES = ("fr", "en")
 CATALOGUES = Path(__file__).parent / "catalogues"
 _LONGEST_ECHO = 600
+_UNBROKEN = r"(?<=[«→]) | (?=[:;!?»%→])|(?<=n°) |(?<=}) (?=P[VD]\b)"
 
 
 @cache
@@ -63,7 +64,7 @@ def elides(word: str) -> bool:
 
 
 class Language:
-    """`typeset` keeps French punctuation attached with no-break spaces, for pages and paper."""
+    """`typeset` keeps punctuation, arrows and units attached with no-break spaces, for pages and paper."""
 
     def __init__(self, code: str, *, typeset: bool = False) -> None:
         self.code = code
@@ -81,8 +82,8 @@ class Language:
 
     def _parse(self, key: str) -> list[tuple[str, str | None, str | None, str | None]]:
         message = catalogue(key.partition(".")[0])[key][CODES.index(self.code)]
-        if self.code == "fr" and self._space != " ":
-            message = re.sub(r"(?<=«) | (?=[:;!?»%])|(?<=n°) ", self._space, message)
+        if self._space != " ":
+            message = re.sub(_UNBROKEN, self._space, message)
         self._parsed[key] = list(Formatter().parse(message))
         return self._parsed[key]
 

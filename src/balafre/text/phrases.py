@@ -98,7 +98,9 @@ def part_notes(say: Language, part: Part) -> list[str]:
 
 
 def part(say: Language, status: Status, shown: Part) -> str:
-    return ", ".join([injury(say, status, shown), *part_notes(say, shown)])
+    """A part that is out of use through another's wound is not called unhurt."""
+    silent = status.edition == "wounds" and shown.disabled and not shown.share
+    return ", ".join([*([] if silent else [injury(say, status, shown)]), *part_notes(say, shown)])
 
 
 def changes(say: Language, difference: Difference) -> list[tuple[str, str, str]]:

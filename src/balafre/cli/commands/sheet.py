@@ -16,7 +16,7 @@ from balafre.text.language import Language
 @command("sheet", section="paper")
 @options.character("names", nargs=-1)
 @click.option("--blank", "--vierge", "blank", is_flag=True)
-@click.option("--reference", "--aide", "reference", is_flag=True)
+@click.option("--reference", "--aide-de-jeu", "reference", is_flag=True)
 @click.option("--output", "--sortie", "-o", "output", type=FILE)
 @click.option("--force", "--ecraser", "force", is_flag=True)
 def sheet(
