@@ -25,6 +25,7 @@ class Moment:
         self._statuses: dict[int, Status] = {}
         self._audiences: dict[int, Audience] = {}
         self._stories: dict[int, tuple[Episode, ...]] = {}
+        self._earlier = previous._stories if previous else {}
         if previous and previous.state.rules is state.rules:
             untouched = {key for key, each in state.cast.items() if previous.state.cast.get(key) is each}
             self._statuses = {key: known for key, known in previous._statuses.items() if key in untouched}
@@ -49,7 +50,10 @@ class Moment:
     def player(self, store: Store, key: int) -> Audience:
         if key not in self._audiences:
             if key not in self._stories:
-                self._stories[key] = own_story(store, key)
+                # An episode that was there before stays the same object, which pages need not write again.
+                known = self._earlier.get(key, ())
+                story = own_story(store, key)
+                self._stories[key] = tuple(next((old for old in known if old == new), new) for new in story)
             self._audiences[key] = self._audience([key], self._stories[key])
         return self._audiences[key]
 

@@ -15,6 +15,7 @@ from balafre.render.templating import environment
 from balafre.text.language import CODES, Language
 from balafre.web.access import AnyRequest, is_gm, table_of
 from balafre.web.forms import setting_fields
+from balafre.web.memo import Memo
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -49,7 +50,7 @@ def speaker(code: str) -> Language:
 @cache
 def templates(code: str) -> Environment:
     made = environment(speaker(code), TEMPLATES)
-    made.globals["setting_fields"] = setting_fields
+    made.globals.update(setting_fields=setting_fields, memo=Memo())
     return made
 
 

@@ -32,18 +32,8 @@ def audience_of(table: Table, token: str) -> Audience:
 def _render(request: AnyRequest, whole: bool) -> Response[str]:
     table, seat, say = table_of(request), seat_of(request), language_of(request)
     audience, rules = audience_of(table, seat.token), table.current.reader.state.rules
-    narrator = Narrator(say, rules)
-    story = [
-        (
-            episode.turn,
-            " ".join(told),
-            [narrator.step(step, audience.shown[0].name) for step in episode.steps],
-        )
-        for episode in audience.story
-        if (told := narrator.brief(episode.steps, {0: audience.shown[0].name}))
-    ]
     name = "screen" if seat.character == SHARED_SCREEN else "player"
-    values = {"audience": audience, "story": story, "base": seat.path, "armours": rules.armours}
+    values = {"audience": audience, "base": seat.path, "narrator": Narrator(say, rules)}
     return html(fragment(request, f"{name}.html" if whole else f"{name}-view.html", **values))
 
 
