@@ -49,12 +49,13 @@ class Client:
     async def __aexit__(self, *_):
         self.writer.close()
 
-    async def begin(self, path, body=None):
-        head = f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\nhost: 127.0.0.1:{self.port}\r\n"
+    async def begin(self, path, body=None, method=None):
+        method = method or ("GET" if body is None else "POST")
+        head = f"{method} {path} HTTP/1.1\r\nhost: 127.0.0.1:{self.port}\r\n"
         head += f"authorization: Bearer {self.token}\r\ncontent-length: {len(body or '')}\r\n\r\n"
         self.writer.write((head + (body or "")).encode())
         headers = (await self.reader.readuntil(b"\r\n\r\n")).decode().lower()
-        assert headers.startswith("http/1.1 200"), headers
+        assert headers.startswith("http/1.1 20"), headers
         return headers
 
     async def ask(self, path, body=None):
@@ -103,7 +104,7 @@ class Party:
         self.own.append(own - start)
         await asyncio.sleep(0.02)
         start = time.perf_counter()
-        await self.hand.ask("/static/icon.svg")
+        await self.hand.begin("/openapi.json", method="OPTIONS")
         self.bare.append(time.perf_counter() - start)
 
 

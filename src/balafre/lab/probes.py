@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from balafre.base.numbers import ZERO
 from balafre.rules import armour, bleeding, checks, health, pools
-from balafre.rules.blow import NOWHERE, Blow, hurt, strike
+from balafre.rules.blow import NOWHERE, Blow, strike, suffer
 from balafre.rules.character import Character, Check, Injury, Sheet, Wound
 from balafre.rules.dice import Dice, SeededRoller
 from balafre.rules.model import WEAPON_TYPES, Grade, Rules, ZoneId
@@ -82,7 +82,7 @@ class Impacts:
     def at(self, net: int) -> Impact:
         if net not in self._known:
             # Not the whole blow: its check would lapse on a target that it stuns, and might not stun another.
-            after, _ = hurt(self._rules, self._target, self._location, net)
+            after, _ = suffer(self._rules, self._target, self._location, net)
             due = [checks.target(after, check) for check in after.checks if check.kind == "resistance"]
             self._known[net] = Impact(after.lost, due[0] if due else None)
         return self._known[net]

@@ -5,7 +5,7 @@ thousand of them cost no more than ten.
 """
 
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -46,7 +46,7 @@ def flows(rules: Rules, character: Character) -> dict[str, Flow]:
     for location, place in health.body_of(rules, character).locations.items():
         if location in character.injuries and not character.injury(location).staunched:
             steps, cost = draft(rules, place.zone)
-            if points := floor(steps * health.share(rules, character, location)):
+            if points := health.parts_lost(rules, character, location, steps):
                 found[location] = Flow(points, points * cost)
     return found
 

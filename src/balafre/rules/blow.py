@@ -57,7 +57,7 @@ def strike(rules: Rules, target: Character, blow: Blow, roller: Roller, rank: in
     if not net:
         return struck, [*steps, step(rules, target, "blow.damage.harmless")]
     location, located = _locate(rules, target, blow, roller, rank)
-    struck, told = hurt(rules, struck, location, net)
+    struck, told = suffer(rules, struck, location, net)
     return conclude(rules, target, struck, [*steps, located, *told])
 
 
@@ -90,7 +90,7 @@ def _locate(
     return location, step(rules, target, "body.table.rolled", location=location, roll=roll)
 
 
-def hurt(rules: Rules, target: Character, location: str | None, net: int) -> Outcome:
+def suffer(rules: Rules, target: Character, location: str | None, net: int) -> Outcome:
     factor = rules.zones[health.place_of(rules, target, location).zone].factor if location else ONE
     loss, before, steps = health.rounded(rules, net * factor), health.hp(rules, target), []
     hurt = replace(target, lost=target.lost + loss)

@@ -59,12 +59,21 @@ def share(rules: Rules, character: Character, location: str) -> Fraction:
     if injury is None:
         return ZERO
     if rules.edition == "pools":
-        return min(ONE, injury.lost / pool(rules, character, location))
+        # Lost over the pool, in whole numbers: nearly every rule asks this of every injury.
+        lost, size = injury.lost, place_of(rules, character, location).pool
+        whole = lost.denominator * size.numerator * character.sheet.score
+        return Fraction(min(lost.numerator * size.denominator, whole), whole)
     return min(ONE, sum((rules.wounds.shares[wound.grade] for wound in injury.wounds), ZERO))
 
 
+def parts_lost(rules: Rules, character: Character, location: str, parts: int) -> int:
+    """Only completed halves, quarters and eighths count."""
+    lost = share(rules, character, location)
+    return parts * lost.numerator // lost.denominator
+
+
 def quarters(rules: Rules, character: Character, location: str) -> int:
-    return floor(4 * share(rules, character, location))
+    return parts_lost(rules, character, location, 4)
 
 
 def _wound_effects(rules: Rules, character: Character) -> Iterator[tuple[Location, Effect]]:

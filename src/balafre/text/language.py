@@ -121,7 +121,7 @@ class Language:
 
     def number(self, number: int | float | Fraction) -> str:
         """Exactly: as a decimal where it ends, as a fraction where it does not."""
-        if isinstance(number, int):
+        if isinstance(number, int) or (isinstance(number, Fraction) and number.denominator == 1):
             return str(number).replace("-", "−")
         exact = Fraction(number).limit_denominator(10**7) if isinstance(number, float) else number
         text = str(exact)

@@ -2,7 +2,8 @@
 
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from litestar import Request, get
@@ -13,7 +14,7 @@ from litestar.response import Redirect
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.campaign.folder import made_data_folder
-from balafre.web.table import Table, digest
+from balafre.web.table import Reading, Table, digest
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 AnyRequest = Request[Any, Any, Any]
@@ -69,20 +70,33 @@ def is_gm(connection: Connection) -> bool:
     return _same(_token(connection, _GM_COOKIE), table_of(connection).gm_token)
 
 
-def seat_for(table: Table, token: str) -> Seat:
-    """A link to someone who has left the cast is as dead as a revoked one."""
-    if table.campaign and token:
-        with table.campaign.reading() as (_, moment):
-            for character, known in invites.tokens(table.campaign.reader).items():
-                if _same(token, known) and (
-                    character == invites.SHARED_SCREEN or character in moment.state.cast
-                ):
-                    return Seat(character, known)
+@contextmanager
+def seated(table: Table, token: str) -> Iterator[tuple[Seat, Reading]]:
+    """One reading for the seat and whatever it is shown, so that neither can outlive the other.
+
+    A link to someone who has left the cast is as dead as a revoked one.
+    """
+    if (campaign := table.campaign) and token:
+        with campaign.reading() as reading:
+            present = {invites.SHARED_SCREEN, *reading.moment.state.cast}
+            for character, known in invites.tokens(campaign.reader).items():
+                if _same(token, known) and character in present:
+                    yield Seat(character, known), reading
+                    return
     raise Refusal("web.error.no-seat" if token else "web.error.no-token")
 
 
+def seat_for(table: Table, token: str) -> Seat:
+    with seated(table, token) as (seat, _):
+        return seat
+
+
+def seat_token(connection: Connection) -> str:
+    return _token(connection, _SEAT_COOKIE)
+
+
 def seat_of(connection: Connection) -> Seat:
-    return seat_for(table_of(connection), _token(connection, _SEAT_COOKIE))
+    return seat_for(table_of(connection), seat_token(connection))
 
 
 def gm_only(connection: Connection, _handler: object) -> None:

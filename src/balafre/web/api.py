@@ -20,7 +20,7 @@ from balafre.views.status import status_json, table_json
 from balafre.web.access import AnyRequest, Seat, gm_only, is_gm, seat_of, table_of
 from balafre.web.gm import query_of
 from balafre.web.pages import language_of
-from balafre.web.players import answer_check, audience_of
+from balafre.web.players import answer_check, sight_of
 from balafre.web.playing import LONGEST_REQUEST, request_id
 
 LOG_PAGE = 1_000
@@ -67,9 +67,7 @@ def me(request: AnyRequest) -> dict[str, Any]:
 
 
 def _seat_json(request: AnyRequest, seat: Seat) -> dict[str, Any]:
-    table = table_of(request)
-    with table.current.reading() as (_, moment):
-        audience, now = audience_of(table, seat.token), moment.state
+    _, audience, now = sight_of(table_of(request), seat.token)
     shown = {status.name for status in audience.shown}
     return {
         "turn": audience.turn,
@@ -104,7 +102,7 @@ def _as_player(request: AnyRequest, seat: Seat, order: Order) -> dict[str, Any]:
     plain = order.seed is None and not order.dry_run and expect == Expect(checks=expect.checks)
     if seat.character == SHARED_SCREEN or not plain or not isinstance(command, Answer):
         raise Refusal("web.error.forbidden")
-    if fold(command.name) != fold(audience_of(table, seat.token).shown[0].name):
+    if fold(command.name) != fold(sight_of(table, seat.token).audience.shown[0].name):
         raise Refusal("web.error.forbidden")
     answer_check(table, seat, command.answer, order.request, expect.checks)
     return _seat_json(request, seat)

@@ -29,7 +29,7 @@ def stream(table: Table, view: Callable[[], object]) -> ServerSentEvent:
         table.listeners += 1
         try:
             bell, beat_at = table.bell, time.monotonic() + HEARTBEAT_SECONDS
-            seen = await asyncio.to_thread(_seen, view)
+            seen = await table.in_turn(_seen, view)
             yield ServerSentEventMessage("hello", event="change", retry=1000)
             while not table.closing and seen != "web.error.no-seat":
                 with suppress(TimeoutError):
@@ -39,7 +39,7 @@ def stream(table: Table, view: Callable[[], object]) -> ServerSentEvent:
                     yield ServerSentEventMessage("beat", event="beat")
                 if bell.is_set():
                     bell = table.bell
-                    if (now := await asyncio.to_thread(_seen, view)) != seen:
+                    if (now := await table.in_turn(_seen, view)) != seen:
                         seen = now
                         yield ServerSentEventMessage("change", event="change")
         finally:
@@ -57,7 +57,7 @@ async def watch(table: Table) -> None:
             if posted != (campaign, table.lan) or time.monotonic() - posted_at > addresses.NOTICE_SECONDS:
                 posted, posted_at = (campaign, table.lan), time.monotonic()
                 await asyncio.to_thread(addresses.post_notice, table.origin, campaign.path)
-            if table.listeners and (now := await asyncio.to_thread(_seen, campaign.version)) != known:
+            if table.listeners and (now := await table.in_turn(_seen, campaign.version)) != known:
                 known = now
                 table.ring()
         await asyncio.sleep(_POLL_SECONDS)

@@ -78,9 +78,9 @@ def screen(request: AnyRequest) -> Response[Any]:
     )
 
 
-@get("/gm/view", sync_to_thread=True)
-def view(request: AnyRequest) -> Response[str]:
-    return _screen(request, "gm-view.html")
+@get("/gm/view")
+async def view(request: AnyRequest) -> Response[str]:
+    return await table_of(request).in_turn(_screen, request, "gm-view.html")
 
 
 @get(["/gm/events", "/api/events"])

@@ -1,6 +1,7 @@
 """A player's page and the shared screen. Their templates receive an `Audience`, never the campaign."""
 
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from litestar import Response, get, post
 from litestar.params import RawBody
@@ -10,9 +11,10 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Answer
 from balafre.campaign.invites import SHARED_SCREEN
 from balafre.campaign.journal import Expect
+from balafre.campaign.state import State
 from balafre.text.narration import Narrator
 from balafre.web import events
-from balafre.web.access import AnyRequest, Seat, seat_for, seat_of, table_of
+from balafre.web.access import AnyRequest, Seat, seat_for, seat_of, seat_token, seated, table_of
 from balafre.web.forms import Form, answer_of
 from balafre.web.moment import Audience
 from balafre.web.pages import fragment, html, language_of
@@ -20,20 +22,27 @@ from balafre.web.playing import request_id
 from balafre.web.table import Table, digest
 
 
-def audience_of(table: Table, token: str) -> Audience:
-    """The seat is looked up in the same reading as its view, so neither can outlive the other."""
-    if table.campaign is None:
-        raise Refusal("web.error.no-seat")
-    with table.campaign.reading() as (store, moment):
-        key = seat_for(table, token).character
-        return moment.shared_screen() if key == SHARED_SCREEN else moment.player(store, key)
+class Sight(NamedTuple):
+    seat: Seat
+    audience: Audience
+    state: State
+
+
+def sight_of(table: Table, token: str) -> Sight:
+    with seated(table, token) as (seat, (store, moment)):
+        key = seat.character
+        audience = moment.shared_screen() if key == SHARED_SCREEN else moment.player(store, key)
+        return Sight(seat, audience, moment.state)
 
 
 def _render(request: AnyRequest, whole: bool) -> Response[str]:
-    table, seat, say = table_of(request), seat_of(request), language_of(request)
-    audience, rules = audience_of(table, seat.token), table.current.reader.state.rules
+    seat, audience, state = sight_of(table_of(request), seat_token(request))
     name = "screen" if seat.character == SHARED_SCREEN else "player"
-    values = {"audience": audience, "base": seat.path, "narrator": Narrator(say, rules)}
+    values = {
+        "audience": audience,
+        "base": seat.path,
+        "narrator": Narrator(language_of(request), state.rules),
+    }
     return html(fragment(request, f"{name}.html" if whole else f"{name}-view.html", **values))
 
 
@@ -42,15 +51,15 @@ def own_page(request: AnyRequest) -> Response[str]:
     return _render(request, whole=True)
 
 
-@get("/p/{seat:str}/view", sync_to_thread=True)
-def view(request: AnyRequest) -> Response[str]:
-    return _render(request, whole=False)
+@get("/p/{seat:str}/view")
+async def view(request: AnyRequest) -> Response[str]:
+    return await table_of(request).in_turn(partial(_render, request, whole=False))
 
 
 @get("/p/{seat:str}/events", sync_to_thread=True)
 def changes(request: AnyRequest) -> ServerSentEvent:
     table, token = table_of(request), seat_of(request).token
-    return events.stream(table, lambda: audience_of(table, token))
+    return events.stream(table, lambda: sight_of(table, token).audience)
 
 
 def answer_check(
@@ -76,8 +85,8 @@ def answer_check(
 def check(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     table, seat, form = table_of(request), seat_of(request), Form(body)
     answer_check(table, seat, answer_of(form), form.text("request"), form.whole("checks"))
-    audience = audience_of(table, seat.token)
-    narrator = Narrator(language_of(request), table.current.reader.state.rules)
+    _, audience, state = sight_of(table, seat.token)
+    narrator = Narrator(language_of(request), state.rules)
     return {"sentences": narrator.brief(audience.story[0].steps, {0: audience.shown[0].name})}
 
 

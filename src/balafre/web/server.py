@@ -1,6 +1,7 @@
 """Starting and stopping the table."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -46,6 +47,8 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         self.table.loop, self.table.rebind = asyncio.get_running_loop(), self._rebind
         self._watching = asyncio.create_task(watch(self.table))
+        # What is loaded by now stays for good: sparing it each collection avoids a pause in mid-fight.
+        gc.freeze()
         self._on_ready()
 
     async def _rebind(self, lan: bool) -> None:

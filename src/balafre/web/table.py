@@ -3,9 +3,10 @@
 import asyncio
 import hashlib
 from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import backups, invites
@@ -14,6 +15,8 @@ from balafre.campaign.store import Store
 from balafre.web.addresses import LOOPBACK, lan_addresses
 from balafre.web.moment import Moment
 from balafre.web.recall import Recall
+
+T = TypeVar("T")
 
 
 def digest(text: str) -> str:
@@ -77,6 +80,11 @@ class Table:
         self.rebind: Callable[[bool], Awaitable[None]] | None = None
         self.loop: asyncio.AbstractEventLoop | None = None
         self.bell = asyncio.Event()
+        self._viewer = ThreadPoolExecutor(1)
+
+    async def in_turn(self, work: Callable[..., T], *arguments: object) -> T:
+        """Every screen wants its view at the same instant. On several threads they only fight for the GIL."""
+        return await asyncio.get_running_loop().run_in_executor(self._viewer, work, *arguments)
 
     @property
     def current(self) -> OpenCampaign:
