@@ -9,13 +9,14 @@ run: .venv/.run
 
 test: .venv/.dev
 	$(BIN)/python -m tests.chromium
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 # `make bench ONLY=table` runs one of them.
 ONLY ?= lab table commands rosters
