@@ -55,6 +55,7 @@ class Served:
         assert "Traceback" not in (errors := self.stop()), errors
 
     def client(self, token=None):
+        """There is no TLS to verify, and loading certificates is slow."""
         headers = {"authorization": f"Bearer {token}"} if token else {}
         return httpx.Client(base_url=self.origin, headers=headers, timeout=30, trust_env=False, verify=False)
 

@@ -164,3 +164,12 @@ def test_screens_forget_a_history_that_was_restored_over(table, cli, tmp_path):
     assert ("takes 7 damage" in log, "takes 4 damage" in log, "<i>undone" in log) == (False, True, False)
     cli("undo")
     assert "<i>undone" in table.gm.get("/gm/view").text
+
+
+def test_a_downloaded_backup_comes_back_and_a_damaged_one_does_not(table, tmp_path):
+    backup, state = table.gm.get("/gm/export/backup").content, table.gm.get("/api/state").json()
+    refused = table.gm.post("/campaigns/import?filename=Copy.balafre", content=backup[:5_000])
+    assert "is damaged" in refused.json()["error"]["message"]
+    table.play("turn")
+    assert table.gm.post("/campaigns/import?filename=Copy.balafre", content=backup).status_code == 200
+    assert table.gm.get("/api/state").json() == state

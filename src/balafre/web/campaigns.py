@@ -1,83 +1,40 @@
 """The first visit: creating a campaign, trying the demonstration, and switching between them."""
 
-import re
 from contextlib import closing
-from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from litestar import Response, get, post
 from litestar.params import RawBody
 
-from balafre.base import limits
-from balafre.base.files import os_refusal
-from balafre.base.names import fold, pick, tidy
+from balafre.base.files import os_refusal, write_bytes
+from balafre.base.names import pick
 from balafre.base.refusal import Refusal
 from balafre.campaign import backups, folder
 from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
-from balafre.campaign.state import State
 from balafre.exchange import archive
 from balafre.rules.loading import load_rules
 from balafre.rules.model import Rules
 from balafre.rules.terms import EDITIONS, FIELDS
+from balafre.web import shelf
 from balafre.web.access import AnyRequest, table_of
 from balafre.web.forms import Form
 from balafre.web.gm import query_of
 from balafre.web.pages import language_of, page
-from balafre.web.table import Table, digest
+from balafre.web.table import key_of
 
-_LONGEST_NAME = 60
-
-
-class Shelved(NamedTuple):
-    """`state` is why the campaign cannot be opened, if it cannot."""
-
-    key: str
-    name: str
-    modified: datetime | None
-    state: State | Refusal
-
-
-def _paths(table: Table) -> dict[str, Path]:
-    """Forms name a campaign by a key from this list, never by a path."""
-    named = [table.named] if table.named and table.named.exists() else []
-    return {digest(str(path.resolve())): path for path in (*named, *folder.campaigns())}
-
-
-def _shelved(key: str, path: Path) -> Shelved:
-    try:
-        with closing(Journal.open(path)) as journal:
-            return Shelved(key, path.stem, datetime.fromtimestamp(path.stat().st_mtime), journal.state)
-    except Refusal as refusal:
-        return Shelved(key, path.stem, None, refusal)
-
-
-def _awaited(table: Table) -> Path | None:
-    """The file named on the command line, while it is still to be created."""
-    return table.named if table.named and not table.named.exists() else None
+_SQLITE = b"SQLite format 3"
+_ROOM_FOR_A_DATE = 20
 
 
 @get("/campaigns", sync_to_thread=True)
-def shelf(request: AnyRequest) -> Response[str]:
+def campaigns(request: AnyRequest) -> Response[str]:
     table = table_of(request)
-    shelved = [_shelved(key, path) for key, path in _paths(table).items()]
-    return page(
-        request, "campaigns.html", shelved=shelved, awaited=_awaited(table), folder=folder.data_folder()
-    )
-
-
-def _new_path(table: Table, typed: str | None) -> Path:
-    if awaited := _awaited(table):
-        return awaited
-    if typed is None and not folder.default_campaign().exists():
-        return folder.default_campaign()
-    name = re.sub(r'[<>:"/\\|?*]', "-", tidy(typed or "", FIELDS["name"], _LONGEST_NAME)).strip(". ")
-    if not fold(name):
-        raise Refusal("name-empty")
-    if any(fold(path.stem) == fold(name) for path in folder.campaigns()):
-        raise Refusal("web.error.campaign-exists", name=name)
-    return folder.made_data_folder() / f"{name}{folder.SUFFIX}"
+    shelved = [shelf.shelved(key, path) for key, path in shelf.paths(table).items()]
+    awaited = shelf.awaited(table)
+    return page(request, "campaigns.html", shelved=shelved, awaited=awaited, folder=folder.data_folder())
 
 
 def _put_on_table(request: AnyRequest, path: Path) -> dict[str, Any]:
@@ -96,14 +53,14 @@ def _edition(form: Form) -> Rules:
 @post("/campaigns/new", sync_to_thread=True, status_code=200)
 def create(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
-    path = _new_path(table_of(request), form.text("name"))
+    path = shelf.new_path(table_of(request), form.text("name"))
     Journal.create(path, _edition(form)).close()
     return _put_on_table(request, path)
 
 
 @post("/campaigns/open", sync_to_thread=True, status_code=200)
 def switch(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    if (path := _paths(table_of(request)).get(Form(body).text("key") or "")) is None:
+    if (path := shelf.paths(table_of(request)).get(Form(body).text("key") or "")) is None:
         raise Refusal("web.error.not-found")
     return _put_on_table(request, path)
 
@@ -131,10 +88,33 @@ def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 @post("/campaigns/import", sync_to_thread=True, status_code=200, request_max_body_size=archive.ARCHIVE_BYTES)
 def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     query = query_of(request)
-    name = query.text("name") or Path(query.text("filename") or "").stem[: limits.NAME_LENGTH // 2]
-    path = _new_path(table_of(request), name or None)
-    archive.import_campaign(body, path)
+    name = query.text("name") or Path(query.text("filename") or "").stem[: shelf.LONGEST_NAME]
+    path = shelf.new_path(table_of(request), name or None)
+    if body.startswith(_SQLITE):
+        with TemporaryDirectory() as scratch:
+            write_bytes(sent := Path(scratch) / path.name, body)
+            _copy(sent, path)
+    else:
+        archive.import_campaign(body, path)
     return _put_on_table(request, path)
 
 
-ROUTES = [shelf, create, switch, demonstrate, bring_back]
+@post("/campaigns/restore", sync_to_thread=True, status_code=200)
+def restore(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    """As a new campaign, so that nothing is overwritten."""
+    table, key = table_of(request), Form(body).text("key")
+    for campaign in shelf.paths(table).values():
+        for backup, made in backups.of(campaign).items():
+            if key_of(backup) == key:
+                stem = campaign.stem[: shelf.LONGEST_NAME - _ROOM_FOR_A_DATE]
+                _copy(backup, path := shelf.new_path(table, f"{stem} {made:%Y-%m-%d %H.%M.%S}"))
+                return _put_on_table(request, path)
+    raise Refusal("web.error.not-found")
+
+
+def _copy(source: Path, path: Path) -> None:
+    with closing(Journal.open(source)) as journal:
+        journal.copy_to(path)
+
+
+ROUTES = [campaigns, create, switch, demonstrate, bring_back, restore]

@@ -81,7 +81,13 @@ def serve_table(
     table, path = Table(gm_token(), named, language, lan), named or default_campaign()
     with addresses.listen(port, lan) as listener:
         table.port = listener.getsockname()[1]
-        warnings = table.open(path) if path.exists() else []
+        try:
+            warnings = table.open(path) if path.exists() else []
+        except Refusal as refusal:
+            if named:
+                raise
+            # The Campaigns page is where a GM finds its backups, and their other campaigns.
+            warnings = [refusal]
         if lan and not addresses.lan_addresses():
             warnings.append(Refusal("web.error.no-network"))
         link = table.origin + join_path(table.gm_token)

@@ -23,6 +23,10 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
+def key_of(path: Path) -> str:
+    return digest(str(path.resolve()))
+
+
 class Reading(NamedTuple):
     store: Store
     moment: Moment
@@ -33,7 +37,7 @@ class OpenCampaign:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.key = digest(str(path.resolve()))
+        self.key = key_of(path)
         self.reader = Journal.open(path)
         self.writer = Journal.open(path)
         self._moment: Moment | None = None

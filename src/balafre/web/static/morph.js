@@ -13,11 +13,21 @@ export function update(html) {
   return unplaced;
 }
 
-export function morph(known, fresh) {
+/** Updates the parts marked `data-live` from the HTML of a whole page, and returns that page. */
+export function morphParts(html) {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  for (const known of document.querySelectorAll("[data-live]")) {
+    const fresh = page.getElementById(known.id);
+    if (fresh) morph(known, fresh);
+  }
+  return page;
+}
+
+function morph(known, fresh) {
   if (known.isEqualNode(fresh)) return;
   // What was fetched into an element stays until its address changes.
   if (known.dataset.fetch && known.dataset.fetch === fresh.dataset.fetch) return;
-  const chosen = known.localName === "select" ? known.value : null;
+  const chosen = known.localName === "select" && !known.selectedOptions[0]?.defaultSelected ? known.value : null;
   copyAttributes(known, fresh);
   copyChildren(known, fresh);
   if (chosen !== null) known.value = [...known.options].some(({ value }) => value === chosen) ? chosen : "";

@@ -1,6 +1,6 @@
 // Sliding through the past.
 
-import { morph } from "./morph.js";
+import { morphParts } from "./morph.js";
 import { ask, explain } from "./net.js";
 import { tell } from "./toast.js";
 
@@ -14,8 +14,7 @@ async function catchUp() {
   try {
     while (shown !== slider.value) {
       const wanted = slider.value;
-      const page = new DOMParser().parseFromString(await ask(`?entry=${wanted}`), "text/html");
-      for (const id of ["moment", "told", "then"]) morph(document.getElementById(id), page.getElementById(id));
+      morphParts(await ask(`?entry=${wanted}`));
       shown = wanted;
     }
     history.replaceState(null, "", `?entry=${shown}`);
