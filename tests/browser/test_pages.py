@@ -84,6 +84,10 @@ def test_forty_characters_stay_within_reach(screens, table, cli):
     gm = screens.open(table.link)
     expect(gm.locator(".member:has(.urgent) .name")).to_have_text(["Garde 10"])
     expect(gm.locator(".alarm")).to_contain_text("Garde 10")
+    cli("edit 'Garde 10' --npc")
+    expect(gm.locator(".alarm b")).to_have_text(["Garde 10", "Garde 9"])
+    cli("undo")
+    expect(gm.locator(".alarm")).to_have_count(1)
     gm.keyboard.type("/and 27\n")
     expect(gm.locator("#subject h2")).to_have_text("Brigand 27")
     for part in (".alarm", "#strike", "[data-key=t]", ".member[aria-pressed=true]"):

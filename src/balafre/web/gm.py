@@ -35,9 +35,10 @@ def _groups(cast: dict[int, Status]) -> dict[str, dict[int, Status]]:
 
 
 def _most_urgent(cast: dict[int, Status]) -> list[int]:
+    """The first to die; and the first of the players' characters, whom a dying foe must not hide."""
     countdowns = {key: status.dies_in for key, status in cast.items() if status.dies_in is not None}
-    soonest = min(countdowns.values(), default=None)
-    return [key for key, turns in countdowns.items() if turns == soonest]
+    dying = sorted(countdowns, key=countdowns.__getitem__)
+    return list(dict.fromkeys(dying[:1] + [key for key in dying if not cast[key].sheet.npc][:1]))
 
 
 def locations_of(statuses: Iterable[Status]) -> dict[str, Location]:

@@ -112,6 +112,7 @@ byId("log").addEventListener("click", ({ target }) => {
 });
 
 afterSending((form, reply) => {
+  if (reply?.entry) byId("log").parentElement.scrollTop = 0;
   if (reply && form === blow.form) {
     blow.clear();
     if (blow.narrow.matches) scrollTo({ top: 0, behavior: "smooth" });
