@@ -56,7 +56,7 @@ def _blows(volley: Volley) -> _Blows:
             rank = ranks.setdefault(frozenset(wear.items()), len(worn))
             if rank == len(worn):
                 worn.append((replace(target, wear=wear), blows + 1))
-            nets = np.flatnonzero(chances)
+            (nets,) = chances.nonzero()
             row += zip((lands * chances[nets]).tolist(), nets.tolist(), [rank] * len(nets), strict=True)
         rows.append(row)
         if len(worn) > budgets.EXACT_WEAR_STATES or len(worn) * len(row) > budgets.EXACT_STATES:
@@ -139,7 +139,7 @@ class _Chain:
                 )
                 stays_up *= survives
             reached = chance * stays_up
-            kept = np.flatnonzero(reached > 0)
+            (kept,) = (reached.ravel() > 0).nonzero()
             packed = self._pack([left, worn, *after], blows_left)
             falls = float((chance - reached).sum())
             yield site.chance * falls, packed.take(kept), site.chance * reached.take(kept)
@@ -149,8 +149,8 @@ def _merged(states: list[Whole], chances: list[Chances], size: int) -> tuple[Who
     every, weights = np.concatenate(states), np.concatenate(chances)
     if size <= 8 * len(every) + 1_000:
         dense = np.bincount(every, weights)
-        found = np.flatnonzero(dense)
-        return found, dense[found].astype(np.float64)
+        (found,) = dense.nonzero()
+        return found, dense[found].astype(np.float64, copy=False)
     found, ranks = np.unique(every, return_inverse=True)
     return found, np.bincount(ranks, weights).astype(np.float64)
 

@@ -53,7 +53,7 @@ def lessened(chances: Chances, by: int) -> Chances:
 def through(volley: Volley, target: Character, damage: Chances) -> Iterator[tuple[dict[str, int], Chances]]:
     """For a blow that lands, each wear that it can leave, with the chance of that and of each net damage."""
     rules, kind = volley.rules, volley.kind
-    lowest = int(np.flatnonzero(damage)[0])
+    lowest = int(damage.nonzero()[0][0])
 
     def stopped(points: int) -> dict[str, int]:
         return armour.stopped_by(rules, target, points, kind) if kind else {}

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from balafre.base.numbers import ZERO
 from balafre.rules import armour, bleeding, checks, health, pools
-from balafre.rules.blow import NOWHERE, Blow, strike, suffer
+from balafre.rules.blow import NOWHERE, Blow, strike, toll
 from balafre.rules.character import Character, Check, Injury, Sheet, Wound
 from balafre.rules.dice import Dice, SeededRoller
 from balafre.rules.model import WEAPON_TYPES, Grade, Rules, ZoneId
@@ -68,9 +68,8 @@ class Impacts:
     """The impact of each net damage on one zone, or on none, up to the first that kills outright."""
 
     def __init__(self, rules: Rules, sheet: Sheet, zone: ZoneId | None, highest: int) -> None:
-        places = rules.bodies[sheet.body].locations
-        self._location = next((key for key, place in places.items() if place.zone == zone), None)
-        self._rules, self._target = rules, Character(sheet)
+        self._rules, self._zone, self._target = rules, zone, Character(sheet)
+        self._shock = health.shock_limit(rules, self._target)
         self._known = {0: Impact(ZERO, None)}
         self.top = highest
         deadly = health.hp(rules, self._target) - health.death_limit(rules, self._target)
@@ -82,9 +81,8 @@ class Impacts:
     def at(self, net: int) -> Impact:
         if net not in self._known:
             # Not the whole blow: its check would lapse on a target that it stuns, and might not stun another.
-            after, _ = suffer(self._rules, self._target, self._location, net)
-            due = [checks.target(after, check) for check in after.checks if check.kind == "resistance"]
-            self._known[net] = Impact(after.lost, due[0] if due else None)
+            loss, check = toll(self._rules, self._zone, self._shock, net)
+            self._known[net] = Impact(loss, checks.target(self._target, check) if check else None)
         return self._known[net]
 
     def rows(self) -> list[Impact]:

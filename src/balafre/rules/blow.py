@@ -1,5 +1,6 @@
 """One blow, from the dice to its consequences."""
 
+from fractions import Fraction
 from math import floor
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from balafre.rules import armour, checks, health, pools, wounds
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Check
 from balafre.rules.dice import Dice, Roller, die
-from balafre.rules.model import WEAPON_TYPES, Rules
+from balafre.rules.model import WEAPON_TYPES, Rules, ZoneId
 from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import DAMAGE_TYPES
 
@@ -57,7 +58,7 @@ def strike(rules: Rules, target: Character, blow: Blow, roller: Roller, rank: in
     if not net:
         return struck, [*steps, step(rules, target, "blow.damage.harmless")]
     location, located = _locate(rules, target, blow, roller, rank)
-    struck, told = suffer(rules, struck, location, net)
+    struck, told = _suffer(rules, struck, location, net)
     return conclude(rules, target, struck, [*steps, located, *told])
 
 
@@ -90,12 +91,19 @@ def _locate(
     return location, step(rules, target, "body.table.rolled", location=location, roll=roll)
 
 
-def suffer(rules: Rules, target: Character, location: str | None, net: int) -> Outcome:
-    factor = rules.zones[health.place_of(rules, target, location).zone].factor if location else ONE
-    loss, before, steps = health.rounded(rules, net * factor), health.hp(rules, target), []
-    hurt = replace(target, lost=target.lost + loss)
-    shock = health.shock_limit(rules, target)
-    check = Check("resistance", floor(loss - shock)) if shock is not None and loss >= shock else None
+def toll(
+    rules: Rules, zone: ZoneId | None, shock: Fraction | None, net: int
+) -> tuple[Fraction, Check | None]:
+    """The global PV that a net damage costs, and the check that it calls for from the `shock` limit on."""
+    loss = health.rounded(rules, net * rules.zones[zone].factor if zone else Fraction(net))
+    return loss, Check("resistance", floor(loss - shock)) if shock is not None and loss >= shock else None
+
+
+def _suffer(rules: Rules, target: Character, location: str | None, net: int) -> Outcome:
+    zone = health.place_of(rules, target, location).zone if location else None
+    factor, shock = rules.zones[zone].factor if zone else ONE, health.shock_limit(rules, target)
+    loss, check = toll(rules, zone, shock, net)
+    hurt, before, steps = replace(target, lost=target.lost + loss), health.hp(rules, target), []
     if check:
         hurt = hurt.owing(check)
     if location:
