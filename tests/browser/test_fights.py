@@ -192,6 +192,7 @@ def test_a_whole_blow_by_keyboard(screens, table, cli):
     for key in ("ArrowDown", "ArrowDown", "Enter", "8", "Enter"):
         gm.keyboard.press(key)
     expect(gm.locator("[data-at=chest] .value")).to_have_text("22/30")
+    expect(gm.locator("#blow [name=damage]")).to_have_value("")
     for key, left in (("t", "21/30"), ("z", "22/30"), ("y", "21/30")):
         gm.keyboard.press(key)
         expect(gm.locator("[data-at=chest] .value")).to_have_text(left)

@@ -13,6 +13,14 @@ def phone_of(screens, table, cli, name):
     return screens.open(table.origin + cli.json("invite", name)["path"], PHONE)
 
 
+def until_quiet(phone, cli):
+    """Once it has followed two changes, its stream is open and no fetch is under way."""
+    for turn in (2, 3):
+        cli("turn")
+        expect(phone.locator(".turn")).to_have_text(f"Turn {turn}")
+        phone.wait_for_timeout(300)
+
+
 def test_a_change_from_elsewhere_disturbs_no_typing(screens, table, cli):
     for line in ("add Aude --con 12", "add Bastien --con 10", "hit Aude Bastien 12 --type spell"):
         cli(line)
@@ -65,8 +73,8 @@ def test_a_phone_that_slept_catches_up(screens, table, cli):
         Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
+    until_quiet(phone, cli)
     phone.evaluate(sleep, True)
-    phone.wait_for_timeout(300)
     cli("hit Aude 5 --type spell")
     phone.wait_for_timeout(500)
     expect(phone.locator(".gauge .hp")).to_have_text("39/39")
@@ -87,8 +95,7 @@ def test_a_stream_that_dies_in_silence_is_replaced(screens, table, cli):
         }"""
     )
     phone.reload()
-    phone.wait_for_function("() => window.heard")
-    phone.wait_for_timeout(300)
+    until_quiet(phone, cli)
     phone.evaluate("() => { window.deaf = true; window.heard = false }")
     cli("hit Aude 5 --type spell")
     phone.wait_for_function("() => window.heard")

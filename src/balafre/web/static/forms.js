@@ -97,7 +97,7 @@ document.addEventListener(
   (event) => {
     if (!event.detail) return;
     const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
-    const soon = lastTap && tap.at - lastTap.at < DOUBLE_TAP.milliseconds;
+    const soon = lastTap && (event.detail === 2 || tap.at - lastTap.at < DOUBLE_TAP.milliseconds);
     if (soon && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP.pixels) {
       event.preventDefault();
       event.stopPropagation();
