@@ -15,6 +15,13 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# Each window otherwise builds its address bar's pop-ups, which costs more than most tests. This switch
+# replaces Playwright's own, so the rest are those of its list that bear on pages or on the network.
+FEATURES_OFF = [
+    "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "AimEnabled", "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay", "MediaRouter",
+    "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "Translate",
+]  # fmt: skip
 
 
 def on_path():
@@ -23,7 +30,8 @@ def on_path():
 
 def launch(playwright, *flags):
     """With none on PATH, Playwright uses its own."""
-    return playwright.chromium.launch(executable_path=on_path(), args=[*FLAGS, *flags])
+    features = f"--disable-features={','.join(FEATURES_OFF)}"
+    return playwright.chromium.launch(executable_path=on_path(), args=[*FLAGS, features, *flags])
 
 
 def install():
