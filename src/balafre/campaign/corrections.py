@@ -21,7 +21,7 @@ def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> 
     past = rewind(store, state, old.id)
     if old.id not in past.numbers:
         raise Refusal("correct-undone", entry=old.id)
-    if store.marks([old.id])[old.id].voided_by:
+    if store.marks(old.id).voided_by:
         raise Refusal("correct-voided", entry=old.id)
     if isinstance(command, c.Amend) and old.target:
         raise Refusal("amend-correction", entry=old.id, original=old.target)

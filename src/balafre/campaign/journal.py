@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from threading import RLock
@@ -59,19 +59,16 @@ class Journal:
         self._inode: int | None = None
 
     @classmethod
-    def in_memory(cls, rules: Rules, entries: Iterable[Entry] = ()) -> "Journal":
+    def in_memory(cls, rules: Rules) -> "Journal":
         store, state = Store(database.blank(), _MEMORY), State(rules)
         with database.transaction(store.connection, "IMMEDIATE"):
             store.save_snapshot("origin", state)
             store.save_snapshot("recent", state)
-            for entry in entries:
-                state = state.after(entry)
-                store.append(entry, state)
         return cls(store)
 
     @classmethod
-    def create(cls, path: Path, rules: Rules, entries: Iterable[Entry] = ()) -> "Journal":
-        with closing(cls.in_memory(rules, entries)) as draft:
+    def create(cls, path: Path, rules: Rules) -> "Journal":
+        with closing(cls.in_memory(rules)) as draft:
             draft.copy_to(path)
         return cls.open(path)
 

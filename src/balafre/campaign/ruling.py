@@ -10,8 +10,8 @@ from balafre.campaign.commands import ChangeRules
 from balafre.campaign.draft import Draft
 from balafre.campaign.state import State
 from balafre.rules.aftermath import settle
-from balafre.rules.character import Character
 from balafre.rules.model import Rules
+from balafre.rules.sheets import must_fit
 from balafre.rules.steps import Step, Value, step
 from balafre.rules.terms import EDITIONS
 
@@ -57,21 +57,8 @@ def _brief(value: object) -> Value:
 
 
 def must_suit(rules: Rules, state: State) -> None:
-    """New rules must be of the cast's edition, and still know what it wears and where it is hurt."""
+    """New rules must be of the cast's edition, and fit each character."""
     if rules.edition != state.rules.edition and state.cast:
         raise Refusal("edition-fixed", edition=EDITIONS[state.rules.edition])
     for character in state.cast.values():
-        _must_fit(rules, character)
-
-
-def _must_fit(rules: Rules, character: Character) -> None:
-    sheet, missing = character.sheet, list[str]()
-    if sheet.armour and sheet.armour not in rules.armours:
-        missing.append(sheet.armour)
-    if sheet.body not in rules.bodies:
-        missing.append(sheet.body)
-    else:
-        parts = rules.bodies[sheet.body].locations
-        missing += [part for part in (*character.injuries, *character.maimed) if part not in parts]
-    if missing:
-        raise Refusal("rules-lack", name=character.name, missing=missing)
+        must_fit(rules, character)

@@ -1,7 +1,7 @@
 """Entries and snapshots as rows. Each carries a checksum, so damage is noticed rather than believed."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
@@ -129,16 +129,13 @@ class Store:
         query = "SELECT entry FROM mentions WHERE character = ? AND entry < ? ORDER BY entry DESC LIMIT ?"
         return [row[0] for row in self.connection.execute(query, (character, before, count))]
 
-    def marks(self, numbers: Iterable[int]) -> dict[int, Marks]:
-        return {number: self._marks(number) for number in numbers}
-
-    def _marks(self, number: int) -> Marks:
+    def marks(self, number: int) -> Marks:
         marks = Marks()
         query = "SELECT id, kind FROM entries WHERE target = ? ORDER BY id"
         for later, kind in self.connection.execute(query, (number,)).fetchall():
             if kind in ("undo", "redo"):
                 marks = marks._replace(undone=kind == "undo")
-            elif (own := self._marks(later)).undone or own.voided_by:
+            elif (own := self.marks(later)).undone or own.voided_by:
                 continue
             elif kind == "void":
                 marks = marks._replace(voided_by=later)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
 from balafre.text.language import Language, preferred_code
 
@@ -44,6 +45,14 @@ class Session:
     @cached_property
     def journal(self) -> Journal:
         return Journal.open(self.path)
+
+    def may_write(self, path: Path, force: bool) -> None:
+        """Never over the campaign, and over another file only if forced."""
+        if os.path.lexists(path):
+            if path.exists() and path.samefile(self.journal.path):
+                raise Refusal("exchange.error.own-file", path=path)
+            if not force:
+                raise Refusal("exchange.error.exists", path=path)
 
     def close(self) -> None:
         if "journal" in self.__dict__:

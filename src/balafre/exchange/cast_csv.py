@@ -4,10 +4,10 @@ import csv
 from io import StringIO
 
 from balafre.campaign.state import State
-from balafre.exchange.cells import SWITCHES, as_text
+from balafre.exchange.cells import as_text
 from balafre.rules.character import Sheet
 from balafre.rules.model import Rules
-from balafre.rules.sheets import score_field
+from balafre.rules.sheets import SWITCHES, score_field
 from balafre.rules.terms import DAMAGE_TYPES, FIELDS
 from balafre.text.language import Language, capital
 

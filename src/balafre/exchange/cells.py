@@ -8,10 +8,8 @@ from balafre.base.numbers import parse_number, parse_whole
 from balafre.base.refusal import Refusal
 from balafre.exchange.grid import Cell, number_cell
 from balafre.rules.model import Rules
-from balafre.rules.sheets import PERCENTAGES, check_field
+from balafre.rules.sheets import PERCENTAGES, SWITCHES, WORDS, check_field
 
-SWITCHES = ("npc", "minor", "hidden")
-_WORDS = ("name", "armour", "body", "damage", "type")
 # Percentages too where checks are rolled on a d100.
 _SCORES = ("ste", "resistance", "perception", "spl")
 
@@ -52,7 +50,7 @@ def read_cell(rules: Rules, field: str, cell: Cell) -> object:
     if field == "damage":
         with suppress(Refusal):
             text = str(parse_whole(text))
-    return check_field(rules, field, text if field in _WORDS else _whole(rules, field, text))
+    return check_field(rules, field, text if field in WORDS else _whole(rules, field, text))
 
 
 def _switch(text: str) -> bool:

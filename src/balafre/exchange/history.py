@@ -68,7 +68,7 @@ class Auditor:
         _must(0 < entry.target == command.entry < entry.id, "target")
         old = self._store.entry(entry.target)
         _must(not isinstance(old.command, c.Undo | c.Redo), "target")
-        _must(not self._store.marks([old.id])[old.id].undone, "target")
+        _must(not self._store.marks(old.id).undone, "target")
         if isinstance(command, c.Amend):
             amended(old, entry)
 

@@ -14,7 +14,7 @@ from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
 from balafre.lab import budgets
 from balafre.lab.scenario import Scenario, Side, ready, rules_named
-from balafre.rules import health, sheets
+from balafre.rules import sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.character import Character
 from balafre.rules.loading import with_settings
@@ -123,15 +123,7 @@ def under(scenario: Scenario, rules: Rules) -> Scenario:
     if rules.edition != scenario.rules.edition:
         raise Refusal("lab.error.edition", edition=EDITIONS[scenario.rules.edition])
     for fighter in scenario.fighters:
-        sheet = fighter.sheet
-        missing = [sheet.armour] if sheet.armour and sheet.armour not in rules.armours else []
-        if sheet.body not in rules.bodies:
-            missing.append(sheet.body)
-        else:
-            known = health.body_of(rules, fighter).locations
-            missing += [part for part in (*fighter.injuries, *fighter.maimed) if part not in known]
-        if missing:
-            raise Refusal("rules-lack", missing=missing, name=fighter.name)
+        sheets.must_fit(rules, fighter)
     return _each(replace(scenario, rules=rules), lambda fighter: [fighter])
 
 

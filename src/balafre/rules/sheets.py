@@ -9,12 +9,14 @@ from balafre.base import limits
 from balafre.base.names import fold, pick, tidy
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
-from balafre.rules.character import Sheet
+from balafre.rules.character import Character, Sheet
 from balafre.rules.dice import parse_dice
 from balafre.rules.model import Rules
 from balafre.rules.terms import DAMAGE_TYPES, EDITIONS, FIELDS, NONE, SCORES
 
 CLEARABLE = ("armour", "resistance", "perception", "spl", "skill", "damage", "type")
+SWITCHES = ("npc", "minor", "hidden")
+WORDS = ("name", "armour", "body", "damage", "type")
 PERCENTAGES = ("shield", "ced_bonus", "skill")
 _SIGNED = (-limits.MODIFIER, limits.MODIFIER)
 _BOUNDS = {
@@ -130,6 +132,20 @@ def as_recruit(rules: Rules, sheet: Sheet) -> Recruit:
     fields = {key: value for key, value in asdict(sheet).items() if value != blank[key]}
     fields[score_field(rules)] = fields.pop("score")
     return Recruit(**fields)
+
+
+def must_fit(rules: Rules, character: Character) -> None:
+    """Other rules must still know what the character wears and where they are hurt."""
+    sheet, missing = character.sheet, list[str]()
+    if sheet.armour and sheet.armour not in rules.armours:
+        missing.append(sheet.armour)
+    if sheet.body not in rules.bodies:
+        missing.append(sheet.body)
+    else:
+        parts = rules.bodies[sheet.body].locations
+        missing += [part for part in (*character.injuries, *character.maimed) if part not in parts]
+    if missing:
+        raise Refusal("rules-lack", name=character.name, missing=missing)
 
 
 def is_unusual(rules: Rules, sheet: Sheet) -> bool:

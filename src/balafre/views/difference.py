@@ -21,19 +21,17 @@ def compare(before: State, after: State) -> list[Difference]:
         was, now = before.cast.get(key), after.cast.get(key)
         if was == now and before.rules is after.rules:
             continue
-        old = status_json(before.rules, was) if was else {}
-        new = status_json(after.rules, now) if now else {}
+        earlier = status_of(before.rules, was) if was else None
+        later = status_of(after.rules, now) if now else None
+        old = status_json(before.rules, earlier) if earlier else {}
+        new = status_json(after.rules, later) if later else {}
         fields = {
             field: {"before": old.get(field), "after": new.get(field)}
             for field in old | new
             if old.get(field) != new.get(field)
         }
         if fields:
-            sides = (
-                status_of(before.rules, was) if was else None,
-                status_of(after.rules, now) if now else None,
-            )
-            found.append(Difference((new or old)["name"], *sides, fields))
+            found.append(Difference((new or old)["name"], earlier, later, fields))
     return found
 
 

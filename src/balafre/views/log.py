@@ -27,7 +27,7 @@ class Line(NamedTuple):
 def lines_of(store: Store, entries: Iterable[Entry]) -> Iterator[Line]:
     for entry in entries:
         subject = store.entry(entry.target) if entry.target else None
-        yield Line(entry, store.marks([entry.id])[entry.id], subject)
+        yield Line(entry, store.marks(entry.id), subject)
 
 
 def read_lines(journal: Journal, first: int = 1, last: int | None = None) -> Iterator[Line]:
@@ -45,11 +45,16 @@ def line_of(journal: Journal, entry: Entry) -> Line:
 
 
 def play_and_read(
-    journal: Journal, command: Command, seed: int | None, dry_run: bool, expect: Expect | None = None
+    journal: Journal,
+    command: Command,
+    seed: int | None,
+    dry_run: bool,
+    expect: Expect | None = None,
+    request: str | None = None,
 ) -> tuple[Played, Line]:
     """In one transaction, so that nothing can be refused once the entry is saved."""
     with journal.reading() if dry_run else journal.writing():
-        played = journal.preview(command, seed) if dry_run else journal.play(command, seed, None, expect)
+        played = journal.preview(command, seed) if dry_run else journal.play(command, seed, request, expect)
         return played, line_of(journal, played.entry)
 
 

@@ -27,7 +27,6 @@ class Glimpse(Struct, frozen=True):
 
     name: str
     word: Word
-    npc: bool
 
 
 class Episode(Struct, frozen=True):
@@ -46,7 +45,7 @@ def word_for(rules: Rules, character: Character) -> Word:
 
 def glimpses(state: State) -> dict[int, Glimpse]:
     return {
-        key: Glimpse(character.name, word_for(state.rules, character), character.sheet.npc)
+        key: Glimpse(character.name, word_for(state.rules, character))
         for key, character in state.cast.items()
         if not character.sheet.hidden
     }
@@ -63,7 +62,7 @@ def own_story(store: Store, key: int) -> tuple[Episode, ...]:
     numbers = store.mentioning(key, count=_STORY_LENGTH * 2)
     while numbers:
         for number in numbers:
-            marks = store.marks([number])[number]
+            marks = store.marks(number)
             if marks.undone or marks.voided_by:
                 continue
             entry = store.entry(number)

@@ -120,8 +120,7 @@ def status_of(rules: Rules, character: Character) -> Status:
     )
 
 
-def status_json(rules: Rules, character: Character) -> dict[str, Any]:
-    status = status_of(rules, character)
+def status_json(rules: Rules, status: Status) -> dict[str, Any]:
     pools = rules.edition == "pools"
     return {
         "name": status.name,
@@ -142,11 +141,11 @@ def status_json(rules: Rules, character: Character) -> dict[str, Any]:
             for key, part in status.parts.items()
         },
         "staunched": sorted(key for key, part in status.parts.items() if part.staunched),
-        "sheet": to_builtins(sheets.as_recruit(rules, character.sheet)),
+        "sheet": to_builtins(sheets.as_recruit(rules, status.sheet)),
     }
 
 
 def table_json(state: State, keys: list[int] | None = None) -> dict[str, Any]:
     """What `show --json` prints."""
-    shown = [character for key, character in state.cast.items() if keys is None or key in keys]
+    shown = [status_of(state.rules, each) for key, each in state.cast.items() if keys is None or key in keys]
     return {"turn": state.clock.turn, "characters": [status_json(state.rules, each) for each in shown]}

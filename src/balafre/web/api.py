@@ -14,7 +14,7 @@ from balafre.campaign.commands import Answer, Command
 from balafre.campaign.invites import SHARED_SCREEN
 from balafre.campaign.journal import Expect
 from balafre.text.narration import Narrator
-from balafre.views.log import entry_json, line_of, lines_of, played_json
+from balafre.views.log import entry_json, lines_of, play_and_read, played_json
 from balafre.views.rulebook import rules_json
 from balafre.views.status import status_json, table_json
 from balafre.web.access import AnyRequest, Seat, gm_only, is_gm, seat_of, table_of
@@ -68,10 +68,9 @@ def me(request: AnyRequest) -> dict[str, Any]:
 
 def _seat_json(request: AnyRequest, seat: Seat) -> dict[str, Any]:
     _, audience, now = sight_of(table_of(request), seat.token)
-    shown = {status.name for status in audience.shown}
     return {
         "turn": audience.turn,
-        "characters": [status_json(now.rules, each) for each in now.cast.values() if each.name in shown],
+        "characters": [status_json(now.rules, each) for each in audience.shown],
         "others": [{"name": other.name, "word": other.word} for other in audience.others],
     }
 
@@ -85,13 +84,12 @@ def commands(request: AnyRequest, body: RawBody) -> dict[str, Any]:
         raise Refusal("bad-command", detail=str(error)) from None
     if seat:
         return _as_player(request, seat, order)
+    known_as = None if order.dry_run else request_id("gm", order.request)
     journal = table.current.writer
-    if order.dry_run:
-        played = journal.preview(order.command, order.seed)
-    else:
-        played = journal.play(order.command, order.seed, request_id("gm", order.request), order.expect)
+    played, line = play_and_read(journal, order.command, order.seed, order.dry_run, order.expect, known_as)
+    if not order.dry_run:
         table.ring()
-    text = Narrator(language_of(request), played.after.rules).summary(line_of(journal, played.entry))
+    text = Narrator(language_of(request), played.after.rules).summary(line)
     last = played.before.head if order.dry_run else played.after.head
     return played_json(played) | {"text": text, "seed": played.entry.seed, "last_entry": last}
 

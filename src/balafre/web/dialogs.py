@@ -1,5 +1,6 @@
 """The GM's dialogs. Each is fetched when it opens, and no refresh touches what is typed in it."""
 
+from functools import reduce
 from typing import Any
 
 import segno
@@ -17,7 +18,7 @@ from balafre.rules.character import Character
 from balafre.rules.sheets import recruit
 from balafre.rules.terms import NONE
 from balafre.text.narration import Narrator
-from balafre.views.log import Line
+from balafre.views.log import lines_of
 from balafre.views.status import Status, status_of
 from balafre.web.access import AnyRequest, table_of
 from balafre.web.addresses import lan_addresses
@@ -59,15 +60,14 @@ def dialog(request: AnyRequest) -> Response[str]:
 
 def _correction(store: Store, number: int, cast: dict[int, Status]) -> dict[str, Any]:
     """The form starts from the entry as earlier corrections left it."""
-    entry = current = store.entry(number)
-    for later in store.marks([number])[number].amended_by:
-        current = amended(current, store.entry(later))
-    fields = {field: getattr(current.command, own) for field, own in AMENDABLE.get(entry.kind, {}).items()}
+    (line,) = lines_of(store, [store.entry(number)])
+    current = reduce(amended, map(store.entry, line.marks.amended_by), line.entry)
+    fields = {field: getattr(current.command, own) for field, own in AMENDABLE.get(current.kind, {}).items()}
     named = fields.get("targets", ())
     names = named if isinstance(named, tuple) else (named,)
     targets = [key for key, name in current.names.items() if name in names]
     return {
-        "line": Line(entry, subject=store.entry(entry.target) if entry.target else None),
+        "line": line,
         "fields": fields,
         "targets": targets,
         "locations": locations_of(cast[key] for key in targets if key in cast) | {NOWHERE: NONE},

@@ -32,9 +32,7 @@ def roster_preview(request: AnyRequest, body: RawBody) -> Response[str]:
     query = query_of(request)
     state = playing.campaign_for(request, query).reader.state
     roster = read_roster(body, query.text("filename") or "", state)
-    sheets = (
-        [] if roster.problems else [sheet for row in roster.characters for sheet in recruit(state.rules, row)]
-    )
+    sheets = [sheet for row in roster.characters for sheet in recruit(state.rules, row)]
     cast = [status_of(state.rules, Character(sheet)) for sheet in sheets]
     return page(request, "roster.html", roster=roster, cast=cast, rules=state.rules)
 

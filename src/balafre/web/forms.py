@@ -13,14 +13,12 @@ from balafre.campaign.journal import Expect
 from balafre.campaign.state import State
 from balafre.exchange import bestiary
 from balafre.rules.model import GRADES, Rules, Settings
-from balafre.rules.sheets import CLEARABLE, SheetFields
+from balafre.rules.sheets import CLEARABLE, SWITCHES, WORDS, SheetFields
 from balafre.rules.terms import FIELDS
 from balafre.text.language import Language
 from balafre.text.rulebook import setting_text
 
-_FLAGS = ("npc", "minor", "hidden")
 _WOUNDS_ONLY = ("merging", "suffocation_turns")
-_WORDS = ("name", "armour", "body", "damage", "type")
 
 
 class Form:
@@ -78,7 +76,7 @@ def _name(form: Form, state: State) -> str:
 
 
 def _sheet_field(form: Form, name: str) -> object:
-    return form.flag(name) if name in _FLAGS else form.text(name) if name in _WORDS else form.whole(name)
+    return form.flag(name) if name in SWITCHES else form.text(name) if name in WORDS else form.whole(name)
 
 
 def _add(form: Form, _state: State) -> c.Add:

@@ -1,7 +1,5 @@
 """Every screen tells the same recent entries again after each blow. They are read and decoded once."""
 
-from collections.abc import Iterable
-
 from balafre.campaign.state import Entry
 from balafre.campaign.store import Marks, Store
 
@@ -36,7 +34,7 @@ class Recall(Store):
             del self._entries[next(iter(self._entries))]
         return entry
 
-    def marks(self, numbers: Iterable[int]) -> dict[int, Marks]:
-        wanted = list(numbers)
-        self._known_marks |= super().marks(number for number in wanted if number not in self._known_marks)
-        return {number: self._known_marks[number] for number in wanted}
+    def marks(self, number: int) -> Marks:
+        if number not in self._known_marks:
+            self._known_marks[number] = super().marks(number)
+        return self._known_marks[number]

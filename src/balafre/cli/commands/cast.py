@@ -13,7 +13,7 @@ from balafre.cli import options
 from balafre.cli.entries import play
 from balafre.cli.framework import PAIR, among, command
 from balafre.cli.session import Session
-from balafre.rules.sheets import CLEARABLE
+from balafre.rules.sheets import CLEARABLE, score_field
 from balafre.rules.terms import EDITIONS, STATES
 
 Pairs = tuple[tuple[str, str], ...]
@@ -29,9 +29,7 @@ def new(session: Session, rules: str, settings: Pairs) -> None:
     if os.path.lexists(path):
         raise Refusal("cli.error.campaign-exists", path=path)
     Journal.create(path, chosen).close()
-    text = session.say(
-        "cli.created", path=path, edition=chosen.edition, flag="con" if chosen.edition == "pools" else "ste"
-    )
+    text = session.say("cli.created", path=path, edition=chosen.edition, flag=score_field(chosen))
     session.answer({"file": str(path), "edition": chosen.edition}, text)
 
 

@@ -1,6 +1,5 @@
 """Rosters and campaigns in; the campaign, its cast or its story out; a safe copy."""
 
-import os
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
@@ -98,11 +97,7 @@ def export(session: Session, path: Path, whole: bool, force: bool) -> None:
     journal, suffix = session.journal, path.suffix.lower()
     if suffix not in _EXPORTS:
         raise Refusal("exchange.error.extension", path=path)
-    if os.path.lexists(path):
-        if path.exists() and path.samefile(journal.path):
-            raise Refusal("exchange.error.own-file", path=path)
-        if not force:
-            raise Refusal("exchange.error.exists", path=path)
+    session.may_write(path, force)
     if suffix == ".json":
         data = export_campaign(journal)
     elif suffix == ".csv":

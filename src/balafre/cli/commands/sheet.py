@@ -31,10 +31,7 @@ def sheet(
     path = output or _free_name(say("paper.sheet.file-name"))
     if path.suffix.lower() not in (".html", ".htm"):
         raise Refusal("paper.sheet.extension", path=path)
-    if path.exists() and path.samefile(session.journal.path):
-        raise Refusal("exchange.error.own-file", path=path)
-    if path.exists() and not force:
-        raise Refusal("exchange.error.exists", path=path)
+    session.may_write(path, force)
     pages = Pages([state.cast[key] for key in keys], blank, reference)
     document = printable(Language(say.code, typeset=True), state.rules, pages, served=False)
     write_bytes(path, document.encode(), overwrite=force)
