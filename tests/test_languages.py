@@ -16,6 +16,7 @@ from balafre.views.log import read_lines
 from tests import ROOT
 from tests.campaign import fights
 from tests.exchange.support import play_evening
+from tests.released.support import released_messages
 
 SECTIONS = sorted(path.stem for path in CATALOGUES.glob("*.toml"))
 MODULES = [ast.parse(path.read_bytes()) for path in sorted((ROOT / "src" / "balafre").rglob("*.py"))]
@@ -70,7 +71,8 @@ def test_every_refusal_can_be_worded_from_its_values(code):
 
 def test_no_error_message_is_left_unused():
     written = {node.value for node in NODES if isinstance(node, ast.Constant)}
-    assert [key for key in catalogue("error") if key.removeprefix("error.") not in written] == []
+    unreleased = catalogue("error").keys() - released_messages()
+    assert sorted(key for key in unreleased if key.removeprefix("error.") not in written) == []
 
 
 # What random evenings seldom or never do.
@@ -153,8 +155,8 @@ def test_every_step_is_taken_and_told_in_both_languages(cli, tmp_path):
                 assert not re.search("None|[{}]", french.step(step, "A") + english.step(step, "A"))
                 taken.add(f"step.{step.rule}.{step.form}")
         journal.close()
-    # Only house rules give a physical penalty in the pools edition.
-    assert sorted(catalogue("step").keys() - taken) == ["step.pools.penalty.physical"]
+    # A released step is told from the frozen campaigns, whether or not anything still takes it.
+    assert sorted(catalogue("step").keys() - taken - released_messages()) == []
 
 
 @pytest.mark.parametrize("code", CODES)
