@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from balafre.campaign import commands as c
 from balafre.campaign.journal import Journal
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 
 BALAFRE = str(Path(sysconfig.get_path("scripts")) / "balafre")
 IMPORTS = [sys.executable, "-c", "import click, msgspec, sqlite3"]

@@ -25,7 +25,7 @@ from balafre.lab.kernel.stream import begin, below
 from balafre.lab.scenario import load_scenario
 from balafre.lab.simulation import simulate
 from balafre.lab.volley import ask, edition_of
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 from benchmarks.lab_icepool import Question
 from tests.lab.house import MELEE
 from tests.lab.referee import Referee

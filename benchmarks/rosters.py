@@ -10,7 +10,7 @@ from contextlib import closing
 from balafre.campaign.commands import Import
 from balafre.campaign.journal import Journal
 from balafre.exchange.rosters import read_roster
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 from tests.exchange.support import ods, xlsx
 
 SIZES = (100, 1_000)

@@ -16,7 +16,7 @@ from urllib.parse import urlencode
 from balafre.campaign import invites
 from balafre.campaign.commands import Add, Heal, Hit, Turn
 from balafre.campaign.journal import Journal
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 from tests.table import Served
 
 PLAYERS, CAST = 8, 40

@@ -9,7 +9,7 @@ import pytest
 
 from balafre.campaign.journal import Journal
 from balafre.cli.registry import COMMANDS
-from balafre.rules.provenance import RULES, rules_of
+from balafre.rules.ruleset.provenance import RULES, rules_of
 from balafre.text.language import CATALOGUES, CODES, Language, catalogue
 from balafre.text.narration import Narrator
 from balafre.views.log import read_lines

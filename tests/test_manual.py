@@ -19,7 +19,7 @@ import pytest
 
 from balafre.cli.main import run
 from balafre.cli.registry import COMMANDS
-from balafre.rules.provenance import RULES
+from balafre.rules.ruleset.provenance import RULES
 from tests import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

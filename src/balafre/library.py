@@ -10,7 +10,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import parse_command
 from balafre.campaign.draft import find
 from balafre.campaign.journal import Journal
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
 from balafre.views.log import entry_json, play_and_read, played_json, read_lines
@@ -74,7 +74,7 @@ def _refusals(say: Language) -> Iterator[None]:
 
 
 def _rules(source: str | PathLike[str], settings: Mapping[str, object] | None) -> Rules:
-    from balafre.rules.loading import load_rules, with_settings
+    from balafre.rules.ruleset.loading import load_rules, with_settings
 
     return with_settings(
         load_rules(str(source)), {key: str(value) for key, value in (settings or {}).items()}

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import parse_command
 from balafre.campaign.journal import Journal
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 
 NAMES = ("Aude", "Bastien", "Céleste", "Dago")
 _PEOPLE = ("name", "attacker", "target")

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 
 from balafre.campaign.hindsight import timeline, what_if
 from balafre.campaign.journal import Journal
-from balafre.rules.loading import preset, with_settings
+from balafre.rules.ruleset.loading import preset, with_settings
 from tests.campaign.fights import (
     Deed,
     any_command,

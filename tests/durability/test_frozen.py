@@ -14,7 +14,7 @@ import pytest
 import balafre.rules
 from balafre.campaign import draft, invites
 from balafre.campaign.journal import Journal
-from balafre.rules import loading
+from balafre.rules.ruleset import loading
 from tests import DATA
 
 RULES = str(Path(balafre.rules.__file__).parent)

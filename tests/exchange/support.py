@@ -11,7 +11,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.state import State
 from balafre.exchange.rosters import read_roster
 from balafre.rules.character import Sheet
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 from balafre.rules.sheets import recruit
 from balafre.text.language import Language
 

@@ -7,7 +7,7 @@ import pytest
 from balafre.campaign.folder import made_data_folder
 from balafre.exchange import bestiary
 from balafre.rules.character import Sheet
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 from tests.conftest import Cli
 from tests.exchange.support import DATA
 

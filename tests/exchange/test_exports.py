@@ -16,7 +16,7 @@ from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.exchange.cast_csv import cast_csv
 from balafre.rules.character import Character
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 from balafre.rules.sheets import Recruit, recruit
 from tests.conftest import Cli
 from tests.exchange.support import DATA, EN, FR, play_evening, sheets_of

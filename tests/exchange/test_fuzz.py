@@ -15,7 +15,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Import
 from balafre.campaign.journal import Journal
 from balafre.exchange.archive import import_campaign
-from balafre.rules.loading import load_rules, parse_rules, preset
+from balafre.rules.ruleset.loading import load_rules, parse_rules, preset
 from balafre.text.rules_file import starting_file
 from tests.conftest import Cli
 from tests.exchange.support import DATA, EN, PARTY_ROWS, ods, roster_of, unzipped, worded, xlsx, zipped

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from balafre.base.refusal import Refusal
-from balafre.rules.loading import load_rules, parse_rules, preset
+from balafre.rules.ruleset.loading import load_rules, parse_rules, preset
 from balafre.text.rules_file import starting_file
 from tests.exchange.support import DATA, EN, FR, worded
 

@@ -11,8 +11,8 @@ from balafre.rules import aftermath, checks, health, overrule, sheets
 from balafre.rules.blow import Blow, strike
 from balafre.rules.character import Character
 from balafre.rules.dice import SeededRoller, parse_dice
-from balafre.rules.loading import parse_rules
-from balafre.rules.model import GRADES, WEAPON_TYPES, Settings
+from balafre.rules.ruleset.loading import parse_rules
+from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Settings
 
 MELEE = Path(__file__).parent.parent / "data" / "melee.toml"
 ZONES = ("head", "trunk", "limb")

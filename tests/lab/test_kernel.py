@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from balafre.lab.runner import Worker
 from balafre.lab.scenario import load_scenario, parse_scenario
 from balafre.lab.simulation import prepare, simulate
-from balafre.rules import armour, bleeding, health, model
+from balafre.rules import armour, bleeding, health
 from balafre.rules.attack import attack_penalty
 from balafre.rules.character import Character, Injury, Sheet, Wound
-from balafre.rules.loading import load_rules, parse_rules, with_settings
+from balafre.rules.ruleset import model
+from balafre.rules.ruleset.loading import load_rules, parse_rules, with_settings
 from tests.lab import house
 from tests.lab.referee import Referee
 
@@ -185,7 +186,7 @@ def test_a_fight_that_nobody_can_win_is_a_draw_after_turn_100():
         (model.Zone, "factor bleed_steps eighths_divisor"),
         (model.Pools, "penalty_per_quarter"),
         (model.Wounds, "light_per_serious serious_per_critical shares thresholds effects"),
-        (model.Effect, "general physical limb condition disables"),
+        (model.WoundEffect, "general physical limb condition disables"),
         (model.Armour, "fr en aliases slashing piercing blunt spl pd layers"),
         (model.Location, "fr en aliases d100 pool zone limb below effects feminine"),
         (Injury, "lost wounds staunched"),

@@ -16,7 +16,7 @@ from balafre.rules import armour, bleeding, checks, health
 from balafre.rules.attack import attack
 from balafre.rules.blow import Blow, strike
 from balafre.rules.character import Character, Sheet
-from balafre.rules.loading import preset, with_settings
+from balafre.rules.ruleset.loading import preset, with_settings
 from benchmarks import lab_icepool
 from tests.lab import house
 from tests.rules.tables import ARMOURS, TYPES

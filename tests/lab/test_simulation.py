@@ -19,7 +19,7 @@ from balafre.lab.simulation import compare, simulate
 from balafre.lab.variation import sweep
 from balafre.lab.volley import ask
 from balafre.rules import bleeding, health
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 from tests.lab import house
 from tests.lab.referee import Referee, Stream
 

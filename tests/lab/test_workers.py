@@ -10,7 +10,7 @@ import pytest
 from balafre.lab import budgets
 from balafre.lab.scenario import load_scenario
 from balafre.lab.volley import ask
-from balafre.rules.loading import preset
+from balafre.rules.ruleset.loading import preset
 from balafre.web.lab_tasks import Status, Task, work
 from tests.lab.house import MELEE
 

@@ -11,10 +11,10 @@ from balafre.base.numbers import parse_number
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Add, Edit, Import, Remove
 from balafre.campaign.draft import Draft
-from balafre.rules import armour, health, overrule, sheets, typed
+from balafre.rules import armour, health, overrule, parsing, sheets
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Sheet
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import FIELDS, STATES
 
@@ -115,7 +115,7 @@ def _cleared(command: Edit) -> tuple[str, ...]:
 
 def _spelt_out(rules: Rules, character: Character, command: Edit) -> Edit:
     def at(location: str) -> str:
-        return typed.location(rules, character, location)
+        return parsing.location(rules, character, location)
 
     return replace(
         sheets.spelt_out(rules, command),

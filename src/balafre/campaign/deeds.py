@@ -10,10 +10,10 @@ from balafre.campaign import cast, ruling
 from balafre.campaign import commands as c
 from balafre.campaign.draft import Draft
 from balafre.campaign.state import Clock
-from balafre.rules import aftermath, armour, bleeding, care, checks, sheets, typed
+from balafre.rules import aftermath, armour, bleeding, care, checks, parsing, sheets
 from balafre.rules.attack import attack
 from balafre.rules.blow import strike
-from balafre.rules.model import GRADES
+from balafre.rules.ruleset.model import GRADES
 from balafre.rules.terms import FIELDS, GRADE_NAMES, HELPLESS
 
 
@@ -50,7 +50,7 @@ _OnOne = c.Finish | c.Answer | c.Staunch | c.Heal | c.Wake | c.Repair
 def _on_one(draft: Draft, key: int, command: _OnOne) -> _OnOne:
     rules, character = draft.rules, draft.cast[key]
     if isinstance(command, c.Staunch | c.Heal) and command.at is not None:
-        command = replace(command, at=typed.location(rules, character, command.at))
+        command = replace(command, at=parsing.location(rules, character, command.at))
     match command:
         case c.Finish():
             command = replace(command, situation=pick(command.situation, HELPLESS, FIELDS["situation"]))
@@ -58,7 +58,7 @@ def _on_one(draft: Draft, key: int, command: _OnOne) -> _OnOne:
                 key, checks.finish(rules, character, command.situation, command.penalty, command.blind)
             )
         case c.Answer():
-            command = replace(command, answer=(answer := typed.check_answer(command.answer)))
+            command = replace(command, answer=(answer := parsing.check_answer(command.answer)))
             given = answer if isinstance(answer, int) else {"pass": True, "fail": False}.get(answer)
             draft.keep(key, checks.answer(rules, character, given, draft.roller))
         case c.Staunch():
@@ -80,7 +80,7 @@ def _hit(draft: Draft, command: c.Hit) -> c.Hit:
     for rank, key in enumerate(keys, 1):
         target = draft.cast[key]
         blows.append(
-            typed.blow(draft.rules, target, command.damage, command.type, command.at, command.ignore_armour)
+            parsing.blow(draft.rules, target, command.damage, command.type, command.at, command.ignore_armour)
         )
         draft.keep(key, strike(draft.rules, target, blows[-1], draft.roller, rank))
     # Words that mean different locations on different bodies stay as they were typed.
@@ -98,8 +98,8 @@ def _attack(draft: Draft, command: c.Attack) -> c.Attack:
     if skill is None or damage is None:
         missing = "skill" if skill is None else "damage"
         raise Refusal("attack-needs", name=attacker.name, what=FIELDS[missing], flag=missing)
-    blow = typed.blow(rules, target, damage, command.type or sheet.type, command.at, command.ignore_armour)
-    roll = None if command.roll is None else typed.d100(command.roll)
+    blow = parsing.blow(rules, target, damage, command.type or sheet.type, command.at, command.ignore_armour)
+    roll = None if command.roll is None else parsing.d100(command.roll)
     draft.keep(second, attack(rules, attacker, target, skill, blow, draft.roller, roll))
     # What came from the sheet is read from it again if the entry is ever resolved again.
     dice, kind = None if command.damage is None else str(blow.damage), blow.type if command.type else None

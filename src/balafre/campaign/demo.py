@@ -1,7 +1,7 @@
 """A short fight that shows most of the rules, and leaves the GM something to do."""
 
 from balafre.campaign.commands import Add, Answer, Attack, Deed, Fight, Hit, Staunch, Turn
-from balafre.rules.model import Edition
+from balafre.rules.ruleset.model import Edition
 
 
 def demo_commands(edition: Edition, title: str) -> list[Deed]:

@@ -10,8 +10,8 @@ from balafre.campaign.replay import Replayed, again, loss_of, replay, rewind
 from balafre.campaign.ruling import must_suit
 from balafre.campaign.state import Lost, State
 from balafre.rules.aftermath import settle
-from balafre.rules.loading import with_settings
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.loading import with_settings
+from balafre.rules.ruleset.model import Rules
 
 
 class Timeline(NamedTuple):

@@ -20,7 +20,7 @@ from balafre.campaign.draft import find
 from balafre.campaign.resolve import resolve
 from balafre.campaign.state import Entry, State
 from balafre.campaign.store import Store
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import FIELDS
 
 # Larger files are read whole only when the table opens or a copy is made: a command must stay quick.

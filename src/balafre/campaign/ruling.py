@@ -10,14 +10,14 @@ from balafre.campaign.commands import ChangeRules
 from balafre.campaign.draft import Draft
 from balafre.campaign.state import State
 from balafre.rules.aftermath import settle
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import must_fit
 from balafre.rules.steps import Step, Value, step
 from balafre.rules.terms import EDITIONS
 
 
 def change_rules(draft: Draft, command: ChangeRules) -> ChangeRules:
-    from balafre.rules.loading import differences, parse_rules, with_settings
+    from balafre.rules.ruleset.loading import differences, parse_rules, with_settings
 
     old = rules = draft.rules
     if command.toml is not None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from balafre.campaign.commands import Command, kind_of
 from balafre.rules.character import Character
 from balafre.rules.dice import Roll
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Step
 
 

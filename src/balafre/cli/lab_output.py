@@ -15,7 +15,7 @@ from balafre.cli.session import Session
 
 if TYPE_CHECKING:
     from balafre.lab.results import Answer
-    from balafre.rules.model import Rules
+    from balafre.rules.ruleset.model import Rules
     from balafre.text.lab_reports import Report
 
 _SUFFIXES = {"csv": (".csv",), "plot": (".svg", ".png")}

@@ -10,7 +10,7 @@ from balafre.base.names import Named, fold
 from balafre.base.refusal import Refusal
 from balafre.cli.framework import PAIR, PERCENT, WHOLE, Decorator, session_of, several
 from balafre.cli.session import Session
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import PERCENTAGES
 from balafre.rules.terms import DAMAGE_TYPES
 from balafre.text.settings import setting_ids
@@ -35,7 +35,7 @@ def terms(table: Callable[[Rules], Mapping[str, Named]]) -> Completer:
     """Hyphens stand for spaces, which spares the quotes."""
 
     def words(session: Session) -> Iterable[str]:
-        from balafre.rules.loading import preset
+        from balafre.rules.ruleset.loading import preset
 
         rules = session.journal.state.rules if session.path.exists() else preset("pools")
         french = session.say.code == "fr"

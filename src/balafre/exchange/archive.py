@@ -13,8 +13,8 @@ from balafre.campaign.state import Entry, State
 from balafre.campaign.store import encode
 from balafre.exchange import versioned
 from balafre.exchange.history import Auditor
-from balafre.rules.loading import verified
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.loading import verified
+from balafre.rules.ruleset.model import Rules
 
 FORMAT = 1
 ARCHIVE_BYTES = 500_000_000

@@ -18,7 +18,7 @@ from balafre.base.refusal import Refusal, located
 from balafre.campaign.commands import Add
 from balafre.exchange import bestiary_file
 from balafre.rules.character import Sheet
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import Recruit, as_recruit, recruit, score_field
 from balafre.text.language import Language
 

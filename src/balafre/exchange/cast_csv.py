@@ -6,7 +6,7 @@ from io import StringIO
 from balafre.campaign.state import State
 from balafre.exchange.cells import as_text
 from balafre.rules.character import Sheet
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import SWITCHES, score_field
 from balafre.rules.terms import DAMAGE_TYPES, FIELDS
 from balafre.text.language import Language, capital

@@ -18,8 +18,8 @@ from balafre.campaign.state import Change, Cursor, Entry, State
 from balafre.campaign.store import Store
 from balafre.rules import sheets
 from balafre.rules.character import Character, Sheet
-from balafre.rules.loading import verified
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.loading import verified
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import FIELDS
 from balafre.text.language import CODES, Language
 from balafre.text.narration import Narrator

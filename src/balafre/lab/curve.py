@@ -18,7 +18,7 @@ from balafre.lab.progress import SILENT, Progress
 from balafre.lab.vitals import Whole, vitals
 from balafre.lab.volley import Volley, chance_of
 from balafre.rules import health
-from balafre.rules.model import ZoneId
+from balafre.rules.ruleset.model import ZoneId
 
 _MOVES_AT_ONCE = 500_000
 

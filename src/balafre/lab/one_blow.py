@@ -11,7 +11,7 @@ from balafre.lab import damage, probes
 from balafre.lab.results import OneBlow
 from balafre.lab.volley import Volley, chance_of
 from balafre.rules import bleeding, checks, health
-from balafre.rules.model import GRADES, Grade
+from balafre.rules.ruleset.model import GRADES, Grade
 
 
 class _Outcome(NamedTuple):

@@ -12,7 +12,7 @@ from balafre.lab.shelves import scaled
 from balafre.lab.tables import limb_order
 from balafre.rules import armour, bleeding, health
 from balafre.rules.character import Character
-from balafre.rules.model import GRADES, Rules
+from balafre.rules.ruleset.model import GRADES, Rules
 
 
 def opening(scenario: Scenario, tables: Tables) -> State:

@@ -14,7 +14,7 @@ from balafre.rules import armour, bleeding, checks, health, pools
 from balafre.rules.blow import NOWHERE, Blow, strike, toll
 from balafre.rules.character import Character, Check, Injury, Sheet, Wound
 from balafre.rules.dice import Dice, SeededRoller
-from balafre.rules.model import WEAPON_TYPES, Grade, Rules, ZoneId
+from balafre.rules.ruleset.model import WEAPON_TYPES, Grade, Rules, ZoneId
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from balafre.rules.model import Grade
+from balafre.rules.ruleset.model import Grade
 
 _Z = 1.959963984540054
 FATES = ("down", "dead", "limb_lost", "bleeds_out")

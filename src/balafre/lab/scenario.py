@@ -8,18 +8,18 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from balafre.base import limits
-from balafre.base.documents import conform, parse_toml
 from balafre.base.files import read_bytes
 from balafre.base.names import fold
 from balafre.base.refusal import Refusal, located
+from balafre.base.toml_files import conform, parse_toml
 from balafre.lab import probes
 from balafre.rules import checks, sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.attack import unfit
 from balafre.rules.character import Character
 from balafre.rules.dice import parse_dice
-from balafre.rules.loading import load_rules, preset
-from balafre.rules.model import Rules, Settings
+from balafre.rules.ruleset.loading import load_rules, preset
+from balafre.rules.ruleset.model import Rules, Settings
 from balafre.rules.sheets import Recruit
 from balafre.rules.terms import CHECKS, FIELDS
 

@@ -13,7 +13,7 @@ from balafre.lab.kernel import layout
 from balafre.lab.kernel.layout import Array
 from balafre.rules import health
 from balafre.rules.character import Character
-from balafre.rules.model import GRADES, Rules, ZoneId
+from balafre.rules.ruleset.model import GRADES, Rules, ZoneId
 
 
 def scaled(value: int | Fraction, unit: int) -> int:

@@ -14,7 +14,7 @@ from balafre.lab.shelves import Shelves, scaled
 from balafre.rules import armour, bleeding, checks, health, wounds
 from balafre.rules.character import Character, Check
 from balafre.rules.dice import Dice, parse_dice
-from balafre.rules.model import WEAPON_TYPES, Rules
+from balafre.rules.ruleset.model import WEAPON_TYPES, Rules
 
 _KINDS = (*WEAPON_TYPES, None)
 _ROUNDINGS = {"exact": layout.EXACT, "down": layout.DOWN, "up": layout.UP}

@@ -8,18 +8,18 @@ from typing import NamedTuple
 from msgspec.structs import asdict, replace
 
 from balafre.base import limits
-from balafre.base.documents import conform, unknown_key
 from balafre.base.names import choose, fold, pick
 from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
+from balafre.base.toml_files import conform, unknown_key
 from balafre.lab import budgets
 from balafre.lab.scenario import Scenario, Side, ready, rules_named
 from balafre.rules import sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.character import Character
-from balafre.rules.loading import with_settings
-from balafre.rules.model import Rules, Settings
 from balafre.rules.overrule import change_sheet
+from balafre.rules.ruleset.loading import with_settings
+from balafre.rules.ruleset.model import Rules, Settings
 from balafre.rules.sheets import Recruit
 from balafre.rules.terms import EDITIONS, FIELDS
 

@@ -16,7 +16,7 @@ from balafre.lab.damage import Chances
 from balafre.lab.volley import Volley
 from balafre.rules import checks, wounds
 from balafre.rules.character import Check, Injury, Wound
-from balafre.rules.model import GRADES, Grade
+from balafre.rules.ruleset.model import GRADES, Grade
 
 Whole = NDArray[np.int64]
 

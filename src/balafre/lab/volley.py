@@ -14,7 +14,7 @@ from balafre.rules import health, sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.character import Character
 from balafre.rules.dice import Dice, parse_dice
-from balafre.rules.model import Edition, Location, Rules
+from balafre.rules.ruleset.model import Edition, Location, Rules
 from balafre.rules.sheets import Recruit
 from balafre.rules.terms import DAMAGE_TYPES
 

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from balafre.render import schematic
 from balafre.render.silhouette import HEIGHT, SHAPES, WIDTH
-from balafre.rules.model import GRADES, Body
-from balafre.rules.validation import span
+from balafre.rules.ruleset.model import GRADES, Body
+from balafre.rules.ruleset.validation import span
 from balafre.text import phrases
 from balafre.text.language import Language, capital
 from balafre.views.status import Part, Status

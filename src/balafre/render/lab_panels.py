@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from balafre.lab.results import FATES, Answer, Comparison, Estimate, Fate, Odds, Ranking, Simulation
 from balafre.lab.variation import group_of
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.text.lab_numbers import decimal, percent
 from balafre.text.lab_reports import damage_bands
 from balafre.text.lab_sweeps import varied_name, varied_value

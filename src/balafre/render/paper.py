@@ -7,8 +7,8 @@ from markupsafe import Markup
 from balafre.render.templating import STATIC, environment
 from balafre.rules import checks, health
 from balafre.rules.character import Character, Check
-from balafre.rules.model import Rules
-from balafre.rules.provenance import provenance
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.ruleset.provenance import provenance
 from balafre.text import thresholds
 from balafre.text.language import Language
 from balafre.views.status import status_of

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from balafre.rules.model import Body
+from balafre.rules.ruleset.model import Body
 
 BOX_WIDTH, BOX_HEIGHT = 132, 62
 COLUMN, _ROW, _TOP, _BETWEEN_LIMBS = 152, 72, 34, 14

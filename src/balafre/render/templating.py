@@ -6,7 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from balafre.render import figure
 from balafre.rules import terms
-from balafre.rules.validation import span
+from balafre.rules.ruleset.validation import span
 from balafre.text import phrases, rulebook
 from balafre.text.language import Language, capital
 from balafre.text.narration import MARKS, penalty_text

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from balafre.rules import bleeding, health
 from balafre.rules.character import Character
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, Step, step
 
 

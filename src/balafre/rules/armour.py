@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.rules.character import Character
-from balafre.rules.model import WEAPON_TYPES, Armour, Rules
+from balafre.rules.ruleset.model import WEAPON_TYPES, Armour, Rules
 from balafre.rules.steps import Outcome, Step, step
 
 

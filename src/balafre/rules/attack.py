@@ -7,7 +7,7 @@ from balafre.rules import armour, health
 from balafre.rules.blow import Blow, strike, type_needed
 from balafre.rules.character import Character
 from balafre.rules.dice import Roller, die
-from balafre.rules.model import WEAPON_TYPES, Rules
+from balafre.rules.ruleset.model import WEAPON_TYPES, Rules
 from balafre.rules.steps import Outcome, step
 
 

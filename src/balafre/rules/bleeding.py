@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from balafre.base.numbers import ZERO
 from balafre.rules import health, pools
 from balafre.rules.character import Character
-from balafre.rules.model import Rules, ZoneId
+from balafre.rules.ruleset.model import Rules, ZoneId
 from balafre.rules.steps import Outcome, Step, step
 
 

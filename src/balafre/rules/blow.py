@@ -12,7 +12,7 @@ from balafre.rules import armour, checks, health, pools, wounds
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Check
 from balafre.rules.dice import Dice, Roller, die
-from balafre.rules.model import WEAPON_TYPES, Rules, ZoneId
+from balafre.rules.ruleset.model import WEAPON_TYPES, Rules, ZoneId
 from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import DAMAGE_TYPES
 

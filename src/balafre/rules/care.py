@@ -9,7 +9,7 @@ from balafre.base.refusal import Refusal
 from balafre.rules import bleeding, health, wounds
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Wound
-from balafre.rules.model import Grade, Rules
+from balafre.rules.ruleset.model import Grade, Rules
 from balafre.rules.steps import Outcome, step
 from balafre.rules.terms import GRADE_NAMES
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from balafre.base.numbers import ZERO
-from balafre.rules.model import HUMAN, Grade
+from balafre.rules.ruleset.model import HUMAN, Grade
 
 CheckKind = Literal["resistance", "constitution", "perception", "spl"]
 

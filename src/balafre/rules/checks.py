@@ -9,7 +9,7 @@ from balafre.rules import health
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Check
 from balafre.rules.dice import Roller, die
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import CHECKS, FIELDS
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from balafre.base.numbers import ONE, ZERO
 from balafre.rules.character import Character
-from balafre.rules.model import Body, Condition, Effect, Location, Penalty, Rules
+from balafre.rules.ruleset.model import Body, Condition, Location, Penalty, Rules, WoundEffect
 
 State = Literal["conscious", "unconscious", "dead"]
 PERCENT_PER_POINT = 5
@@ -76,7 +76,7 @@ def quarters(rules: Rules, character: Character, location: str) -> int:
     return parts_lost(rules, character, location, 4)
 
 
-def _wound_effects(rules: Rules, character: Character) -> Iterator[tuple[Location, Effect]]:
+def _wound_effects(rules: Rules, character: Character) -> Iterator[tuple[Location, WoundEffect]]:
     for location, injury in character.injuries.items():
         place = place_of(rules, character, location)
         for wound in injury.wounds:

@@ -9,7 +9,7 @@ from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.rules import armour, health, pools
 from balafre.rules.character import Character, Sheet, Wound
-from balafre.rules.model import GRADES, Rules
+from balafre.rules.ruleset.model import GRADES, Rules
 from balafre.rules.sheets import score_field
 from balafre.rules.steps import Outcome, Value, step
 from balafre.rules.terms import FIELDS

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from balafre.rules import health
 from balafre.rules.character import Character, Check
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, step
 
 

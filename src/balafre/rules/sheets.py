@@ -11,7 +11,7 @@ from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.rules.character import Character, Sheet
 from balafre.rules.dice import parse_dice
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import DAMAGE_TYPES, EDITIONS, FIELDS, NONE, SCORES
 
 CLEARABLE = ("armour", "resistance", "perception", "spl", "skill", "damage", "type")

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from balafre.base.numbers import plain
 from balafre.rules.character import Character
-from balafre.rules.model import HUMAN, Rules
-from balafre.rules.provenance import Provenance, provenance
+from balafre.rules.ruleset.model import HUMAN, Rules
+from balafre.rules.ruleset.provenance import Provenance, provenance
 
 Value = int | float | str | list[int | str] | None
 

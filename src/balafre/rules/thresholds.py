@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from balafre.rules import bleeding, health
 from balafre.rules.character import Character, Injury, Sheet, Wound
-from balafre.rules.model import Grade, Rules
+from balafre.rules.ruleset.model import Grade, Rules
 
 
 def quarter_marks(rules: Rules, character: Character, location: str) -> list[Fraction]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from balafre.rules import health
 from balafre.rules.character import Character, Wound
-from balafre.rules.model import Grade, Rules, Threshold, ZoneId
+from balafre.rules.ruleset.model import Grade, Rules, Threshold, ZoneId
 from balafre.rules.steps import Outcome, step
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from balafre.lab.results import FATES, Answer, Comparison, Odds, OneBlow, Ranking, Simulation
 from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
-from balafre.rules.loading import differences
-from balafre.rules.model import HUMAN, Rules, Settings
+from balafre.rules.ruleset.loading import differences
+from balafre.rules.ruleset.model import HUMAN, Rules, Settings
 from balafre.rules.terms import FIELDS
 from balafre.text import rulebook
 from balafre.text.lab_numbers import chance, decimal, grouped, mean, percent

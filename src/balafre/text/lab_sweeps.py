@@ -5,8 +5,8 @@ from pathlib import Path
 from balafre.base.refusal import Refusal
 from balafre.lab.scenario import Scenario
 from balafre.lab.variation import Sweep, parse_values, sweep
-from balafre.rules.loading import with_settings
-from balafre.rules.model import Rules, Settings
+from balafre.rules.ruleset.loading import with_settings
+from balafre.rules.ruleset.model import Rules, Settings
 from balafre.rules.sheets import check_field
 from balafre.rules.terms import FIELDS, NONE
 from balafre.text import rulebook

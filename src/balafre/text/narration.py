@@ -12,7 +12,7 @@ from balafre.campaign import commands as c
 from balafre.campaign.state import Entry, Lost
 from balafre.rules.blow import NOWHERE
 from balafre.rules.health import PERCENT_PER_POINT
-from balafre.rules.model import HUMAN, Location, Rules
+from balafre.rules.ruleset.model import HUMAN, Location, Rules
 from balafre.rules.steps import Step
 from balafre.rules.terms import NONE
 from balafre.text.language import Language, elides

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from balafre.rules.model import GRADES, HUMAN, Rules
+from balafre.rules.ruleset.model import GRADES, HUMAN, Rules
 from balafre.rules.terms import CONDITIONS
 from balafre.text.language import Language
 from balafre.text.narration import penalty_text

@@ -8,19 +8,19 @@ from msgspec import Struct
 from msgspec.structs import asdict, fields
 
 from balafre.rules import bleeding, care
-from balafre.rules.model import (
+from balafre.rules.ruleset.model import (
     GRADES,
     HUMAN,
     WEAPON_TYPES,
     Armour,
     Body,
-    Effect,
     Penalty,
     Rules,
     Threshold,
+    WoundEffect,
     ZoneId,
 )
-from balafre.rules.validation import span
+from balafre.rules.ruleset.validation import span
 from balafre.text.language import Language, capital
 from balafre.text.narration import penalty_text
 
@@ -96,7 +96,7 @@ def penalty_words(say: Language, penalty: Penalty | None, *, both_scales: bool =
         for part, n in parts.items()
         if n
     ]
-    if isinstance(penalty, Effect):
+    if isinstance(penalty, WoundEffect):
         words += [say.value(penalty.condition, "condition")] if penalty.condition else []
         words += [say("rule.page.disables")] if penalty.disables else []
     return ", ".join(words) or "—"

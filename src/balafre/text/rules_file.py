@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from balafre.rules.loading import FORMAT, preset
-from balafre.rules.model import Body, Location, Rules
-from balafre.rules.validation import usual_effects
+from balafre.rules.ruleset.loading import FORMAT, preset
+from balafre.rules.ruleset.model import Body, Location, Rules
+from balafre.rules.ruleset.validation import usual_effects
 from balafre.text.language import Language
 from balafre.text.rulebook import toml_value
 

@@ -1,7 +1,7 @@
 """Settings as a French GM types them."""
 
 from balafre.base.names import words
-from balafre.rules.model import Settings
+from balafre.rules.ruleset.model import Settings
 from balafre.text.language import catalogue
 
 

@@ -2,8 +2,8 @@
 
 from balafre.rules import bleeding, thresholds
 from balafre.rules.character import Character
-from balafre.rules.model import Grade, Rules
-from balafre.rules.validation import span
+from balafre.rules.ruleset.model import Grade, Rules
+from balafre.rules.ruleset.validation import span
 from balafre.rules.wounds import least_damage
 from balafre.text.language import Language, capital
 from balafre.text.rulebook import Grid, penalty_words

@@ -9,7 +9,7 @@ from balafre.campaign.state import State
 from balafre.campaign.store import Store
 from balafre.rules import health
 from balafre.rules.character import Character
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Step
 
 Word = Literal["unhurt", "hurt", "down", "dead"]

@@ -5,9 +5,9 @@ from typing import Any
 from msgspec import to_builtins
 
 from balafre.base.numbers import plain
-from balafre.rules.loading import differences
-from balafre.rules.model import Rules
-from balafre.rules.provenance import provenance, rules_of
+from balafre.rules.ruleset.loading import differences
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.ruleset.provenance import provenance, rules_of
 from balafre.rules.terms import EDITIONS
 
 

@@ -9,7 +9,7 @@ from balafre.base.numbers import plain
 from balafre.campaign.state import State
 from balafre.rules import armour, bleeding, checks, health, sheets
 from balafre.rules.character import Character, Sheet
-from balafre.rules.model import GRADES, WEAPON_TYPES, Body, Condition, Edition, Grade, Location, Rules
+from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Body, Condition, Edition, Grade, Location, Rules
 
 
 class Part(Struct, frozen=True):

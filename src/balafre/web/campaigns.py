@@ -15,8 +15,8 @@ from balafre.campaign import backups, folder
 from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
 from balafre.exchange import archive
-from balafre.rules.loading import load_rules
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.loading import load_rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import EDITIONS, FIELDS
 from balafre.web import shelf
 from balafre.web.access import AnyRequest, table_of

@@ -12,7 +12,7 @@ from balafre.campaign import commands as c
 from balafre.campaign.journal import Expect
 from balafre.campaign.state import State
 from balafre.exchange import bestiary
-from balafre.rules.model import GRADES, Rules, Settings
+from balafre.rules.ruleset.model import GRADES, Rules, Settings
 from balafre.rules.sheets import CLEARABLE, SWITCHES, WORDS, SheetFields
 from balafre.rules.terms import FIELDS
 from balafre.text.language import Language

@@ -9,7 +9,7 @@ from litestar.response import Redirect, ServerSentEvent
 
 from balafre.base.numbers import parse_whole
 from balafre.campaign.replay import AMENDABLE
-from balafre.rules.model import Location
+from balafre.rules.ruleset.model import Location
 from balafre.text.narration import Narrator
 from balafre.views.difference import compare
 from balafre.views.log import Line, line_of, lines_of

@@ -12,8 +12,8 @@ from balafre.lab import budgets
 from balafre.lab.scenario import Scenario, from_cast, parse_scenario
 from balafre.lab.variation import group_of, under
 from balafre.lab.volley import ask
-from balafre.rules.loading import with_settings
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.loading import with_settings
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import score_field
 from balafre.rules.terms import DAMAGE_TYPES, FIELDS, NONE
 from balafre.text import lab_reports

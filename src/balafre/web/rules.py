@@ -9,8 +9,8 @@ from litestar.params import RawBody
 from balafre.base import limits
 from balafre.base.files import decode
 from balafre.campaign.commands import ChangeRules
-from balafre.rules.loading import differences, parse_rules
-from balafre.rules.provenance import provenance, rules_of
+from balafre.rules.ruleset.loading import differences, parse_rules
+from balafre.rules.ruleset.provenance import provenance, rules_of
 from balafre.text.language import Language
 from balafre.text.rules_file import starting_file
 from balafre.web import playing

@@ -52,7 +52,7 @@ def bestiary(session: Session, action: str, words: tuple[str, ...], count: int |
 
 def _list(session: Session) -> None:
     from balafre.exchange.bestiary import entries
-    from balafre.rules.loading import preset
+    from balafre.rules.ruleset.loading import preset
 
     say = session.say
     rules = session.journal.state.rules if session.path.exists() else preset("pools")

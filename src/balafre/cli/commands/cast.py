@@ -23,7 +23,7 @@ Pairs = tuple[tuple[str, str], ...]
 @click.option("--rules", "--regles", "rules", default="pools", shell_complete=among(EDITIONS))
 @options.settings()
 def new(session: Session, rules: str, settings: Pairs) -> None:
-    from balafre.rules.loading import load_rules, with_settings
+    from balafre.rules.ruleset.loading import load_rules, with_settings
 
     chosen, path = with_settings(load_rules(rules), dict(settings)), session.path
     if os.path.lexists(path):

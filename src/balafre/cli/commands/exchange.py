@@ -14,7 +14,7 @@ from balafre.cli.entries import play
 from balafre.cli.framework import FILE, command
 from balafre.cli.session import Session
 from balafre.rules.character import Sheet
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import recruit
 
 _EXPORTS = (".json", ".csv", ".md")

@@ -13,7 +13,7 @@ from balafre.cli import options, tables
 from balafre.cli.entries import difference_lines
 from balafre.cli.framework import Decorator, command
 from balafre.cli.session import Session
-from balafre.rules.loading import load_rules
+from balafre.rules.ruleset.loading import load_rules
 from balafre.text.narration import Narrator
 from balafre.views.difference import compare, differences_json
 from balafre.views.story import Story, stories

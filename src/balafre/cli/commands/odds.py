@@ -46,7 +46,7 @@ def _volley(
     **fields: Any,
 ) -> "Volley":
     from balafre.lab.volley import ask, edition_of
-    from balafre.rules.loading import load_rules, with_settings
+    from balafre.rules.ruleset.loading import load_rules, with_settings
 
     chosen = with_settings(load_rules(rules or edition_of(fields)), dict(settings))
     return ask(chosen, fields, default_blows if blows is None else blows)

@@ -14,9 +14,9 @@ from balafre.cli import options, tables
 from balafre.cli.entries import play
 from balafre.cli.framework import FILE, among, command
 from balafre.cli.session import Session
-from balafre.rules.loading import differences, load_rules, parse_rules, preset, rules_file
-from balafre.rules.model import Rules
-from balafre.rules.provenance import RULES, provenance, rules_of
+from balafre.rules.ruleset.loading import differences, load_rules, parse_rules, preset, rules_file
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.ruleset.provenance import RULES, provenance, rules_of
 from balafre.rules.terms import FIELDS
 from balafre.text import rulebook
 from balafre.text.language import Language

@@ -64,7 +64,7 @@ def _play_line(session: Session, words: list[str]) -> None:
 @command("demo")
 @click.option("--rules", "--regles", "rules", default="pools", shell_complete=among(EDITIONS))
 def demo(session: Session, rules: str) -> None:
-    from balafre.rules.loading import load_rules
+    from balafre.rules.ruleset.loading import load_rules
 
     chosen = load_rules(rules)
     session.journal = Journal.in_memory(chosen)

@@ -12,8 +12,8 @@ from balafre.campaign.state import State
 from balafre.cli import options, tables
 from balafre.cli.framework import WHOLE, command
 from balafre.cli.session import Session
-from balafre.rules.model import Rules
-from balafre.rules.validation import span
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.ruleset.validation import span
 from balafre.text import phrases
 from balafre.text.language import Language, capital
 from balafre.views.status import Status, status_of, table_json

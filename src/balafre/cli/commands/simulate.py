@@ -33,7 +33,7 @@ def _question(*more: Decorator) -> Decorator:
 def _scenario(session: Session, scenario: Path | None, settings: Pairs) -> "Scenario":
     from balafre.lab.scenario import from_cast, load_scenario
     from balafre.lab.variation import under
-    from balafre.rules.loading import with_settings
+    from balafre.rules.ruleset.loading import with_settings
 
     if scenario:
         fight = load_scenario(scenario)

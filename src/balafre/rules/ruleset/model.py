@@ -60,7 +60,7 @@ class Penalty(Struct, frozen=True, omit_defaults=True):
     limb: Percent = 0
 
 
-class Effect(Penalty, frozen=True, omit_defaults=True):
+class WoundEffect(Penalty, frozen=True, omit_defaults=True):
     condition: Condition | None = None
     disables: bool = False
 
@@ -87,7 +87,7 @@ class Wounds(Struct, frozen=True):
     serious_per_critical: Annotated[int, Meta(ge=2, le=100)]
     shares: dict[Grade, Share]
     thresholds: dict[ZoneId, Thresholds]
-    effects: dict[Id, dict[Grade, Effect]]
+    effects: dict[Id, dict[Grade, WoundEffect]]
 
 
 class Rest(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from balafre.rules.model import Edition, Rules
+from balafre.rules.ruleset.model import Edition, Rules
 
 Provenance = Literal["source", "interpretation", "house"]
 

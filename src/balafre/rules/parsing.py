@@ -7,7 +7,7 @@ from balafre.rules import health
 from balafre.rules.blow import NOWHERE, Blow
 from balafre.rules.character import Character
 from balafre.rules.dice import parse_dice
-from balafre.rules.model import Rules
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import ANSWERS, DAMAGE_TYPES, FIELDS, NONE
 
 

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict, replace
 
-from balafre.base.documents import conform, merge, parse_toml, unknown_key
 from balafre.base.files import read_bytes
 from balafre.base.names import fold, nearest, pick
 from balafre.base.numbers import encode_fraction, within
 from balafre.base.refusal import Refusal, located
-from balafre.rules.model import Edition, Rules, Settings
-from balafre.rules.provenance import RULES
+from balafre.base.toml_files import conform, merge, parse_toml, unknown_key
+from balafre.rules.ruleset.model import Edition, Rules, Settings
+from balafre.rules.ruleset.provenance import RULES
+from balafre.rules.ruleset.validation import completed, must_use_effects, validate
 from balafre.rules.terms import EDITIONS, FIELDS
-from balafre.rules.validation import completed, must_use_effects, validate
 
 FORMAT = 1
 PRESETS = Path(__file__).parent / "presets"

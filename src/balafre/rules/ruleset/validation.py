@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from balafre.base.names import Named, fold
 from balafre.base.refusal import Refusal, located
-from balafre.rules.model import GRADES, HUMAN, Armour, Body, Location, Rules, ZoneId
+from balafre.rules.ruleset.model import GRADES, HUMAN, Armour, Body, Location, Rules, ZoneId
 from balafre.rules.terms import NONE
 
 N = TypeVar("N", bound=Named)
