@@ -19,7 +19,7 @@ editions = st.sampled_from(["pools", "wounds"])
 seeds = st.integers(0, 2**32)
 
 
-class Deed(NamedTuple):
+class Action(NamedTuple):
     fields: dict
     seed: int
 
@@ -29,7 +29,7 @@ def newcomer(edition, seat):
     score = {"con": 14 + 2 * seat} if edition == "pools" else {"ste": 70 + 10 * seat}
     armour = ["mail-gambeson", "leather", None, "gambeson"][seat]
     sheet = {"armour": armour, "skill": 80, "damage": "2d6", "type": "blunt", "minor": seat == 3}
-    return Deed({"kind": "add", "name": NAMES[seat], "perception": seat + 1} | score | sheet, 0)
+    return Action({"kind": "add", "name": NAMES[seat], "perception": seat + 1} | score | sheet, 0)
 
 
 def damage(dice):
@@ -66,7 +66,7 @@ def any_deed(dice):
         (0.3, "remove", {"name": who}),
     ]
     ((_, kind, fields),) = dice.choices(weighted, [row[0] for row in weighted])
-    return Deed({"kind": kind} | fields, dice.getrandbits(32))
+    return Action({"kind": kind} | fields, dice.getrandbits(32))
 
 
 def attempt(journal, deed):
@@ -105,19 +105,19 @@ def any_correction(dice, journal):
     with journal.reading() as store:
         kind = store.entry(entry).kind
     if kind not in ("hit", "attack", "heal", "staunch", "check") or dice.random() < 0.25:
-        return Deed({"kind": "void", "entry": entry}, 0)
+        return Action({"kind": "void", "entry": entry}, 0)
     chosen = dice.sample(sorted(change), dice.choice([1, 1, 2]))
-    return Deed({"kind": "amend", "entry": entry} | {key: change[key] for key in chosen}, 0)
+    return Action({"kind": "amend", "entry": entry} | {key: change[key] for key in chosen}, 0)
 
 
 def any_command(dice, journal):
     owing = [each.sheet.perception - 1 for each in journal.state.cast.values() if each.checks]
     if owing and dice.random() < 0.4:
         answer = dice.choice(["pass", "fail", "roll"])
-        return Deed({"kind": "check", "name": dice.choice(owing), "answer": answer}, dice.getrandbits(32))
+        return Action({"kind": "check", "name": dice.choice(owing), "answer": answer}, dice.getrandbits(32))
     roll = dice.random()
     if roll < 0.15:
-        return Deed({"kind": dice.choice(["undo", "undo", "redo"])}, 0)
+        return Action({"kind": dice.choice(["undo", "undo", "redo"])}, 0)
     return any_correction(dice, journal) if roll < 0.4 else any_deed(dice)
 
 

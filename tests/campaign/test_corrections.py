@@ -1,6 +1,6 @@
 import pytest
 
-from balafre.campaign import replay
+from balafre.campaign.history import replay
 
 
 @pytest.fixture

@@ -4,11 +4,11 @@ from random import Random
 
 from hypothesis import given, settings
 
-from balafre.campaign.hindsight import timeline, what_if
+from balafre.campaign.history.timeline import timeline, what_if
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset, with_settings
 from tests.campaign.fights import (
-    Deed,
+    Action,
     any_command,
     any_deed,
     attempt,
@@ -36,7 +36,7 @@ def as_meant(done):
     meant = {}
     for entry, (fields, seed) in standing.items():
         if fields["kind"] not in ("amend", "void"):
-            meant[entry] = Deed(dict(fields), seed)
+            meant[entry] = Action(dict(fields), seed)
         elif fields["kind"] == "amend" and fields["entry"] in meant:
             old = meant[fields["entry"]].fields
             for key in fields.keys() - {"kind", "entry"}:

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from balafre import Campaign
-from balafre.campaign import backups, database
+from balafre.campaign.storage import backups, database
 
 
 def version(path):

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from balafre.base.refusal import Refusal
-from balafre.campaign import database
 from balafre.campaign.commands import Add, Hit
 from balafre.campaign.journal import Journal
+from balafre.campaign.storage import database
 
 # A dry run first loads all that the command needs, which the process may be unable to read afterwards.
 HINDERED = """

@@ -4,7 +4,7 @@ import resource
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from balafre.campaign import backups
+from balafre.campaign.storage import backups
 from tests.durability.writer import SEEDS_EACH, post_blow, saved_seeds, start_writer
 from tests.table import Served
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from balafre.campaign.folder import made_data_folder
+from balafre.campaign.storage.folder import made_data_folder
 from balafre.exchange import bestiary
 from balafre.rules.character import Sheet
 from balafre.rules.ruleset.loading import preset

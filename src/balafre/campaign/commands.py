@@ -157,12 +157,12 @@ class Void(_Command, frozen=True):
     entry: int
 
 
-Deed = (
+Action = (
     Add | Import | Edit | Remove | Hit | Attack | Finish | Answer | Turn | Fight
     | Staunch | Heal | Wake | Rest | Repair | ChangeRules
 )  # fmt: skip
 Correction = Amend | Void
-Command = Deed | Correction | Undo | Redo
+Command = Action | Correction | Undo | Redo
 
 
 def kind_of(command: Command) -> str:

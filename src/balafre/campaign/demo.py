@@ -1,10 +1,10 @@
 """A short fight that shows most of the rules, and leaves the GM something to do."""
 
-from balafre.campaign.commands import Add, Answer, Attack, Deed, Fight, Hit, Staunch, Turn
+from balafre.campaign.commands import Action, Add, Answer, Attack, Fight, Hit, Staunch, Turn
 from balafre.rules.ruleset.model import Edition
 
 
-def demo_commands(edition: Edition, title: str) -> list[Deed]:
+def demo_commands(edition: Edition, title: str) -> list[Action]:
     pools = edition == "pools"
 
     def add(

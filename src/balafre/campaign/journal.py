@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from balafre.base import limits
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
-from balafre.campaign import database
 from balafre.campaign.commands import Answer, Command
 from balafre.campaign.draft import find
 from balafre.campaign.resolve import resolve
 from balafre.campaign.state import Entry, State
-from balafre.campaign.store import Store
+from balafre.campaign.storage import database
+from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import FIELDS
 

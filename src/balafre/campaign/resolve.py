@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
-from balafre.campaign.deeds import perform
 from balafre.campaign.draft import Draft
+from balafre.campaign.handlers.dispatch import perform
 from balafre.campaign.state import Cursor, Entry, State
-from balafre.campaign.store import Store
+from balafre.campaign.storage.store import Store
 
 
 def resolve(store: Store, state: State, command: c.Command, seed: int) -> Entry:
@@ -18,7 +18,7 @@ def resolve(store: Store, state: State, command: c.Command, seed: int) -> Entry:
     if isinstance(command, c.Redo):
         return _redo(store, state, blank)
     if isinstance(command, c.Amend | c.Void):
-        from balafre.campaign.corrections import correct
+        from balafre.campaign.history.corrections import correct
 
         return correct(store, state, blank, command)
     draft = Draft(state, number, seed)

@@ -55,7 +55,7 @@ class State(Struct, frozen=True):
             cast = dict(sorted(cast.items()))
         return replace(self, cast=cast, clock=change.clock or self.clock, rules=change.rules or self.rules)
 
-    def after(self, entry: "Effect") -> "State":
+    def after(self, entry: "Transition") -> "State":
         return replace(self.changed(entry.after), head=entry.id, cursor=entry.cursor)
 
     def change_to(self, other: "State") -> Change:
@@ -78,7 +78,7 @@ class Lost(Struct, frozen=True):
     values: dict[str, Any] = {}
 
 
-class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Transition(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The part of an entry that loading needs. Applying it calls no rule."""
 
     id: int
@@ -86,7 +86,7 @@ class Effect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     cursor: Cursor = Cursor()
 
 
-class Entry(Effect, frozen=True, kw_only=True, omit_defaults=True):
+class Entry(Transition, frozen=True, kw_only=True, omit_defaults=True):
     """`names` are those of the characters concerned, by id. `target` is the entry undone or corrected."""
 
     command: Command

@@ -38,7 +38,7 @@ class Session:
     def path(self) -> Path:
         if self.named_path:
             return self.named_path
-        from balafre.campaign.folder import default_campaign
+        from balafre.campaign.storage.folder import default_campaign
 
         return default_campaign()
 

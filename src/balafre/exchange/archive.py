@@ -10,7 +10,7 @@ from balafre.base.files import check_size
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import Entry, State
-from balafre.campaign.store import encode
+from balafre.campaign.storage.store import encode
 from balafre.exchange import versioned
 from balafre.exchange.history import Auditor
 from balafre.rules.ruleset.loading import verified

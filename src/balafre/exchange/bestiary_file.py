@@ -9,8 +9,8 @@ import msgspec
 
 from balafre.base.files import check_size, read_bytes, write_bytes
 from balafre.base.refusal import Refusal
-from balafre.campaign import database
-from balafre.campaign.folder import data_folder, made_data_folder
+from balafre.campaign.storage import database
+from balafre.campaign.storage.folder import data_folder, made_data_folder
 from balafre.exchange import versioned
 from balafre.rules.sheets import Recruit
 

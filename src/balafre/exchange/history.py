@@ -11,11 +11,11 @@ from balafre.base import limits
 from balafre.base.names import fold, is_unprintable, tidy
 from balafre.base.refusal import Refusal, located
 from balafre.campaign import commands as c
-from balafre.campaign.replay import amended
+from balafre.campaign.handlers.rules_change import must_suit
+from balafre.campaign.history.replay import amended
 from balafre.campaign.resolve import resolve
-from balafre.campaign.ruling import must_suit
 from balafre.campaign.state import Change, Cursor, Entry, State
-from balafre.campaign.store import Store
+from balafre.campaign.storage.store import Store
 from balafre.rules import sheets
 from balafre.rules.character import Character, Sheet
 from balafre.rules.ruleset.loading import verified

@@ -8,7 +8,7 @@ from msgspec import json
 from balafre.campaign.commands import Command
 from balafre.campaign.journal import Expect, Journal, Played
 from balafre.campaign.state import Entry
-from balafre.campaign.store import Marks, Store
+from balafre.campaign.storage.store import Marks, Store
 from balafre.rules.steps import Step
 from balafre.views.difference import compare, differences_json
 from balafre.views.status import table_json

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from balafre.campaign.state import State
-from balafre.campaign.store import Store
+from balafre.campaign.storage.store import Store
 from balafre.rules import health
 from balafre.rules.character import Character
 from balafre.rules.ruleset.model import Rules

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from balafre.campaign.hindsight import Timeline
+from balafre.campaign.history.timeline import Timeline
 from balafre.rules import health
 from balafre.rules.steps import Step
 

@@ -13,7 +13,7 @@ from litestar.response import Redirect
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
-from balafre.campaign.folder import made_data_folder
+from balafre.campaign.storage.folder import made_data_folder
 from balafre.web.table import Reading, Table, digest
 
 Connection = ASGIConnection[Any, Any, Any, Any]

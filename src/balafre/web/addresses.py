@@ -13,7 +13,7 @@ import ifaddr
 
 from balafre.base.files import write_bytes
 from balafre.base.refusal import Refusal
-from balafre.campaign.folder import data_folder
+from balafre.campaign.storage.folder import data_folder
 
 FIRST_PORT = 8765
 LOOPBACK = "127.0.0.1"

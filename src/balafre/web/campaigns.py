@@ -11,9 +11,9 @@ from litestar.params import RawBody
 from balafre.base.files import os_refusal, write_bytes
 from balafre.base.names import pick
 from balafre.base.refusal import Refusal
-from balafre.campaign import backups, folder
 from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
+from balafre.campaign.storage import backups, folder
 from balafre.exchange import archive
 from balafre.rules.ruleset.loading import load_rules
 from balafre.rules.ruleset.model import Rules

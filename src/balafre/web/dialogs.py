@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
-from balafre.campaign.replay import AMENDABLE, amended
-from balafre.campaign.store import Store
+from balafre.campaign.history.replay import AMENDABLE, amended
+from balafre.campaign.storage.store import Store
 from balafre.exchange import bestiary
 from balafre.rules.blow import NOWHERE
 from balafre.rules.character import Character

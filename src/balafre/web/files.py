@@ -10,8 +10,8 @@ from litestar.params import RawBody
 from balafre.base import limits
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Import
-from balafre.campaign.folder import SUFFIX
 from balafre.campaign.state import State
+from balafre.campaign.storage.folder import SUFFIX
 from balafre.exchange.archive import export_campaign
 from balafre.exchange.cast_csv import cast_csv
 from balafre.exchange.markdown import fight_markdown

@@ -8,7 +8,7 @@ from litestar.params import RawBody
 from litestar.response import Redirect, ServerSentEvent
 
 from balafre.base.numbers import parse_whole
-from balafre.campaign.replay import AMENDABLE
+from balafre.campaign.history.replay import AMENDABLE
 from balafre.rules.ruleset.model import Location
 from balafre.text.narration import Narrator
 from balafre.views.difference import compare

@@ -3,7 +3,7 @@
 from litestar import Response, get, post
 from litestar.params import RawBody
 
-from balafre.campaign.hindsight import timeline, what_if
+from balafre.campaign.history.timeline import timeline, what_if
 from balafre.render.hp_chart import hp_chart
 from balafre.text.narration import Narrator
 from balafre.views.difference import compare

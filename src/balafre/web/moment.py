@@ -5,7 +5,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from balafre.campaign.state import State
-from balafre.campaign.store import Store
+from balafre.campaign.storage.store import Store
 from balafre.views.players import Episode, Glimpse, glimpses, on_shared_screen, own_story
 from balafre.views.status import Status, status_of
 

@@ -1,7 +1,7 @@
 """Every screen tells the same recent entries again after each blow. They are read and decoded once."""
 
 from balafre.campaign.state import Entry
-from balafre.campaign.store import Marks, Store
+from balafre.campaign.storage.store import Marks, Store
 
 _MOST_KEPT = 500
 

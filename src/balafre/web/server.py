@@ -11,8 +11,8 @@ from typing import NamedTuple
 import uvicorn
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.folder import default_campaign
 from balafre.campaign.invites import join_path
+from balafre.campaign.storage.folder import default_campaign
 from balafre.web import addresses
 from balafre.web.access import gm_token
 from balafre.web.app import application

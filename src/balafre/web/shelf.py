@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from balafre.base.names import fold, tidy
 from balafre.base.refusal import Refusal
-from balafre.campaign import backups, folder
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
+from balafre.campaign.storage import backups, folder
 from balafre.rules.terms import FIELDS
 from balafre.web.table import Table, key_of
 

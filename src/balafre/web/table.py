@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from balafre.base.refusal import Refusal
-from balafre.campaign import backups, invites
+from balafre.campaign import invites
 from balafre.campaign.journal import Journal
-from balafre.campaign.store import Store
+from balafre.campaign.storage import backups
+from balafre.campaign.storage.store import Store
 from balafre.web.addresses import LOOPBACK, lan_addresses
 from balafre.web.moment import Moment
 from balafre.web.recall import Recall

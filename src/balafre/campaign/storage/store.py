@@ -10,7 +10,7 @@ import msgspec
 
 from balafre.base.numbers import decode_fraction, encode_fraction
 from balafre.base.refusal import Refusal
-from balafre.campaign.state import Cursor, Effect, Entry, State
+from balafre.campaign.state import Cursor, Entry, State, Transition
 
 T = TypeVar("T")
 
@@ -81,7 +81,7 @@ class Store:
     def advance(self, state: State, last: int = _LAST) -> State:
         query = "SELECT body, crc FROM entries WHERE id > ? AND id <= ? ORDER BY id"
         for body, crc in self.connection.execute(query, (state.head, last)):
-            effect = self._decode(body, crc, Effect)
+            effect = self._decode(body, crc, Transition)
             if effect.id != state.head + 1:
                 raise self.damaged(f"entry {state.head + 1}")
             state = state.after(effect)

@@ -135,7 +135,7 @@ def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
         return
     if found not in MIGRATIONS:
         raise Refusal("not-a-campaign", path=path)
-    from balafre.campaign.backups import rotate
+    from balafre.campaign.storage.backups import rotate
 
     rotate(connection, path, f"format-{found}")
     with transaction(connection, "IMMEDIATE"):

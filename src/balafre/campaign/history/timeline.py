@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from balafre.campaign.handlers.rules_change import must_suit
+from balafre.campaign.history.replay import Replayed, again, loss_of, replay, rewind
 from balafre.campaign.journal import Journal
-from balafre.campaign.replay import Replayed, again, loss_of, replay, rewind
-from balafre.campaign.ruling import must_suit
 from balafre.campaign.state import Lost, State
 from balafre.rules.aftermath import settle
 from balafre.rules.ruleset.loading import with_settings

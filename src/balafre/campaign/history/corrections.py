@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import find
-from balafre.campaign.replay import AMENDABLE, Replayed, loss_of, replay, rewind
+from balafre.campaign.history.replay import AMENDABLE, Replayed, loss_of, replay, rewind
 from balafre.campaign.state import Entry, Lost, State
-from balafre.campaign.store import Store
+from balafre.campaign.storage.store import Store
 from balafre.rules import health
 from balafre.rules.steps import Step, step
 

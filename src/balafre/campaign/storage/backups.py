@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from balafre.campaign import database
+from balafre.campaign.storage import database
 
 KEPT = 10
 _STAMP = "%Y-%m-%d_%H%M%S_%f"

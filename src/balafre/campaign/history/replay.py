@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from balafre.base.numbers import encode_fraction
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
-from balafre.campaign.deeds import perform
 from balafre.campaign.draft import Draft
+from balafre.campaign.handlers.dispatch import perform
 from balafre.campaign.state import Entry, Lost, State
-from balafre.campaign.store import Store
+from balafre.campaign.storage.store import Store
 from balafre.rules.steps import Step
 from balafre.rules.terms import FIELDS
 
@@ -52,7 +52,7 @@ class Replayed(NamedTuple):
     state: State
     steps: list[Step]
     refusal: Refusal | None = None
-    spelt_out: c.Deed | None = None
+    spelt_out: c.Action | None = None
 
 
 def rewind(store: Store, state: State, since: int) -> Past:

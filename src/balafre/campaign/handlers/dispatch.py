@@ -6,9 +6,9 @@ from balafre.base import limits
 from balafre.base.names import pick, tidy
 from balafre.base.numbers import parse_number, within
 from balafre.base.refusal import Refusal
-from balafre.campaign import cast, ruling
 from balafre.campaign import commands as c
 from balafre.campaign.draft import Draft
+from balafre.campaign.handlers import cast, rules_change
 from balafre.campaign.state import Clock
 from balafre.rules import aftermath, armour, bleeding, care, checks, parsing, sheets
 from balafre.rules.attack import attack
@@ -17,7 +17,7 @@ from balafre.rules.ruleset.model import GRADES
 from balafre.rules.terms import FIELDS, GRADE_NAMES, HELPLESS
 
 
-def perform(draft: Draft, command: c.Deed) -> c.Deed:
+def perform(draft: Draft, command: c.Action) -> c.Action:
     match command:
         case c.Add():
             return cast.add(draft, command)
@@ -28,7 +28,7 @@ def perform(draft: Draft, command: c.Deed) -> c.Deed:
         case c.Remove():
             return cast.remove(draft, command)
         case c.ChangeRules():
-            return ruling.change_rules(draft, command)
+            return rules_change.change_rules(draft, command)
         case c.Hit():
             return _hit(draft, command)
         case c.Attack():

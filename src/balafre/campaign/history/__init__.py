@@ -1,0 +1,1 @@
+"""The past: correcting it, and reading it as corrected."""

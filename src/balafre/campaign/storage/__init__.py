@@ -1,0 +1,1 @@
+"""The campaign's file, its backups, and the folder that holds them."""
