@@ -19,11 +19,11 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from balafre.lab.curve import exact_curve
-from balafre.lab.kernel.layout import CURSOR
-from balafre.lab.kernel.stream import begin, below
+from balafre.lab.exact.curve import exact_curve
 from balafre.lab.scenario import load_scenario
-from balafre.lab.simulation import simulate
+from balafre.lab.simulation.fights import simulate
+from balafre.lab.simulation.kernel.layout import CURSOR
+from balafre.lab.simulation.kernel.stream import begin, below
 from balafre.lab.volley import ask, edition_of
 from balafre.rules.ruleset.loading import preset
 from benchmarks.lab_icepool import Question

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from balafre.lab.runner import Worker
 from balafre.lab.scenario import load_scenario, parse_scenario
-from balafre.lab.simulation import prepare, simulate
+from balafre.lab.simulation.fights import prepare, simulate
+from balafre.lab.simulation.runner import Worker
 from balafre.rules import armour, bleeding, health
 from balafre.rules.attack import attack_penalty
 from balafre.rules.character import Character, Injury, Sheet, Wound

@@ -6,7 +6,7 @@ import pytest
 
 from balafre.base.refusal import Refusal
 from balafre.lab.scenario import load_scenario, parse_scenario
-from balafre.text.lab_sweeps import typed_sweep
+from balafre.text.lab.sweeps import typed_sweep
 from balafre.text.language import Language
 from tests.lab import house
 

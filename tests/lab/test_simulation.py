@@ -15,7 +15,7 @@ from balafre.lab.odds import odds
 from balafre.lab.progress import Progress
 from balafre.lab.results import mean_length, proportion
 from balafre.lab.scenario import load_scenario
-from balafre.lab.simulation import compare, simulate
+from balafre.lab.simulation.fights import compare, simulate
 from balafre.lab.variation import sweep
 from balafre.lab.volley import ask
 from balafre.rules import bleeding, health

@@ -11,7 +11,7 @@ from balafre.lab import budgets
 from balafre.lab.scenario import load_scenario
 from balafre.lab.volley import ask
 from balafre.rules.ruleset.loading import preset
-from balafre.web.lab_tasks import Status, Task, work
+from balafre.web.lab.tasks import Status, Task, work
 from tests.lab.house import MELEE
 
 ENDLESS = Task("danger", load_scenario(MELEE), budgets.FIGHTS, 1)

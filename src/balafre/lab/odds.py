@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from balafre.base import limits
 from balafre.base.refusal import Refusal
 from balafre.lab import budgets
-from balafre.lab.curve import OverBudget, exact_curve
-from balafre.lab.one_blow import one_blow
+from balafre.lab.exact.curve import OverBudget, exact_curve
+from balafre.lab.exact.one_blow import one_blow
 from balafre.lab.progress import SILENT, Progress
 from balafre.lab.results import Estimate, Odds, Ranking, exactly, fresh_seed, proportion
 from balafre.lab.scenario import Scenario, Side
@@ -31,9 +31,9 @@ def odds(volley: Volley, seed: int | None = None, progress: Progress = SILENT) -
 
 def simulated_curve(volley: Volley, trials: int, seed: int, progress: Progress = SILENT) -> list[Estimate]:
     # Exact odds do without Numba, which takes a while to load.
-    from balafre.lab.kernel.entries import volleys
-    from balafre.lab.runner import run
-    from balafre.lab.simulation import prepare
+    from balafre.lab.simulation.fights import prepare
+    from balafre.lab.simulation.kernel.entries import volleys
+    from balafre.lab.simulation.runner import run
 
     skill = _NEVER_MISSES if volley.skill is None else volley.skill
     sheet = replace(volley.target.sheet, skill=skill, damage=str(volley.damage), type=volley.type)

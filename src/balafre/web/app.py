@@ -8,20 +8,8 @@ from litestar.static_files import create_static_files_router
 
 from balafre.base.refusal import Refusal
 from balafre.render.templating import STATIC
-from balafre.web import (
-    access,
-    api,
-    campaigns,
-    dialogs,
-    files,
-    gm,
-    history,
-    lab,
-    openapi,
-    pages,
-    players,
-    rules,
-)
+from balafre.web import access, api, campaigns, dialogs, files, gm, history, openapi, pages, players, rules
+from balafre.web.lab import routes as lab
 from balafre.web.plain_forms import plain_forms
 from balafre.web.table import Table
 

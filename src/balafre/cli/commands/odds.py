@@ -7,8 +7,8 @@ import click
 
 from balafre.cli import options
 from balafre.cli.framework import Decorator, command, several
-from balafre.cli.lab_output import deliver, outputs
-from balafre.cli.lab_progress import progress
+from balafre.cli.lab.output import deliver, outputs
+from balafre.cli.lab.progress import progress
 from balafre.cli.session import Session
 from balafre.lab import budgets
 
@@ -57,7 +57,7 @@ def _volley(
 def exact(session: Session, csv: Path | None, plot: Path | None, **question: Any) -> None:
     volley = _volley(budgets.DEFAULT_BLOWS, **question)
     from balafre.lab.odds import odds
-    from balafre.text.lab_reports import odds_report
+    from balafre.text.lab.reports import odds_report
 
     with progress(session) as shown:
         answer = odds(volley, session.seed, shown)
@@ -69,7 +69,7 @@ def exact(session: Session, csv: Path | None, plot: Path | None, **question: Any
 def armours(session: Session, csv: Path | None, plot: Path | None, **question: Any) -> None:
     volley = _volley(budgets.DEFAULT_ARMOUR_BLOWS, **question)
     from balafre.lab.odds import rank_armours
-    from balafre.text.lab_reports import armours_report
+    from balafre.text.lab.reports import armours_report
 
     with progress(session) as shown:
         answer = rank_armours(volley, session.seed, shown)

@@ -8,8 +8,8 @@ import click
 from balafre.base.refusal import Refusal
 from balafre.cli import options
 from balafre.cli.framework import FILE, PAIR, WHOLE, Decorator, command, several
-from balafre.cli.lab_output import deliver, outputs
-from balafre.cli.lab_progress import progress
+from balafre.cli.lab.output import deliver, outputs
+from balafre.cli.lab.progress import progress
 from balafre.cli.session import Session
 from balafre.lab import budgets
 
@@ -49,8 +49,8 @@ def one(
     session: Session, scenario: Path | None, settings: Pairs, fights: int, threads: int | None, **files: Any
 ) -> None:
     fight = _scenario(session, scenario, settings)
-    from balafre.lab.simulation import simulate
-    from balafre.text.lab_reports import simulation_report
+    from balafre.lab.simulation.fights import simulate
+    from balafre.text.lab.reports import simulation_report
 
     with progress(session) as shown:
         answer = simulate(fight, fights, session.seed, threads, shown)
@@ -68,14 +68,14 @@ def several_values(
     threads: int | None,
     **files: Any,
 ) -> None:
-    from balafre.text.lab_sweeps import typed_sweep
+    from balafre.text.lab.sweeps import typed_sweep
 
     if len(vary) != 1:
         raise Refusal("lab.error.one-vary")
     fight = _scenario(session, scenario, settings)
     sweep = typed_sweep(fight, *vary[0], Path())
-    from balafre.lab.simulation import compare
-    from balafre.text.lab_reports import comparison_report
+    from balafre.lab.simulation.fights import compare
+    from balafre.text.lab.reports import comparison_report
 
     with progress(session) as shown:
         answer = compare(sweep, fights, session.seed, threads, shown)

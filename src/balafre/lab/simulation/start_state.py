@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from balafre.lab.kernel import layout
-from balafre.lab.kernel.layout import State, Tables
 from balafre.lab.scenario import Scenario
-from balafre.lab.shelves import scaled
-from balafre.lab.tables import limb_order
+from balafre.lab.simulation.kernel import layout
+from balafre.lab.simulation.kernel.layout import State, Tables
+from balafre.lab.simulation.shared_tables import scaled
+from balafre.lab.simulation.tables import limb_order
 from balafre.rules import armour, bleeding, health
 from balafre.rules.character import Character
 from balafre.rules.ruleset.model import GRADES, Rules

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from balafre.lab import budgets, damage, probes
-from balafre.lab.damage import Chances
+from balafre.lab import budgets, probes
+from balafre.lab.exact import damage
+from balafre.lab.exact.damage import Chances
+from balafre.lab.exact.vitals import Whole, vitals
 from balafre.lab.progress import SILENT, Progress
-from balafre.lab.vitals import Whole, vitals
 from balafre.lab.volley import Volley, chance_of
 from balafre.rules import health
 from balafre.rules.ruleset.model import ZoneId

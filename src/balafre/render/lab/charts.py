@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from balafre.render.lab_panels import Bars, Panel, Plot
-from balafre.text.lab_reports import Report
+from balafre.render.lab.panels import Bars, Panel, Plot
+from balafre.text.lab.reports import Report
 
 _CREATOR = "Balafre odds lab"
 _PAINTS = {

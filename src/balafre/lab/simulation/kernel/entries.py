@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from balafre.lab.kernel.blows import conscious, lands, roll_checks, strike
-from balafre.lab.kernel.compiling import entry, inlined, source_digest
-from balafre.lab.kernel.layout import Array, State, Tables, Tally
-from balafre.lab.kernel.melee import count_fates, fight
-from balafre.lab.kernel.stream import begin
+from balafre.lab.simulation.kernel.blows import conscious, lands, roll_checks, strike
+from balafre.lab.simulation.kernel.compiling import entry, inlined, source_digest
+from balafre.lab.simulation.kernel.layout import Array, State, Tables, Tally
+from balafre.lab.simulation.kernel.melee import count_fates, fight
+from balafre.lab.simulation.kernel.stream import begin
 
 # Tables, state, the state's block, that block at the start, tally, seed, first, end, most turns or blows.
 Kernel = Callable[[Tables, State, Array, Array, Tally, int, int, int, int], int]

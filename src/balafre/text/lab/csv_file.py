@@ -4,8 +4,8 @@ import csv
 from collections.abc import Callable
 from io import StringIO
 
-from balafre.lab.documents import rows
 from balafre.lab.results import Answer
+from balafre.lab.serialising import rows
 from balafre.text.language import Language
 
 

@@ -3,13 +3,13 @@
 from balafre.base.names import Named
 from balafre.base.numbers import within
 from balafre.lab import budgets
-from balafre.lab.kernel.entries import fights as kernel
-from balafre.lab.opening import opening
 from balafre.lab.progress import SILENT, Progress
 from balafre.lab.results import Comparison, Fate, Simulation, fresh_seed, mean_length, proportion
-from balafre.lab.runner import Job, run
 from balafre.lab.scenario import Scenario
-from balafre.lab.tables import fill
+from balafre.lab.simulation.kernel.entries import fights as kernel
+from balafre.lab.simulation.runner import Job, run
+from balafre.lab.simulation.start_state import opening
+from balafre.lab.simulation.tables import fill
 from balafre.lab.variation import Sweep
 
 _FIGHTS = Named(fr="nombre de combats", en="number of fights")

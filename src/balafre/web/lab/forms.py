@@ -16,12 +16,12 @@ from balafre.rules.ruleset.loading import with_settings
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import score_field
 from balafre.rules.terms import DAMAGE_TYPES, FIELDS, NONE
-from balafre.text import lab_reports
-from balafre.text.lab_reports import Report
-from balafre.text.lab_sweeps import typed_sweep
+from balafre.text.lab import reports
+from balafre.text.lab.reports import Report
+from balafre.text.lab.sweeps import typed_sweep
 from balafre.text.language import Language
 from balafre.web.forms import Form, setting_fields, settings_of
-from balafre.web.lab_tasks import Task
+from balafre.web.lab.tasks import Task
 
 QUESTIONS = ("danger", "compare", "odds", "armours")
 DEFENCES = ("shield", "spl_modifier", "ced_bonus", "ca_bonus", "resistance")
@@ -75,14 +75,14 @@ def question_of(say: Language, state: State, form: Form, file: bytes) -> Questio
             fields | {"minor": form.flag("minor")},
             budgets.DEFAULT_BLOWS if blows is None else blows,
         )
-        report = lab_reports.odds_report if asked == "odds" else lab_reports.armours_report
+        report = reports.odds_report if asked == "odds" else reports.armours_report
         return Question(task(volley), volley.rules, partial(report, say, volley))
     fight = scenario_of(say, state, form, file)
     if asked == "danger":
-        return Question(task(fight), fight.rules, partial(lab_reports.simulation_report, say, fight))
+        return Question(task(fight), fight.rules, partial(reports.simulation_report, say, fight))
     key, whose = form.text("vary") or "", form.text("whose")
     sweep = typed_sweep(fight, f"{whose}.{key}" if whose else key, ";".join(form.all("values")), None)
-    return Question(task(sweep), fight.rules, partial(lab_reports.comparison_report, say, fight))
+    return Question(task(sweep), fight.rules, partial(reports.comparison_report, say, fight))
 
 
 def groups_of(scenario: Scenario) -> list[str]:

@@ -17,16 +17,16 @@ from balafre.campaign.state import State
 from balafre.exchange.cells import as_text
 from balafre.lab import budgets
 from balafre.lab.results import Answer
-from balafre.render.lab_panels import panels
-from balafre.text import lab_numbers
-from balafre.text.lab_csv import answer_csv
-from balafre.text.lab_reports import stakes
+from balafre.render.lab.panels import panels
+from balafre.text.lab import chances
+from balafre.text.lab.csv_file import answer_csv
+from balafre.text.lab.reports import stakes
 from balafre.text.language import Language
-from balafre.web import lab_forms
 from balafre.web.access import AnyRequest, table_of
 from balafre.web.gm import query_of
-from balafre.web.lab_forms import QUESTIONS, Question
-from balafre.web.lab_tasks import Status, work
+from balafre.web.lab import forms
+from balafre.web.lab.forms import QUESTIONS, Question
+from balafre.web.lab.tasks import Status, work
 from balafre.web.pages import fragment, language_of, page
 from balafre.web.playing import campaign_for
 
@@ -52,16 +52,16 @@ def lab(request: AnyRequest) -> Response[Any]:
         asked=asked,
         rules=state.rules,
         sheets=living,
-        offers=lab_forms,
+        offers=forms,
         budgets=budgets,
-        numbers=lab_numbers,
+        numbers=chances,
     )
 
 
 @post("/lab/groups", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
 def groups(request: AnyRequest, body: RawBody) -> list[str]:
-    scenario = lab_forms.scenario_of(language_of(request), _state(request), query_of(request), body)
-    return lab_forms.groups_of(scenario)
+    scenario = forms.scenario_of(language_of(request), _state(request), query_of(request), body)
+    return forms.groups_of(scenario)
 
 
 @post("/lab/run", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
@@ -70,7 +70,7 @@ def run(request: AnyRequest, body: RawBody) -> Response[Any]:
     JSON object: `status` and `done` while the work lasts, then `html` or `error`. Hanging up cancels."""
     state, form = _state(request), query_of(request)
     try:
-        question = lab_forms.question_of(language_of(request), state, form, body)
+        question = forms.question_of(language_of(request), state, form, body)
     except Refusal as refusal:
         if refusal.code != "lab.error.incomplete" or form.text("source") == "file":
             raise

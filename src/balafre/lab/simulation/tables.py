@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from balafre.lab import probes
-from balafre.lab.kernel import layout
-from balafre.lab.kernel.layout import Tables, records
 from balafre.lab.scenario import Scenario
-from balafre.lab.shelves import Shelves, scaled
+from balafre.lab.simulation.kernel import layout
+from balafre.lab.simulation.kernel.layout import Tables, records
+from balafre.lab.simulation.shared_tables import Shelves, scaled
 from balafre.rules import armour, bleeding, checks, health, wounds
 from balafre.rules.character import Character, Check
 from balafre.rules.dice import Dice, parse_dice

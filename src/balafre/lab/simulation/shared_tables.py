@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.lab import budgets, probes
-from balafre.lab.kernel import layout
-from balafre.lab.kernel.layout import Array
+from balafre.lab.simulation.kernel import layout
+from balafre.lab.simulation.kernel.layout import Array
 from balafre.rules import health
 from balafre.rules.character import Character
 from balafre.rules.ruleset.model import GRADES, Rules, ZoneId

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from balafre.lab.kernel.blows import conscious, fails, lands, roll_checks, strike
-from balafre.lab.kernel.compiling import inlined
-from balafre.lab.kernel.injuries import drain
-from balafre.lab.kernel.layout import AT_ONCE, DISABLED, EXACT, UP, State, Tables, Tally
-from balafre.lab.kernel.stream import below
+from balafre.lab.simulation.kernel.blows import conscious, fails, lands, roll_checks, strike
+from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.injuries import drain
+from balafre.lab.simulation.kernel.layout import AT_ONCE, DISABLED, EXACT, UP, State, Tables, Tally
+from balafre.lab.simulation.kernel.stream import below
 
 
 @inlined

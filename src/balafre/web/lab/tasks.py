@@ -35,7 +35,7 @@ class _Worker:
     def __init__(self) -> None:
         # In a session of its own, it is spared the Ctrl+C that is meant for the table.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "balafre.web.lab_worker"],
+            [sys.executable, "-P", "-m", "balafre.web.lab.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from balafre.lab import probes
-from balafre.lab.damage import Chances
+from balafre.lab.exact.damage import Chances
 from balafre.lab.volley import Volley
 from balafre.rules import checks, wounds
 from balafre.rules.character import Check, Injury, Wound

@@ -16,7 +16,7 @@ from balafre.cli.session import Session
 if TYPE_CHECKING:
     from balafre.lab.results import Answer
     from balafre.rules.ruleset.model import Rules
-    from balafre.text.lab_reports import Report
+    from balafre.text.lab.reports import Report
 
 _SUFFIXES = {"csv": (".csv",), "plot": (".svg", ".png")}
 # How a file that the lab wrote begins: no other is ever overwritten.
@@ -51,16 +51,16 @@ def outputs() -> Decorator:
 def deliver(
     session: Session, rules: "Rules", answer: "Answer", report: "Report", csv: Path | None, plot: Path | None
 ) -> None:
-    from balafre.lab.documents import document
+    from balafre.lab.serialising import document
 
     if csv:
         from balafre.exchange.cells import as_text
-        from balafre.text.lab_csv import answer_csv
+        from balafre.text.lab.csv_file import answer_csv
 
         write_bytes(csv, answer_csv(session.say, answer, as_text), overwrite=True)
     if plot:
-        from balafre.render.lab_charts import chart
-        from balafre.render.lab_panels import panels
+        from balafre.render.lab.charts import chart
+        from balafre.render.lab.panels import panels
 
         drawn = chart(report, panels(session.say, rules, answer), plot.suffix[1:].lower())
         write_bytes(plot, drawn, overwrite=True)

@@ -9,8 +9,8 @@ from balafre.rules.ruleset.loading import differences
 from balafre.rules.ruleset.model import HUMAN, Rules, Settings
 from balafre.rules.terms import FIELDS
 from balafre.text import rulebook
-from balafre.text.lab_numbers import chance, decimal, grouped, mean, percent
-from balafre.text.lab_sweeps import varied_name, varied_value
+from balafre.text.lab.chances import chance, decimal, grouped, mean, percent
+from balafre.text.lab.sweeps import varied_name, varied_value
 from balafre.text.language import Language, capital
 from balafre.text.rulebook import Grid
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from balafre.lab.results import FATES, Answer, Comparison, Estimate, Fate, Odds, Ranking, Simulation
 from balafre.lab.variation import group_of
 from balafre.rules.ruleset.model import Rules
-from balafre.text.lab_numbers import decimal, percent
-from balafre.text.lab_reports import damage_bands
-from balafre.text.lab_sweeps import varied_name, varied_value
+from balafre.text.lab.chances import decimal, percent
+from balafre.text.lab.reports import damage_bands
+from balafre.text.lab.sweeps import varied_name, varied_value
 from balafre.text.language import Language, capital
 
 COLOURS = ("blue", "red", "amber", "green", "violet")

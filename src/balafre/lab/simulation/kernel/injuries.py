@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from balafre.lab.kernel.compiling import inlined
-from balafre.lab.kernel.layout import AT_ONCE, State, Tables
+from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.layout import AT_ONCE, State, Tables
 
 
 @inlined

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from balafre.lab.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.compiling import inlined
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)

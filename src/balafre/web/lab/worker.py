@@ -15,7 +15,7 @@ from balafre.lab.progress import Progress
 from balafre.lab.results import Answer
 from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
-from balafre.web.lab_tasks import Status, Task
+from balafre.web.lab.tasks import Status, Task
 
 _NICENESS = 5
 
@@ -38,7 +38,7 @@ def _answer(task: Task) -> Answer:
         from balafre.lab.odds import odds, rank_armours
 
         return (rank_armours if task.ask == "armours" else odds)(task.subject, task.seed, _Sent())
-    from balafre.lab.simulation import compare, simulate
+    from balafre.lab.simulation.fights import compare, simulate
 
     if isinstance(task.subject, Scenario):
         return simulate(task.subject, task.fights, task.seed, None, _Sent())

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numba.core import event
 
-from balafre.lab.kernel.entries import Kernel
-from balafre.lab.kernel.layout import State, Tables, Tally, private, workspace
 from balafre.lab.progress import Progress
+from balafre.lab.simulation.kernel.entries import Kernel
+from balafre.lab.simulation.kernel.layout import State, Tables, Tally, private, workspace
 
 # A batch takes some milliseconds, which is how long a cancelled run lingers.
 _BATCH_WORK = 2_000_000

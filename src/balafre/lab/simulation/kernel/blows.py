@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from balafre.lab.kernel.compiling import inlined
-from balafre.lab.kernel.injuries import inflict, pierce
-from balafre.lab.kernel.layout import AT_ONCE, BYPASS, KINDS, NO_CHECK, State, Tables
-from balafre.lab.kernel.stream import below
+from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.injuries import inflict, pierce
+from balafre.lab.simulation.kernel.layout import AT_ONCE, BYPASS, KINDS, NO_CHECK, State, Tables
+from balafre.lab.simulation.kernel.stream import below
 
 
 @inlined

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from balafre.lab import damage, probes
+from balafre.lab import probes
+from balafre.lab.exact import damage
 from balafre.lab.results import OneBlow
 from balafre.lab.volley import Volley, chance_of
 from balafre.rules import bleeding, checks, health
