@@ -9,7 +9,7 @@ from contextlib import closing
 
 from balafre.campaign.commands import Import
 from balafre.campaign.journal import Journal
-from balafre.exchange.rosters import read_roster
+from balafre.exchange.rosters.reader import read_roster
 from balafre.rules.ruleset.loading import preset
 from tests.exchange.support import ods, xlsx
 

@@ -9,7 +9,7 @@ from odf import opendocument, table, text
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.state import State
-from balafre.exchange.rosters import read_roster
+from balafre.exchange.rosters.reader import read_roster
 from balafre.rules.character import Sheet
 from balafre.rules.ruleset.loading import preset
 from balafre.rules.sheets import recruit

@@ -8,7 +8,7 @@ import pytest
 from balafre.base.refusal import Refusal
 from balafre.campaign.invites import invite, tokens
 from balafre.campaign.journal import Journal
-from balafre.exchange import archive
+from balafre.exchange.archive import campaign_json
 from tests.conftest import Cli
 from tests.exchange.support import DATA, play_evening, worded
 
@@ -49,9 +49,9 @@ def test_an_export_holds_no_token(cli, tmp_path):
     cli("add Aude --con 12")
     with closing(Journal.open(cli.path)) as journal:
         token = invite(journal, next(iter(journal.state.cast)))
-        data = archive.export_campaign(journal)
+        data = campaign_json.export_campaign(journal)
     assert token.encode() not in data
-    archive.import_campaign(data, tmp_path / "copy.balafre")
+    campaign_json.import_campaign(data, tmp_path / "copy.balafre")
     with closing(Journal.open(tmp_path / "copy.balafre")) as copy:
         assert (len(copy.state.cast), tokens(copy)) == (1, {})
 
@@ -75,8 +75,8 @@ def test_import_never_replaces_a_campaign_and_a_dry_run_creates_none(cli):
 def test_an_export_survives_an_editor(encoding):
     text = json.dumps(json.loads(FROZEN.read_bytes()), indent=1, sort_keys=True, ensure_ascii=False)
     with (
-        closing(archive.read_campaign(text.replace("\n", "\r\n").encode(encoding))) as edited,
-        closing(archive.read_campaign(FROZEN.read_bytes())) as original,
+        closing(campaign_json.read_campaign(text.replace("\n", "\r\n").encode(encoding))) as edited,
+        closing(campaign_json.read_campaign(FROZEN.read_bytes())) as original,
     ):
         assert edited.state == original.state
         assert list(edited.state.rules.bodies["human"].locations)[:2] == ["head", "throat"]
@@ -84,7 +84,7 @@ def test_an_export_survives_an_editor(encoding):
 
 def refusal_of(data):
     with pytest.raises(Refusal) as caught:
-        archive.read_campaign(data)
+        campaign_json.read_campaign(data)
     return worded(caught.value)
 
 
@@ -133,5 +133,5 @@ def test_files_that_are_no_export(cli, tmp_path, monkeypatch):
     assert "cut.json: This JSON is incomplete" in cli.refused("import", tmp_path / "cut.json")
     assert "not a campaign written by" in refusal_of(b'{"turn": 1, "characters": []}')
     assert "malformed" in refusal_of(b'{"a":' + b"[" * 100_000)
-    monkeypatch.setattr(archive, "ARCHIVE_BYTES", 1_000_000)
+    monkeypatch.setattr(campaign_json, "ARCHIVE_BYTES", 1_000_000)
     assert "limit of 1 MB" in refusal_of(b" " * 1_000_001)

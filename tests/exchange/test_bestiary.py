@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from balafre.campaign.storage.folder import made_data_folder
-from balafre.exchange import bestiary
+from balafre.exchange.bestiary import creatures
 from balafre.rules.character import Sheet
 from balafre.rules.ruleset.loading import preset
 from tests.conftest import Cli
@@ -40,9 +40,9 @@ def test_five_brigands_are_one_entry_and_more_are_numbered_on(cli):
 @pytest.mark.parametrize("lang", ["fr", "en"])
 def test_our_creatures_fight_in_each_edition_with_usual_scores(cli, edition, lang):
     cli("new --rules", edition)
-    creatures = bestiary.entries(preset(edition), lang)
+    listed = creatures.entries(preset(edition), lang)
     assert {each.fields.body for each in creatures} == {None, "quadruped", "winged"}
-    for each in creatures:
+    for each in listed:
         assert each.notes == []
         added = cli.json("bestiary add --lang", lang, each.fields.name, "--count", 2)
         assert all(step["form"] != "outside" for step in added["entry"]["steps"])
@@ -65,8 +65,8 @@ def test_our_creatures_fight_in_each_edition_with_usual_scores(cli, edition, lan
 )
 def test_names_are_forgiving(typed, name):
     for each in ("Cheval noir", "Harpy", "Rat", "Rats"):
-        bestiary.save(POOLS, Sheet(each, 9))
-    assert bestiary.summon(POOLS, typed, 1, "en").name == name
+        creatures.save(POOLS, Sheet(each, 9))
+    assert creatures.summon(POOLS, typed, 1, "en").name == name
 
 
 def test_a_saved_sheet_comes_unhurt_to_another_campaign(cli, tmp_path):
@@ -82,14 +82,14 @@ def test_a_saved_sheet_comes_unhurt_to_another_campaign(cli, tmp_path):
 
 
 def test_a_sheet_is_converted_across_editions_until_that_edition_has_its_own(cli):
-    bestiary.save(POOLS, Sheet("Orque", 14, perception=9, skill=50, damage="2d6"))
+    creatures.save(POOLS, Sheet("Orque", 14, perception=9, skill=50, damage="2d6"))
     cli("new --rules wounds")
     assert "5 STÉ to 1 CON (a house rule)" in cli.attempt("bestiary add orque").err
     assert cast(cli)["Orque"] == {"name": "Orque", "ste": 70, "perception": 45, "skill": 50, "damage": "2d6"}
     cli("edit Orque --ste 83")
     cli("bestiary save Orque")
     assert [each["ste"] for each in saved(cli)] == [83]
-    assert bestiary.summon(POOLS, "Orque", 1, "en").con == 14
+    assert creatures.summon(POOLS, "Orque", 1, "en").con == 14
     assert cli.json("bestiary forget orques") == {"name": "Orque"}
     assert "saved no sheet" in cli.refused("bestiary forget orque")
 
@@ -103,10 +103,10 @@ def test_a_bestiary_of_format_1_still_reads_and_says_what_these_rules_lack(cli, 
 
 
 def test_a_saved_sheet_hides_ours_until_it_is_forgotten():
-    bestiary.save(POOLS, Sheet("loup", 11))
-    assert [bestiary.summon(POOLS, "loups", 1, lang).con for lang in ("fr", "en")] == [11, 11]
-    bestiary.forget("Loup")
-    assert bestiary.summon(POOLS, "loups", 1, "fr").body == "quadruped"
+    creatures.save(POOLS, Sheet("loup", 11))
+    assert [creatures.summon(POOLS, "loups", 1, lang).con for lang in ("fr", "en")] == [11, 11]
+    creatures.forget("Loup")
+    assert creatures.summon(POOLS, "loups", 1, "fr").body == "quadruped"
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_a_failed_write_loses_nothing_and_the_last_state_is_kept(cli, file, monk
     def full(_descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    bestiary.save(POOLS, Sheet("Orque", 14))
+    creatures.save(POOLS, Sheet("Orque", 14))
     before = file.read_bytes()
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
@@ -151,7 +151,7 @@ def test_a_failed_write_loses_nothing_and_the_last_state_is_kept(cli, file, monk
 def test_saves_made_at_once_are_all_kept(cli):
     names = [f"Orque {letter}" for letter in "abcdefgh"]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda name: bestiary.save(POOLS, Sheet(name, 9)), names))
+        list(pool.map(lambda name: creatures.save(POOLS, Sheet(name, 9)), names))
     assert [each["name"] for each in saved(cli)] == names
 
 

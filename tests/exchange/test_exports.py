@@ -14,7 +14,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Add
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
-from balafre.exchange.cast_csv import cast_csv
+from balafre.exchange.rosters.cast_csv import cast_csv
 from balafre.rules.character import Character
 from balafre.rules.ruleset.loading import preset
 from balafre.rules.sheets import Recruit, recruit

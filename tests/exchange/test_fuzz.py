@@ -14,7 +14,7 @@ import pytest
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Import
 from balafre.campaign.journal import Journal
-from balafre.exchange.archive import import_campaign
+from balafre.exchange.archive.campaign_json import import_campaign
 from balafre.rules.ruleset.loading import load_rules, parse_rules, preset
 from balafre.text.rules_file import starting_file
 from tests.conftest import Cli

@@ -14,7 +14,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage import backups, folder
-from balafre.exchange import archive
+from balafre.exchange.archive import campaign_json
 from balafre.rules.ruleset.loading import load_rules
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import EDITIONS, FIELDS
@@ -85,7 +85,12 @@ def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     return _put_on_table(request, path)
 
 
-@post("/campaigns/import", sync_to_thread=True, status_code=200, request_max_body_size=archive.ARCHIVE_BYTES)
+@post(
+    "/campaigns/import",
+    sync_to_thread=True,
+    status_code=200,
+    request_max_body_size=campaign_json.ARCHIVE_BYTES,
+)
 def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     query = query_of(request)
     name = query.text("name") or Path(query.text("filename") or "").stem[: shelf.LONGEST_NAME]
@@ -95,7 +100,7 @@ def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
             write_bytes(sent := Path(scratch) / path.name, body)
             _copy(sent, path)
     else:
-        archive.import_campaign(body, path)
+        campaign_json.import_campaign(body, path)
     return _put_on_table(request, path)
 
 

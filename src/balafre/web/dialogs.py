@@ -12,7 +12,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.campaign.history.replay import AMENDABLE, amended
 from balafre.campaign.storage.store import Store
-from balafre.exchange import bestiary
+from balafre.exchange.bestiary import creatures
 from balafre.rules.blow import NOWHERE
 from balafre.rules.character import Character
 from balafre.rules.sheets import recruit
@@ -53,7 +53,7 @@ def dialog(request: AnyRequest) -> Response[str]:
         elif name == "bestiary":
             values["creatures"] = [
                 (creature, status_of(state.rules, Character(recruit(state.rules, creature.fields)[0])))
-                for creature in bestiary.entries(state.rules, say.code)
+                for creature in creatures.entries(state.rules, say.code)
             ]
     return page(request, f"dialogs/{name}.html", **values)
 
@@ -115,12 +115,12 @@ async def network(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 def keep_creature(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form, say = Form(body), language_of(request)
     if name := form.text("forget"):
-        bestiary.forget(name)
+        creatures.forget(name)
         return {"dialog": "bestiary"}
     state = campaign_for(request, form).reader.state
     if (character := state.cast.get(form.whole("who") or 0)) is None:
         raise Refusal("web.error.gone")
-    return {"sentences": [say("web.bestiary.saved", name=bestiary.save(state.rules, character.sheet))]}
+    return {"sentences": [say("web.bestiary.saved", name=creatures.save(state.rules, character.sheet))]}
 
 
 ROUTES = [dialog, invite, network, keep_creature]

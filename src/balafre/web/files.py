@@ -12,10 +12,10 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Import
 from balafre.campaign.state import State
 from balafre.campaign.storage.folder import SUFFIX
-from balafre.exchange.archive import export_campaign
-from balafre.exchange.cast_csv import cast_csv
+from balafre.exchange.archive.campaign_json import export_campaign
 from balafre.exchange.markdown import fight_markdown
-from balafre.exchange.rosters import read_roster
+from balafre.exchange.rosters.cast_csv import cast_csv
+from balafre.exchange.rosters.reader import read_roster
 from balafre.render import paper
 from balafre.rules.character import Character
 from balafre.rules.sheets import recruit

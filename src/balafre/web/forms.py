@@ -11,7 +11,7 @@ from balafre.base.refusal import Refusal, located
 from balafre.campaign import commands as c
 from balafre.campaign.journal import Expect
 from balafre.campaign.state import State
-from balafre.exchange import bestiary
+from balafre.exchange.bestiary import creatures
 from balafre.rules.ruleset.model import GRADES, Rules, Settings
 from balafre.rules.sheets import CLEARABLE, SWITCHES, WORDS, SheetFields
 from balafre.rules.terms import FIELDS
@@ -180,7 +180,7 @@ def _summon(form: Form, state: State) -> c.Add:
     """`lang` is the language in which the list of creatures was shown."""
     count = form.whole("count")
     code = "en" if form.text("lang") == "en" else "fr"
-    return bestiary.summon(state.rules, form.text("name") or "", 1 if count is None else count, code)
+    return creatures.summon(state.rules, form.text("name") or "", 1 if count is None else count, code)
 
 
 _READERS: dict[str, Callable[[Form, State], c.Command]] = {

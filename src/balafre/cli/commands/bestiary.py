@@ -30,7 +30,7 @@ _ACTIONS = {
 @click.argument("words", nargs=-1)
 @options.whole("count", "nombre")
 def bestiary(session: Session, action: str, words: tuple[str, ...], count: int | None) -> None:
-    from balafre.exchange.bestiary import forget, save
+    from balafre.exchange.bestiary.creatures import forget, save
 
     action, name = pick(action, _ACTIONS, _ACTION), " ".join(words)
     if (action == "list") == bool(name) or (count is not None and action != "add"):
@@ -51,7 +51,7 @@ def bestiary(session: Session, action: str, words: tuple[str, ...], count: int |
 
 
 def _list(session: Session) -> None:
-    from balafre.exchange.bestiary import entries
+    from balafre.exchange.bestiary.creatures import entries
     from balafre.rules.ruleset.loading import preset
 
     say = session.say
@@ -70,7 +70,7 @@ def _list(session: Session) -> None:
 
 def _add(session: Session, name: str, count: int | None) -> None:
     """`5 brigands`, or `brigand --count 5`."""
-    from balafre.exchange import bestiary as saved
+    from balafre.exchange.bestiary import creatures as saved
 
     if count is None and (found := re.fullmatch(r"([0-9]+) (.+)", name)):
         count, name = parse_whole(found[1]), found[2]

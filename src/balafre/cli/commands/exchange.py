@@ -28,7 +28,7 @@ def import_(session: Session, path: Path, dry_run: bool) -> None:
 
 
 def _import_roster(session: Session, path: Path, dry_run: bool) -> None:
-    from balafre.exchange.rosters import read_roster
+    from balafre.exchange.rosters.reader import read_roster
 
     state = session.journal.state
     roster = read_roster(read_bytes(path), str(path), state)
@@ -66,7 +66,7 @@ def show_sheets(session: Session, rules: Rules, sheets: Iterable[Sheet]) -> None
 
 
 def _import_campaign(session: Session, path: Path, dry_run: bool) -> None:
-    from balafre.exchange.archive import ARCHIVE_BYTES, must_be_new, read_campaign
+    from balafre.exchange.archive.campaign_json import ARCHIVE_BYTES, must_be_new, read_campaign
 
     must_be_new(session.path)
     data = read_bytes(path, ARCHIVE_BYTES)
@@ -90,9 +90,9 @@ def _import_campaign(session: Session, path: Path, dry_run: bool) -> None:
 @click.option("--all", "--tout", "whole", is_flag=True)
 @click.option("--force", "--ecraser", "force", is_flag=True)
 def export(session: Session, path: Path, whole: bool, force: bool) -> None:
-    from balafre.exchange.archive import export_campaign
-    from balafre.exchange.cast_csv import cast_csv
+    from balafre.exchange.archive.campaign_json import export_campaign
     from balafre.exchange.markdown import fight_markdown
+    from balafre.exchange.rosters.cast_csv import cast_csv
 
     journal, suffix = session.journal, path.suffix.lower()
     if suffix not in _EXPORTS:

@@ -54,7 +54,7 @@ def deliver(
     from balafre.lab.serialising import document
 
     if csv:
-        from balafre.exchange.cells import as_text
+        from balafre.exchange.rosters.cells import as_text
         from balafre.text.lab.csv_file import answer_csv
 
         write_bytes(csv, answer_csv(session.say, answer, as_text), overwrite=True)

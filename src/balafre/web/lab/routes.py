@@ -14,7 +14,7 @@ from litestar.response import Redirect, Stream
 from balafre.base import limits
 from balafre.base.refusal import Refusal
 from balafre.campaign.state import State
-from balafre.exchange.cells import as_text
+from balafre.exchange.rosters.cells import as_text
 from balafre.lab import budgets
 from balafre.lab.results import Answer
 from balafre.render.lab.panels import panels

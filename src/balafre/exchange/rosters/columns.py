@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from balafre.base.names import fold, nearest
 from balafre.base.refusal import Refusal
-from balafre.exchange.grid import Grid, Row, column_letters
+from balafre.exchange.rosters.grid import Grid, Row, column_letters
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import Recruit, score_field
 from balafre.rules.terms import FIELDS

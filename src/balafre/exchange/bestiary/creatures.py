@@ -16,7 +16,7 @@ from balafre.base import limits
 from balafre.base.names import Named, choose, fold, words
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.commands import Add
-from balafre.exchange import bestiary_file
+from balafre.exchange.bestiary import saved_file
 from balafre.rules.character import Sheet
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import Recruit, as_recruit, recruit, score_field
@@ -44,10 +44,10 @@ class Creature(NamedTuple):
 def entries(rules: Rules, lang: str) -> list[Creature]:
     """By name. A saved sheet hides our creature of the same name."""
     saved: dict[str, Recruit] = {}
-    for fields in bestiary_file.read():
+    for fields in saved_file.read():
         if fold(fields.name) not in saved or _is_native(rules, fields):
             saved[fold(fields.name)] = fields
-    with located("in-file", path=bestiary_file.path()):
+    with located("in-file", path=saved_file.path()):
         found = [_fitted(rules, fields, True, (fields.name,)) for fields in saved.values()]
     found += [each for each in _ours(rules, lang) if fold(each.fields.name) not in saved]
     return sorted(found, key=lambda each: fold(each.fields.name))
@@ -71,7 +71,7 @@ def summon(rules: Rules, name: str, count: int, lang: str) -> Add:
 def save(rules: Rules, sheet: Sheet) -> str:
     """Returns the name it is kept under: `Brigand 3` is `Brigand`. It replaces this edition's namesake."""
     fields = replace(as_recruit(rules, sheet), name=re.sub(r"(?<=\w) [0-9]+$", "", sheet.name))
-    with bestiary_file.changing() as creatures:
+    with saved_file.changing() as creatures:
         creatures[:] = [
             each for each in creatures if fold(each.name) != fold(fields.name) or not _is_native(rules, each)
         ]
@@ -81,7 +81,7 @@ def save(rules: Rules, sheet: Sheet) -> str:
 
 def forget(name: str) -> str:
     """Drop a saved creature in both editions, and return its name. Our own cannot be dropped."""
-    with bestiary_file.changing() as creatures:
+    with saved_file.changing() as creatures:
         names = list({fold(each.name): each.name for each in creatures}.values())
         if not names:
             raise Refusal("exchange.bestiary.none-saved")

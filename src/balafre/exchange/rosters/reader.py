@@ -8,10 +8,10 @@ from balafre.base import limits
 from balafre.base.names import fold
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.state import State
-from balafre.exchange.cells import read_cell
-from balafre.exchange.columns import Header, field_of, find_header, read_header
-from balafre.exchange.formats import read_grids
-from balafre.exchange.grid import Grid, Row, column_letters
+from balafre.exchange.rosters.cells import read_cell
+from balafre.exchange.rosters.columns import Header, field_of, find_header, read_header
+from balafre.exchange.rosters.formats import read_grids
+from balafre.exchange.rosters.grid import Grid, Row, column_letters
 from balafre.rules.sheets import Recruit, recruit, score_field
 from balafre.rules.terms import FIELDS
 

@@ -4,7 +4,7 @@ import csv
 from io import StringIO
 
 from balafre.campaign.state import State
-from balafre.exchange.cells import as_text
+from balafre.exchange.rosters.cells import as_text
 from balafre.rules.character import Sheet
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import SWITCHES, score_field

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from balafre.exchange.grid import Budget, Cell, Grid, Row, cell_of, number_cell
-from balafre.exchange.package import Package, attributes
+from balafre.exchange.rosters.grid import Budget, Cell, Grid, Row, cell_of, number_cell
+from balafre.exchange.rosters.workbook_zip import Package, attributes
 
 CONTENT = "content.xml"
 

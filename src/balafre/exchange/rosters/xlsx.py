@@ -4,8 +4,8 @@ import posixpath
 import re
 from xml.etree.ElementTree import Element
 
-from balafre.exchange.grid import Budget, Cell, Grid, Row, cell_of, number_cell
-from balafre.exchange.package import Package, attributes
+from balafre.exchange.rosters.grid import Budget, Cell, Grid, Row, cell_of, number_cell
+from balafre.exchange.rosters.workbook_zip import Package, attributes
 
 WORKBOOK = "xl/workbook.xml"
 

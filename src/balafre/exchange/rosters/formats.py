@@ -7,10 +7,10 @@ openpyxl can be told to stop at an unpacked size.
 
 from balafre.base.files import check_size, decode
 from balafre.base.refusal import Refusal
-from balafre.exchange import ods, xlsx
-from balafre.exchange.delimited import read_delimited
-from balafre.exchange.grid import Grid
-from balafre.exchange.package import opened
+from balafre.exchange.rosters import ods, xlsx
+from balafre.exchange.rosters.delimited import read_delimited
+from balafre.exchange.rosters.grid import Grid
+from balafre.exchange.rosters.workbook_zip import opened
 
 _ZIP = b"PK\x03\x04"
 # The container of `.xls` files, and of any Excel workbook that has a password.

@@ -12,7 +12,7 @@ from balafre.campaign.journal import Journal
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import encode
 from balafre.exchange import versioned
-from balafre.exchange.history import Auditor
+from balafre.exchange.archive.audit import Auditor
 from balafre.rules.ruleset.loading import verified
 from balafre.rules.ruleset.model import Rules
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from balafre.base.names import fold
 from balafre.base.numbers import parse_number, parse_whole
 from balafre.base.refusal import Refusal
-from balafre.exchange.grid import Cell, number_cell
+from balafre.exchange.rosters.grid import Cell, number_cell
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import PERCENTAGES, SWITCHES, WORDS, check_field
 

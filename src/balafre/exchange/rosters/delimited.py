@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from io import StringIO
 
 from balafre.base.refusal import Refusal
-from balafre.exchange.columns import header_rank
-from balafre.exchange.grid import Budget, Grid, Row, cell_of
+from balafre.exchange.rosters.columns import header_rank
+from balafre.exchange.rosters.grid import Budget, Grid, Row, cell_of
 
 _DELIMITERS = "\t;,|"
 _SNIFFED_LINES = 200
