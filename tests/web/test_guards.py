@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
-from balafre.web import addresses
 from balafre.web.app import application
-from balafre.web.table import Table
+from balafre.web.server import addresses
+from balafre.web.server.table import Table
 from tests.table import Served
 from tests.web.support import Listener, keys, seated, token_of
 

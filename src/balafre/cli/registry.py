@@ -44,8 +44,8 @@ GROUPS = {
         "redo": Listed("past", ("rétablir", "refaire"), True),
         "amend": Listed("past", ("corriger",), True),
         "void": Listed("past", ("rayer",), True),
-        "story": Listed("hindsight", ("récit",), True),
-        "what-if": Listed("hindsight", ("et-si",), True),
+        "story": Listed("story", ("récit",), True),
+        "what-if": Listed("story", ("et-si",), True),
     },
     "lab": {
         "odds": Listed("odds", ("chances", "probabilités")),

@@ -8,10 +8,12 @@ from litestar.static_files import create_static_files_router
 
 from balafre.base.refusal import Refusal
 from balafre.render.templating import STATIC
-from balafre.web import access, api, campaigns, dialogs, files, gm, history, openapi, pages, players, rules
+from balafre.web import pages
 from balafre.web.lab import routes as lab
-from balafre.web.plain_forms import plain_forms
-from balafre.web.table import Table
+from balafre.web.routes import api, campaigns, dialogs, files, gm, openapi, players, rules, story
+from balafre.web.server import access
+from balafre.web.server.plain_forms import plain_forms
+from balafre.web.server.table import Table
 
 # Routes that take a file set a limit of their own.
 LARGEST_BODY = 256_000
@@ -19,7 +21,7 @@ LARGEST_BODY = 256_000
 
 def application(table: Table) -> Litestar:
     for_the_gm = [
-        route for module in (gm, dialogs, campaigns, history, rules, files, lab) for route in module.ROUTES
+        route for module in (gm, dialogs, campaigns, story, rules, files, lab) for route in module.ROUTES
     ]
     return Litestar(
         [

@@ -13,9 +13,9 @@ from litestar.exceptions import HTTPException
 from balafre.base.refusal import Refusal
 from balafre.render.templating import environment
 from balafre.text.language import CODES, Language
-from balafre.web.access import AnyRequest, is_gm, table_of
+from balafre.web.cache.fragments import FragmentCache
 from balafre.web.forms import setting_fields
-from balafre.web.memo import Memo
+from balafre.web.server.access import AnyRequest, is_gm, table_of
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -50,7 +50,7 @@ def speaker(code: str) -> Language:
 @cache
 def templates(code: str) -> Environment:
     made = environment(speaker(code), TEMPLATES)
-    made.globals.update(setting_fields=setting_fields, memo=Memo())
+    made.globals.update(setting_fields=setting_fields, cached=FragmentCache())
     return made
 
 

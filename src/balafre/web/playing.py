@@ -9,10 +9,10 @@ from balafre.campaign.journal import Played
 from balafre.campaign.state import State
 from balafre.text.narration import Narrator
 from balafre.views.log import line_of
-from balafre.web.access import AnyRequest, table_of
 from balafre.web.forms import Form
 from balafre.web.pages import language_of
-from balafre.web.table import OpenCampaign
+from balafre.web.server.access import AnyRequest, table_of
+from balafre.web.server.table import OpenCampaign
 
 LONGEST_REQUEST = 100
 

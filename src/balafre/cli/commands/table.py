@@ -17,7 +17,7 @@ from balafre.cli.session import Session
 @click.option("--no-browser", "--sans-navigateur", "no_browser", is_flag=True)
 def serve(session: Session, port: int | None, lan: bool, no_browser: bool) -> None:
     within("--port", port or 0, 0, 65535)
-    from balafre.web.server import Ready, serve_table
+    from balafre.web.server.lifecycle import Ready, serve_table
 
     def announce(ready: Ready) -> None:
         say = session.say
@@ -48,7 +48,7 @@ def invite(session: Session, name: str | None, screen: bool, revoke: bool) -> No
         invites.revoke(journal, key)
         session.answer({"path": None}, say("cli.revoked", name=who))
         return
-    from balafre.web.addresses import running_origin
+    from balafre.web.server.addresses import running_origin
 
     path, origin = invites.join_path(invites.invite(journal, key)), running_origin(journal.path)
     if session.json:

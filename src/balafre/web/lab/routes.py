@@ -22,20 +22,20 @@ from balafre.text.lab import chances
 from balafre.text.lab.csv_file import answer_csv
 from balafre.text.lab.reports import stakes
 from balafre.text.language import Language
-from balafre.web.access import AnyRequest, table_of
-from balafre.web.gm import query_of
 from balafre.web.lab import forms
 from balafre.web.lab.forms import QUESTIONS, Question
 from balafre.web.lab.tasks import Status, work
 from balafre.web.pages import fragment, language_of, page
 from balafre.web.playing import campaign_for
+from balafre.web.routes.gm import query_of
+from balafre.web.server.access import AnyRequest, table_of
 
 _LINES = "application/x-ndjson"
 
 
 def _state(request: AnyRequest) -> State:
-    with campaign_for(request, query_of(request)).reading() as (_, moment):
-        return moment.state
+    with campaign_for(request, query_of(request)).reading() as (_, views):
+        return views.state
 
 
 @get("/lab", sync_to_thread=True)

@@ -13,9 +13,9 @@ from balafre.campaign import invites
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage import backups
 from balafre.campaign.storage.store import Store
-from balafre.web.addresses import LOOPBACK, lan_addresses
-from balafre.web.moment import Moment
-from balafre.web.recall import Recall
+from balafre.web.cache.entries import CachedStore
+from balafre.web.cache.views import CachedViews
+from balafre.web.server.addresses import LOOPBACK, lan_addresses
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ def key_of(path: Path) -> str:
 
 class Reading(NamedTuple):
     store: Store
-    moment: Moment
+    views: CachedViews
 
 
 class OpenCampaign:
@@ -41,27 +41,27 @@ class OpenCampaign:
         self.key = key_of(path)
         self.reader = Journal.open(path)
         self.writer = Journal.open(path)
-        self._moment: Moment | None = None
+        self._views: CachedViews | None = None
         with self.reader.reading() as store:
-            self._recall = Recall(store)
+            self._cached = CachedStore(store)
 
     @contextmanager
     def reading(self) -> Iterator[Reading]:
         with self.reader.reading() as store:
             state = self.reader.state
-            self._recall.connection = store.connection
-            if self._moment is None or self._moment.state is not state:
-                self._recall.follow(state.head)
-                self._moment = Moment(state, self._moment)
-            yield Reading(self._recall, self._moment)
+            self._cached.connection = store.connection
+            if self._views is None or self._views.state is not state:
+                self._cached.follow(state.head)
+                self._views = CachedViews(state, self._views)
+            yield Reading(self._cached, self._views)
 
     def version(self) -> object:
         """Differs whenever a screen might have to change."""
-        with self.reading() as (store, moment):
+        with self.reading() as (store, views):
             return (
                 self.key,
-                moment.state.head,
-                store.fingerprint(moment.state.head),
+                views.state.head,
+                store.fingerprint(views.state.head),
                 invites.tokens(self.reader),
             )
 

@@ -18,12 +18,12 @@ from balafre.exchange.archive import campaign_json
 from balafre.rules.ruleset.loading import load_rules
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import EDITIONS, FIELDS
-from balafre.web import shelf
-from balafre.web.access import AnyRequest, table_of
+from balafre.web import campaign_list
 from balafre.web.forms import Form
-from balafre.web.gm import query_of
 from balafre.web.pages import language_of, page
-from balafre.web.table import key_of
+from balafre.web.routes.gm import query_of
+from balafre.web.server.access import AnyRequest, table_of
+from balafre.web.server.table import key_of
 
 _SQLITE = b"SQLite format 3"
 _ROOM_FOR_A_DATE = 20
@@ -32,9 +32,9 @@ _ROOM_FOR_A_DATE = 20
 @get("/campaigns", sync_to_thread=True)
 def campaigns(request: AnyRequest) -> Response[str]:
     table = table_of(request)
-    shelved = [shelf.shelved(key, path) for key, path in shelf.paths(table).items()]
-    awaited = shelf.awaited(table)
-    return page(request, "campaigns.html", shelved=shelved, awaited=awaited, folder=folder.data_folder())
+    listed = [campaign_list.listed(key, path) for key, path in campaign_list.paths(table).items()]
+    awaited = campaign_list.awaited(table)
+    return page(request, "campaigns.html", listed=listed, awaited=awaited, folder=folder.data_folder())
 
 
 def _put_on_table(request: AnyRequest, path: Path) -> dict[str, Any]:
@@ -53,14 +53,14 @@ def _edition(form: Form) -> Rules:
 @post("/campaigns/new", sync_to_thread=True, status_code=200)
 def create(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
-    path = shelf.new_path(table_of(request), form.text("name"))
+    path = campaign_list.new_path(table_of(request), form.text("name"))
     Journal.create(path, _edition(form)).close()
     return _put_on_table(request, path)
 
 
 @post("/campaigns/open", sync_to_thread=True, status_code=200)
 def switch(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    if (path := shelf.paths(table_of(request)).get(Form(body).text("key") or "")) is None:
+    if (path := campaign_list.paths(table_of(request)).get(Form(body).text("key") or "")) is None:
         raise Refusal("web.error.not-found")
     return _put_on_table(request, path)
 
@@ -93,8 +93,8 @@ def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 )
 def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     query = query_of(request)
-    name = query.text("name") or Path(query.text("filename") or "").stem[: shelf.LONGEST_NAME]
-    path = shelf.new_path(table_of(request), name or None)
+    name = query.text("name") or Path(query.text("filename") or "").stem[: campaign_list.LONGEST_NAME]
+    path = campaign_list.new_path(table_of(request), name or None)
     if body.startswith(_SQLITE):
         with TemporaryDirectory() as scratch:
             write_bytes(sent := Path(scratch) / path.name, body)
@@ -108,11 +108,11 @@ def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 def restore(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     """As a new campaign, so that nothing is overwritten."""
     table, key = table_of(request), Form(body).text("key")
-    for campaign in shelf.paths(table).values():
+    for campaign in campaign_list.paths(table).values():
         for backup, made in backups.of(campaign).items():
             if key_of(backup) == key:
-                stem = campaign.stem[: shelf.LONGEST_NAME - _ROOM_FOR_A_DATE]
-                _copy(backup, path := shelf.new_path(table, f"{stem} {made:%Y-%m-%d %H.%M.%S}"))
+                stem = campaign.stem[: campaign_list.LONGEST_NAME - _ROOM_FOR_A_DATE]
+                _copy(backup, path := campaign_list.new_path(table, f"{stem} {made:%Y-%m-%d %H.%M.%S}"))
                 return _put_on_table(request, path)
     raise Refusal("web.error.not-found")
 

@@ -14,7 +14,7 @@ from litestar.response import Redirect
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.campaign.storage.folder import made_data_folder
-from balafre.web.table import Reading, Table, digest
+from balafre.web.server.table import Reading, Table, digest
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 AnyRequest = Request[Any, Any, Any]
@@ -78,7 +78,7 @@ def seated(table: Table, token: str) -> Iterator[tuple[Seat, Reading]]:
     """
     if (campaign := table.campaign) and token:
         with campaign.reading() as reading:
-            present = {invites.SHARED_SCREEN, *reading.moment.state.cast}
+            present = {invites.SHARED_SCREEN, *reading.views.state.cast}
             for character, known in invites.tokens(campaign.reader).items():
                 if _same(token, known) and character in present:
                     yield Seat(character, known), reading

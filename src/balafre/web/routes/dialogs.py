@@ -20,13 +20,13 @@ from balafre.rules.terms import NONE
 from balafre.text.narration import Narrator
 from balafre.views.log import lines_of
 from balafre.views.status import Status, status_of
-from balafre.web.access import AnyRequest, table_of
-from balafre.web.addresses import lan_addresses
 from balafre.web.forms import Form
-from balafre.web.gm import locations_of, query_of
 from balafre.web.pages import TEMPLATES, language_of, page
 from balafre.web.playing import campaign_for
-from balafre.web.table import Table
+from balafre.web.routes.gm import locations_of, query_of
+from balafre.web.server.access import AnyRequest, table_of
+from balafre.web.server.addresses import lan_addresses
+from balafre.web.server.table import Table
 
 _NAMES = {path.stem for path in (TEMPLATES / "dialogs").glob("*.html")}
 _ABOUT_SOMEONE = ("edit", "overrule", "heal", "finish", "repair")
@@ -38,8 +38,8 @@ def dialog(request: AnyRequest) -> Response[str]:
     if name not in _NAMES:
         raise Refusal("web.error.not-found")
     key, say = query.whole("who"), language_of(request)
-    with table.current.reading() as (store, moment):
-        state, cast = moment.state, moment.statuses
+    with table.current.reading() as (store, views):
+        state, cast = views.state, views.statuses
         values: dict[str, Any] = {"state": state, "rules": state.rules, "cast": cast, "key": key}
         if name in _ABOUT_SOMEONE:
             if key not in cast:

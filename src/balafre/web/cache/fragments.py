@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable
 _GENERATION = 2_000
 
 
-class Memo:
-    """For templates: `{% call memo([what it shows], other, inputs) %}…{% endcall %}`.
+class FragmentCache:
+    """For templates: `{% call cached([what it shows], other, inputs) %}…{% endcall %}`.
 
     What it shows is frozen but has no hash: it counts by identity, and is held so that its id is not reused.
     """

@@ -22,9 +22,9 @@ from balafre.rules.sheets import recruit
 from balafre.text.language import Language
 from balafre.views.status import status_of
 from balafre.web import playing
-from balafre.web.access import AnyRequest, table_of
-from balafre.web.gm import query_of
 from balafre.web.pages import download, html, language_of, page
+from balafre.web.routes.gm import query_of
+from balafre.web.server.access import AnyRequest, table_of
 
 
 @post("/gm/roster/preview", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)

@@ -13,12 +13,12 @@ import uvicorn
 from balafre.base.refusal import Refusal
 from balafre.campaign.invites import join_path
 from balafre.campaign.storage.folder import default_campaign
-from balafre.web import addresses
-from balafre.web.access import gm_token
 from balafre.web.app import application
-from balafre.web.events import watch
-from balafre.web.shield import Shield
-from balafre.web.table import Table
+from balafre.web.server import addresses
+from balafre.web.server.access import gm_token
+from balafre.web.server.events import watch
+from balafre.web.server.request_guard import RequestGuard
+from balafre.web.server.table import Table
 
 
 class Ready(NamedTuple):
@@ -29,7 +29,7 @@ class Ready(NamedTuple):
 class Server(uvicorn.Server):
     def __init__(self, table: Table, on_ready: Callable[[], None]) -> None:
         config = uvicorn.Config(
-            Shield(application(table), table),
+            RequestGuard(application(table), table),
             lifespan="off",
             ws="none",
             log_level="error",

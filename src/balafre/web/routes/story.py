@@ -9,11 +9,11 @@ from balafre.text.narration import Narrator
 from balafre.views.difference import compare
 from balafre.views.log import line_of
 from balafre.views.story import stories
-from balafre.web.access import AnyRequest, table_of
+from balafre.web.cache.views import CachedViews
 from balafre.web.forms import Form, settings_of
-from balafre.web.gm import query_of
-from balafre.web.moment import Moment
 from balafre.web.pages import language_of, page
+from balafre.web.routes.gm import query_of
+from balafre.web.server.access import AnyRequest, table_of
 
 _MOST_EPISODES = 200
 
@@ -38,9 +38,7 @@ def look_back(request: AnyRequest) -> Response[str]:
             told.append((story, hp_chart(say, story, turns), episodes))
         else:
             spared.append(story.name)
-    return page(
-        request, "history.html", state=state, rules=state.rules, told=told, spared=spared, whole=whole
-    )
+    return page(request, "story.html", state=state, rules=state.rules, told=told, spared=spared, whole=whole)
 
 
 @get("/history/table", sync_to_thread=True)
@@ -50,7 +48,7 @@ def as_it_stood(request: AnyRequest) -> Response[str]:
         head = journal.state.head
         number = head if asked is None else asked
         state, line = journal.state_at(number), line_of(journal, store.entry(number))
-    narrator, cast = Narrator(language_of(request), state.rules), Moment(state).statuses
+    narrator, cast = Narrator(language_of(request), state.rules), CachedViews(state).statuses
     return page(request, "past-table.html", state=state, cast=cast, line=line, head=head, narrator=narrator)
 
 

@@ -14,10 +14,11 @@ from balafre.text.narration import Narrator
 from balafre.views.difference import compare
 from balafre.views.log import Line, line_of, lines_of
 from balafre.views.status import Status
-from balafre.web import events, playing
-from balafre.web.access import AnyRequest, table_of
+from balafre.web import playing
 from balafre.web.forms import Form, command_of
 from balafre.web.pages import language_of, page
+from balafre.web.server import events
+from balafre.web.server.access import AnyRequest, table_of
 
 LOG_PAGE = 25
 _LONGEST_LOG = 2_000
@@ -50,8 +51,8 @@ def locations_of(statuses: Iterable[Status]) -> dict[str, Location]:
 def _screen(request: AnyRequest, template: str) -> Response[str]:
     query = query_of(request)
     length = min(max(query.whole("log") or 0, LOG_PAGE), _LONGEST_LOG)
-    with table_of(request).current.reading() as (store, moment):
-        state, cast = moment.state, moment.statuses
+    with table_of(request).current.reading() as (store, views):
+        state, cast = views.state, views.statuses
         lines = list(lines_of(store, map(store.entry, range(state.head, 0, -1)[:length])))
     chosen = [key for key in dict.fromkeys(query.ids("who")) if key in cast] or list(cast)[:1]
     # The first is the one on show, and it takes a body to pick a location on.
@@ -112,9 +113,9 @@ def preview(request: AnyRequest, body: RawBody) -> Response[str]:
 
 @get("/gm/entry/{number:str}", sync_to_thread=True)
 def steps(request: AnyRequest) -> Response[str]:
-    with table_of(request).current.reading() as (store, moment):
+    with table_of(request).current.reading() as (store, views):
         (line,) = lines_of(store, [store.entry(parse_whole(request.path_params["number"]))])
-    narrator = Narrator(language_of(request), moment.state.rules)
+    narrator = Narrator(language_of(request), views.state.rules)
     return page(request, "entry.html", line=line, narrator=narrator, corrections=_corrections(line))
 
 

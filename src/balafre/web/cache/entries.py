@@ -6,7 +6,7 @@ from balafre.campaign.storage.store import Marks, Store
 _MOST_KEPT = 500
 
 
-class Recall(Store):
+class CachedStore(Store):
     """A store that remembers. Have it `follow` whenever the campaign has changed."""
 
     def __init__(self, store: Store) -> None:

@@ -8,7 +8,7 @@ import msgspec
 from litestar import get
 
 from balafre.library import Status
-from balafre.web.api import LOG_PAGE, Order
+from balafre.web.routes.api import LOG_PAGE, Order
 
 
 class Fault(TypedDict):

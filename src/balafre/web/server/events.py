@@ -8,8 +8,8 @@ from contextlib import suppress
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 
 from balafre.base.refusal import Refusal
-from balafre.web import addresses
-from balafre.web.table import Table
+from balafre.web.server import addresses
+from balafre.web.server.table import Table
 
 HEARTBEAT_SECONDS = 10
 _POLL_SECONDS = 0.1

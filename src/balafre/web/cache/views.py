@@ -19,8 +19,8 @@ class Audience(Struct, frozen=True):
     story: tuple[Episode, ...] = ()
 
 
-class Moment:
-    def __init__(self, state: State, previous: "Moment | None" = None) -> None:
+class CachedViews:
+    def __init__(self, state: State, previous: "CachedViews | None" = None) -> None:
         self.state = state
         self._statuses: dict[int, Status] = {}
         self._audiences: dict[int, Audience] = {}

@@ -12,12 +12,12 @@ from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.campaign.storage import backups, folder
 from balafre.rules.terms import FIELDS
-from balafre.web.table import Table, key_of
+from balafre.web.server.table import Table, key_of
 
 LONGEST_NAME = 60
 
 
-class Shelved(NamedTuple):
+class ListedCampaign(NamedTuple):
     """`state` is why the campaign cannot be opened, if it cannot. `backups` are dates, by key."""
 
     key: str
@@ -33,15 +33,15 @@ def paths(table: Table) -> dict[str, Path]:
     return {key_of(path): path for path in (*named, *folder.campaigns())}
 
 
-def shelved(key: str, path: Path) -> Shelved:
+def listed(key: str, path: Path) -> ListedCampaign:
     copies = {key_of(backup): made for backup, made in backups.of(path).items()}
     try:
         with closing(Journal.open(path)) as journal:
-            return Shelved(
+            return ListedCampaign(
                 key, path.stem, datetime.fromtimestamp(path.stat().st_mtime), journal.state, copies
             )
     except Refusal as refusal:
-        return Shelved(key, path.stem, None, refusal, copies)
+        return ListedCampaign(key, path.stem, None, refusal, copies)
 
 
 def awaited(table: Table) -> Path | None:

@@ -6,8 +6,8 @@ from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from balafre.text.language import CODES, Language
-from balafre.web.addresses import is_own_host
-from balafre.web.table import Table
+from balafre.web.server.addresses import is_own_host
+from balafre.web.server.table import Table
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -21,7 +21,7 @@ _HEADERS = [
 ]
 
 
-class Shield:
+class RequestGuard:
     """Wraps the whole application, so that unknown routes and errors are covered too."""
 
     def __init__(self, app: ASGIApp, table: Table) -> None:
@@ -29,7 +29,7 @@ class Shield:
         self.table = table
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_shielded(message: Message) -> None:
+        async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
                 kept = [header for header in message["headers"] if header[0].lower() != b"cache-control"]
@@ -39,11 +39,11 @@ class Shield:
         if scope["type"] != ScopeType.HTTP:
             return
         if not (fault := self._fault(scope)):
-            await self.app(scope, receive, send_shielded)
+            await self.app(scope, receive, send_guarded)
             return
         body = "\n".join(Language(code)(f"web.error.{fault}") for code in CODES).encode()
         headers = [(b"content-type", b"text/plain; charset=utf-8")]
-        await send_shielded({"type": "http.response.start", "status": 403, "headers": headers})
+        await send_guarded({"type": "http.response.start", "status": 403, "headers": headers})
         await send(cast(Any, {"type": "http.response.body", "body": body}))
 
     def _fault(self, scope: Scope) -> str | None:

@@ -14,10 +14,10 @@ from balafre.rules.ruleset.provenance import provenance, rules_of
 from balafre.text.language import Language
 from balafre.text.rules_file import starting_file
 from balafre.web import playing
-from balafre.web.access import AnyRequest, table_of
 from balafre.web.forms import Form, settings_of
-from balafre.web.gm import query_of
 from balafre.web.pages import download, language_of, page
+from balafre.web.routes.gm import query_of
+from balafre.web.server.access import AnyRequest, table_of
 
 
 @get("/rules", sync_to_thread=True)

@@ -13,13 +13,13 @@ from balafre.campaign.invites import SHARED_SCREEN
 from balafre.campaign.journal import Expect
 from balafre.campaign.state import State
 from balafre.text.narration import Narrator
-from balafre.web import events
-from balafre.web.access import AnyRequest, Seat, seat_for, seat_of, seat_token, seated, table_of
+from balafre.web.cache.views import Audience
 from balafre.web.forms import Form, answer_of
-from balafre.web.moment import Audience
 from balafre.web.pages import fragment, html, language_of
 from balafre.web.playing import request_id
-from balafre.web.table import Table, digest
+from balafre.web.server import events
+from balafre.web.server.access import AnyRequest, Seat, seat_for, seat_of, seat_token, seated, table_of
+from balafre.web.server.table import Table, digest
 
 
 class Sight(NamedTuple):
@@ -29,10 +29,10 @@ class Sight(NamedTuple):
 
 
 def sight_of(table: Table, token: str) -> Sight:
-    with seated(table, token) as (seat, (store, moment)):
+    with seated(table, token) as (seat, (store, views)):
         key = seat.character
-        audience = moment.shared_screen() if key == SHARED_SCREEN else moment.player(store, key)
-        return Sight(seat, audience, moment.state)
+        audience = views.shared_screen() if key == SHARED_SCREEN else views.player(store, key)
+        return Sight(seat, audience, views.state)
 
 
 def _render(request: AnyRequest, whole: bool) -> Response[str]:

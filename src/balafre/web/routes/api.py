@@ -17,11 +17,11 @@ from balafre.text.narration import Narrator
 from balafre.views.log import entry_json, lines_of, play_and_read, played_json
 from balafre.views.rulebook import rules_json
 from balafre.views.status import status_json, table_json
-from balafre.web.access import AnyRequest, Seat, gm_only, is_gm, seat_of, table_of
-from balafre.web.gm import query_of
 from balafre.web.pages import language_of
-from balafre.web.players import answer_check, sight_of
 from balafre.web.playing import LONGEST_REQUEST, request_id
+from balafre.web.routes.gm import query_of
+from balafre.web.routes.players import answer_check, sight_of
+from balafre.web.server.access import AnyRequest, Seat, gm_only, is_gm, seat_of, table_of
 
 LOG_PAGE = 1_000
 
@@ -46,8 +46,8 @@ def state(request: AnyRequest) -> dict[str, Any]:
 def log(request: AnyRequest) -> dict[str, Any]:
     after = query_of(request).whole("after") or 0
     within("after", after, 0, 2**53)
-    with table_of(request).current.reading() as (store, moment):
-        narrator = Narrator(language_of(request), moment.state.rules)
+    with table_of(request).current.reading() as (store, views):
+        narrator = Narrator(language_of(request), views.state.rules)
         lines = list(lines_of(store, store.entries(after + 1, after + LOG_PAGE)))
     return {
         "entries": [entry_json(line.entry, line.marks) | {"text": narrator.summary(line)} for line in lines]

@@ -1,0 +1,1 @@
+"""What screens would otherwise work out again after every blow."""

@@ -1,0 +1,1 @@
+"""Listening, who may ask, and the campaign on the table."""
