@@ -24,7 +24,7 @@ bench: .venv/.dev .venv-peers/.ready
 	set -e; for name in $(ONLY); do $(BIN)/python -m benchmarks.$$name; done
 
 soak: .venv/.dev
-	BALAFRE_KILLS=200 $(BIN)/pytest -rP tests/durability/test_kills.py
+	BALAFRE_KILLS=200 $(BIN)/pytest -rP tests/campaign/storage/test_kills.py
 
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.chromium

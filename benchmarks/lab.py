@@ -28,7 +28,7 @@ from balafre.lab.volley import ask, edition_of
 from balafre.rules.ruleset.loading import preset
 from benchmarks.lab_icepool import Question
 from tests.lab.house import MELEE
-from tests.lab.referee import Referee
+from tests.lab.simulation.referee import Referee
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / ".venv-peers" / "bin" / "python"

@@ -12,7 +12,7 @@ from balafre.text.rules_file import starting_file
 from tests.exchange.support import DATA, EN, FR, worded
 
 FROZEN = DATA / "frozen" / "rules-1.toml"
-MANUAL = Path(__file__).parents[2] / "docs" / "house-rules.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "house-rules.md"
 HUMAN = "[bodies.human.locations]\n"
 NEW_ARMOUR = "slashing = {}, piercing = {}, blunt = {}"
 

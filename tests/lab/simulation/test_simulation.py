@@ -21,7 +21,7 @@ from balafre.lab.volley import ask
 from balafre.rules import bleeding, health
 from balafre.rules.ruleset.loading import preset
 from tests.lab import house
-from tests.lab.referee import Referee, Stream
+from tests.lab.simulation.referee import Referee, Stream
 
 MELEE = load_scenario(house.MELEE)
 

@@ -14,7 +14,7 @@ from random import Random
 import httpx
 import pytest
 
-from tests.durability.writer import SEEDS_EACH, post_blow, saved_seeds, start_writer
+from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start_writer
 from tests.table import Served
 
 KILLS = int(os.environ.get("BALAFRE_KILLS", "12"))

@@ -16,7 +16,7 @@ from balafre.rules.character import Character, Injury, Sheet, Wound
 from balafre.rules.ruleset import model
 from balafre.rules.ruleset.loading import load_rules, parse_rules, with_settings
 from tests.lab import house
-from tests.lab.referee import Referee
+from tests.lab.simulation.referee import Referee
 
 EDITIONS = ("pools", "wounds")
 # Fights have no map and no clock.

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 from balafre.campaign.storage import backups
-from tests.durability.writer import SEEDS_EACH, post_blow, saved_seeds, start_writer
+from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start_writer
 from tests.table import Served
 
 BLOWS = 60
