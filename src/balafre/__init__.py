@@ -3,6 +3,6 @@
 What this module exports is promised for good. Everything else in the package is internal.
 """
 
-from balafre.library import BalafreError, Campaign, Report, Status, resolve_blow
+from balafre.library.campaign import BalafreError, Campaign, Report, Status, resolve_blow
 
 __all__ = ["BalafreError", "Campaign", "Report", "Status", "resolve_blow"]

@@ -18,7 +18,7 @@ from tests.campaign import fights
 from tests.exchange.support import play_evening
 from tests.released.support import released_messages
 
-SECTIONS = sorted(path.stem for path in CATALOGUES.glob("*.toml"))
+SECTIONS = sorted(path.stem for path in CATALOGUES.iterdir())
 MODULES = [ast.parse(path.read_bytes()) for path in sorted((ROOT / "src" / "balafre").rglob("*.py"))]
 NODES = [node for module in MODULES for node in ast.walk(module)]
 

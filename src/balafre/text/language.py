@@ -1,7 +1,7 @@
 """The catalogues, and how values are written into their sentences.
 
-A key's first word names its file in `catalogues/`, which is read only when needed; a message is
-`[French, English]`. In a message:
+A key's first word names its file or folder in `catalogues/`, which is read only when needed; a message
+is `[French, English]`. In a message:
 
     {n}             a number, a name, a list of them, or a refusal
     {n:tour|tours}  the number with the noun that agrees; {n:?perd|perdent} is the word alone
@@ -41,7 +41,10 @@ def catalogue(section: str) -> dict[str, list[str]]:
             messages |= flatten(value, key) if isinstance(value, dict) else {key: value}
         return messages
 
-    return flatten(tomllib.loads((CATALOGUES / f"{section}.toml").read_text("utf-8")), section)
+    folder = CATALOGUES / section
+    files = sorted(folder.glob("*.toml")) if folder.is_dir() else [CATALOGUES / f"{section}.toml"]
+    tables = (flatten(tomllib.loads(file.read_text("utf-8")), section) for file in files)
+    return {key: message for table in tables for key, message in table.items()}
 
 
 def preferred_code() -> str:

@@ -1,25 +1,20 @@
-"""Steps and entries as sentences."""
+"""Entries as sentences."""
 
-from collections.abc import Iterable, Mapping
-from fractions import Fraction
-from typing import Any, NamedTuple
-
-from msgspec.structs import replace
+from typing import NamedTuple
 
 from balafre.base.names import Named
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.state import Entry, Lost
 from balafre.rules.blow import NOWHERE
-from balafre.rules.health import PERCENT_PER_POINT
-from balafre.rules.ruleset.model import HUMAN, Location, Rules
+from balafre.rules.ruleset.model import HUMAN
 from balafre.rules.steps import Step
 from balafre.rules.terms import NONE
-from balafre.text.language import Language, elides
+from balafre.text.openings import opening
+from balafre.text.steps import StepNarrator
 from balafre.views.log import Line
 
 MARKS = {"source": "", "interpretation": "†", "house": "‡"}
-_MOST_NAMES = 6
 _QUOTING = {"undo": "↶", "redo": "↷", "void": "✗"}
 
 
@@ -30,37 +25,7 @@ class Told(NamedTuple):
     steps: list[tuple[Step, str]]
 
 
-class Narrator:
-    def __init__(self, say: Language, rules: Rules) -> None:
-        self.say = say
-        self.rules = rules
-
-    def step(self, step: Step, name: str) -> str:
-        return self._setting(step) or self.say(
-            f"step.{step.rule}.{step.form}", name=name, **self._values(step)
-        )
-
-    def _setting(self, step: Step) -> str:
-        """A change of setting in words; empty for any other step."""
-        say, key = self.say, str(step.values.get("key")).replace("settings.", "rule.setting.", 1)
-        if not key.startswith("rule.setting.") or not say.has(f"{key}.label"):
-            return ""
-
-        def worded(value: object) -> object:
-            own = "rule.page.off" if value is None else f"{key}.{value}"
-            return say(own) if say.has(own) else value
-
-        before, after = worded(step.values["before"]), worded(step.values["after"])
-        return say("step.gm.overrule.rule-changed", key=say(f"{key}.label"), before=before, after=after)
-
-    def brief(self, steps: Iterable[Step], names: dict[int, str]) -> list[str]:
-        """The steps that a story would keep: those with a message in `brief`."""
-        return [
-            self.say(key, name=names.get(step.who, ""), **self._values(step))
-            for step in _bleeding_summed(_blow_first(steps))
-            if self.say.has(key := f"brief.{step.rule}.{step.form}")
-        ]
-
+class Narrator(StepNarrator):
     def details(self, entry: Entry) -> list[Told]:
         told: dict[int, Told] = {}
         for step in entry.steps:
@@ -72,35 +37,18 @@ class Narrator:
         return " ".join(self.sentences(line))
 
     def sentences(self, line: Line) -> list[str]:
-        entry, opening = line.entry, self.opening(line)
+        entry, first = line.entry, self.opening(line)
         told = self.brief(entry.steps, entry.names)
         if entry.kind == "turn" and not told:
             told = [self.say("brief.entry.quiet")]
         if entry.kind == "rules":
-            told = [*filter(None, map(self._setting, entry.steps)), *told]
-        return [opening, *told] if opening else told
+            told = [*filter(None, map(self.setting, entry.steps)), *told]
+        return [first, *told] if first else told
 
     def opening(self, line: Line) -> str:
         """What was done, where the steps alone would not say."""
         entry, say = line.entry, self.say
-        names = list(entry.names.values())
         match entry.command:
-            case c.Add() | c.Import():
-                key = "brief.entry.add" if len(names) <= _MOST_NAMES else "brief.entry.add-many"
-                return say(key, names=names, count=len(names))
-            case c.Edit(name=name) | c.Remove(name=name) | c.Finish(name=name):
-                return say(f"brief.entry.{entry.kind}", name=name)
-            case c.Attack(attacker=attacker, target=target):
-                return say("brief.entry.attack", attacker=attacker, target=target)
-            case c.Turn(turns=turns):
-                key = "brief.entry.turn" if turns == 1 else "brief.entry.turns"
-                return say(key, first=entry.turn, last=entry.turn + turns - 1)
-            case c.Fight(title=title):
-                return say("brief.entry.fight-titled" if title else "brief.entry.fight", title=title)
-            case c.Rest(days=days):
-                return say("brief.entry.rest", days=days)
-            case c.ChangeRules():
-                return say("brief.entry.rules")
             case c.Amend() as amendment:
                 changes = self._amendment(amendment, line.subject.kind if line.subject else "hit")
                 return say("brief.entry.amend", entry=entry.target, changes=changes)
@@ -108,7 +56,7 @@ class Narrator:
                 done = say(f"brief.entry.{entry.kind}", entry=entry.target)
                 what = self.sentences(Line(line.subject))[:1] if line.subject else []
                 return f" {_QUOTING[entry.kind]} ".join([done, *what])
-        return ""
+        return opening(say, entry)
 
     def _amendment(self, command: c.Amend, kind: str) -> list[str]:
         places: dict[str, Named] = {NOWHERE: NONE}
@@ -137,75 +85,3 @@ class Narrator:
         """A refusal's advice may not suit the past: `brief.lost` then words the cause alone."""
         code = own if self.say.has(own := f"brief.lost.{lost.code}") else lost.code
         return self.say("brief.entry.lost", entry=lost.entry, cause=Refusal(code, **lost.values))
-
-    def _values(self, step: Step) -> dict[str, object]:
-        """Ids become names; one that today's rules no longer know is shown as it is."""
-        values: dict[str, object] = dict(step.values)
-        body = self.rules.bodies.get(str(values.get("body", HUMAN))) or self.rules.bodies[HUMAN]
-        tables: dict[str, Mapping[str, Named]] = {
-            "location": body.locations,
-            "limb": body.limbs,
-            "armour": self.rules.armours,
-        }
-        for key, table in tables.items():
-            if key in values:
-                values[key] = table.get(str(values[key]), values[key])
-        if "location" in values:
-            values["at"] = self._at(values["location"])
-        if isinstance(parts := values.get("locations"), list):
-            values["locations"] = [body.locations.get(part, part) for part in parts]
-        if isinstance(faces := values.get("faces"), list):
-            values["faces"] = ", ".join(map(str, faces[:20])) + ("…" if len(faces) > 20 else "")
-        if step.rule.endswith(".penalty") and isinstance(percent := values.get("percent"), int):
-            values["penalty"] = penalty_text(self.say, percent) if percent else self.say("status.none")
-        if step.rule == "blow.damage":
-            values["typed"] = f" ({self.say.value(values['type'], 'type')})" if values.get("type") else ""
-        if step.rule == "gm.sheet" and step.form in ("armour", "body"):
-            rows = self.rules.armours if step.form == "armour" else self.rules.bodies
-            values |= {
-                side: rows.get(str(values.get(side)), values.get(side)) for side in ("before", "after")
-            }
-        return values
-
-    def _at(self, place: object) -> str:
-        """“ à la tête”, “ to the head”: with its leading space, and empty for no location."""
-        if place is None:
-            return ""
-        name = self.say.value(place)
-        if self.say.code == "en":
-            return f" to the {name}"
-        if elides(name):
-            return f" à l’{name}"
-        return f" à la {name}" if isinstance(place, Location) and place.feminine else f" au {name}"
-
-
-def _blow_first(steps: Iterable[Step]) -> list[Step]:
-    """The arithmetic ends with the global loss, but a story tells of the blow before the wound it leaves."""
-    told, wounds = list[Step](), list[Step]()
-    for step in steps:
-        (wounds if step.rule in ("wounds.grade", "wounds.merge") else told).append(step)
-        if step.rule == "blow.loss":
-            told, wounds = told + wounds, []
-    return told + wounds
-
-
-def _bleeding_summed(steps: Iterable[Step]) -> list[Step]:
-    """Several turns at several rates are one loss in a story."""
-    kept, firsts = list[Step](), dict[int, int]()
-    for step in steps:
-        is_loss = step.rule == "bleeding.rate" and step.form != "location"
-        index = firsts.setdefault(step.who, len(kept)) if is_loss else len(kept)
-        if index == len(kept):
-            kept.append(step)
-        else:
-            so_far: dict[str, Any] = kept[index].values
-            total = {"loss": so_far["loss"] + step.values["loss"], "after": step.values["after"]}
-            kept[index] = replace(step, values=so_far | total)
-    return kept
-
-
-def penalty_text(say: Language, percent: int) -> str:
-    """On both scales: one point is 5%."""
-    if not percent:
-        return "0"
-    return f"{say.value(Fraction(-percent, PERCENT_PER_POINT))} / {say.value(-percent, '%')}"

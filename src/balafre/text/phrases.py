@@ -5,7 +5,7 @@ from collections.abc import Callable
 from balafre.rules.ruleset.model import GRADES, HUMAN, Rules
 from balafre.rules.terms import CONDITIONS
 from balafre.text.language import Language
-from balafre.text.narration import penalty_text
+from balafre.text.steps import penalty_text
 from balafre.views.difference import Difference
 from balafre.views.status import Part, Status, Waiting
 

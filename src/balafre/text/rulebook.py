@@ -22,7 +22,7 @@ from balafre.rules.ruleset.model import (
 )
 from balafre.rules.ruleset.validation import span
 from balafre.text.language import Language, capital
-from balafre.text.narration import penalty_text
+from balafre.text.steps import penalty_text
 
 
 class Grid(NamedTuple):

@@ -10,7 +10,20 @@ from balafre.base.refusal import Refusal
 from balafre.render.templating import STATIC
 from balafre.web import pages
 from balafre.web.lab import routes as lab
-from balafre.web.routes import api, campaigns, dialogs, files, gm, openapi, players, rules, story
+from balafre.web.routes import (
+    api,
+    bestiary,
+    campaigns,
+    corrections,
+    dialogs,
+    files,
+    gm,
+    links,
+    openapi,
+    players,
+    rules,
+    story,
+)
 from balafre.web.server import access
 from balafre.web.server.plain_forms import plain_forms
 from balafre.web.server.table import Table
@@ -20,9 +33,8 @@ LARGEST_BODY = 256_000
 
 
 def application(table: Table) -> Litestar:
-    for_the_gm = [
-        route for module in (gm, dialogs, campaigns, story, rules, files, lab) for route in module.ROUTES
-    ]
+    modules = (gm, dialogs, corrections, links, bestiary, campaigns, story, rules, files, lab)
+    for_the_gm = [route for module in modules for route in module.ROUTES]
     return Litestar(
         [
             Router("/", route_handlers=for_the_gm, guards=[access.gm_only]),

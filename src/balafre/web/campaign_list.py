@@ -12,7 +12,8 @@ from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.campaign.storage import backups, folder
 from balafre.rules.terms import FIELDS
-from balafre.web.server.table import Table, key_of
+from balafre.web.server.open_campaign import key_of
+from balafre.web.server.table import Table
 
 LONGEST_NAME = 60
 

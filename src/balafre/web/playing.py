@@ -12,7 +12,7 @@ from balafre.views.log import line_of
 from balafre.web.forms import Form
 from balafre.web.pages import language_of
 from balafre.web.server.access import AnyRequest, table_of
-from balafre.web.server.table import OpenCampaign
+from balafre.web.server.open_campaign import OpenCampaign
 
 LONGEST_REQUEST = 100
 

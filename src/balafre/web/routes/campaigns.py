@@ -23,7 +23,7 @@ from balafre.web.forms import Form
 from balafre.web.pages import language_of, page
 from balafre.web.routes.gm import query_of
 from balafre.web.server.access import AnyRequest, table_of
-from balafre.web.server.table import key_of
+from balafre.web.server.open_campaign import key_of
 
 _SQLITE = b"SQLite format 3"
 _ROOM_FOR_A_DATE = 20

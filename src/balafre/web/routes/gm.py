@@ -7,12 +7,10 @@ from litestar import Response, get, post
 from litestar.params import RawBody
 from litestar.response import Redirect, ServerSentEvent
 
-from balafre.base.numbers import parse_whole
-from balafre.campaign.history.replay import AMENDABLE
 from balafre.rules.ruleset.model import Location
 from balafre.text.narration import Narrator
 from balafre.views.difference import compare
-from balafre.views.log import Line, line_of, lines_of
+from balafre.views.log import line_of, lines_of
 from balafre.views.status import Status
 from balafre.web import playing
 from balafre.web.forms import Form, command_of
@@ -111,18 +109,4 @@ def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     )
 
 
-@get("/gm/entry/{number:str}", sync_to_thread=True)
-def steps(request: AnyRequest) -> Response[str]:
-    with table_of(request).current.reading() as (store, views):
-        (line,) = lines_of(store, [store.entry(parse_whole(request.path_params["number"]))])
-    narrator = Narrator(language_of(request), views.state.rules)
-    return page(request, "entry.html", line=line, narrator=narrator, corrections=_corrections(line))
-
-
-def _corrections(line: Line) -> list[str]:
-    if line.marks.undone or line.marks.voided_by or line.entry.kind in ("undo", "redo"):
-        return []
-    return ["amend", "void"] if line.entry.kind in AMENDABLE else ["void"]
-
-
-ROUTES = [screen, view, changes, do, preview, steps]
+ROUTES = [screen, view, changes, do, preview]

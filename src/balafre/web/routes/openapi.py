@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 import msgspec
 from litestar import get
 
-from balafre.library import Status
+from balafre.library.campaign import Status
 from balafre.web.routes.api import LOG_PAGE, Order
 
 

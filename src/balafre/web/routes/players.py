@@ -19,7 +19,8 @@ from balafre.web.pages import fragment, html, language_of
 from balafre.web.playing import request_id
 from balafre.web.server import events
 from balafre.web.server.access import AnyRequest, Seat, seat_for, seat_of, seat_token, seated, table_of
-from balafre.web.server.table import Table, digest
+from balafre.web.server.open_campaign import digest
+from balafre.web.server.table import Table
 
 
 class Sight(NamedTuple):

@@ -14,7 +14,8 @@ from litestar.response import Redirect
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.campaign.storage.folder import made_data_folder
-from balafre.web.server.table import Reading, Table, digest
+from balafre.web.server.open_campaign import Reading, digest
+from balafre.web.server.table import Table
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 AnyRequest = Request[Any, Any, Any]

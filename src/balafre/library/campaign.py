@@ -1,4 +1,4 @@
-"""The Python API, for bots and scripts."""
+"""A campaign, and a lone blow, from Python."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
