@@ -41,7 +41,7 @@ def test_five_brigands_are_one_entry_and_more_are_numbered_on(cli):
 def test_our_creatures_fight_in_each_edition_with_usual_scores(cli, edition, lang):
     cli("new --rules", edition)
     listed = creatures.entries(preset(edition), lang)
-    assert {each.fields.body for each in creatures} == {None, "quadruped", "winged"}
+    assert {each.fields.body for each in listed} == {None, "quadruped", "winged"}
     for each in listed:
         assert each.notes == []
         added = cli.json("bestiary add --lang", lang, each.fields.name, "--count", 2)

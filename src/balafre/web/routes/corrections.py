@@ -18,9 +18,17 @@ from balafre.web.routes.gm import locations_of, query_of
 from balafre.web.server.access import AnyRequest, table_of
 
 
-@get(["/gm/dialog/amend", "/gm/dialog/void"], sync_to_thread=True)
-def dialog(request: AnyRequest) -> Response[str]:
-    name = request.scope["path"].rpartition("/")[2]
+@get("/gm/dialog/amend", sync_to_thread=True)
+def amend(request: AnyRequest) -> Response[str]:
+    return _dialog(request, "amend")
+
+
+@get("/gm/dialog/void", sync_to_thread=True)
+def void(request: AnyRequest) -> Response[str]:
+    return _dialog(request, "void")
+
+
+def _dialog(request: AnyRequest, name: str) -> Response[str]:
     with table_of(request).current.reading() as (store, views):
         rules, cast = views.state.rules, views.statuses
         values = _correction(store, query_of(request).whole("entry") or 0, cast)
@@ -58,4 +66,4 @@ def _corrections(line: Line) -> list[str]:
     return ["amend", "void"] if line.entry.kind in AMENDABLE else ["void"]
 
 
-ROUTES = [dialog, steps]
+ROUTES = [amend, void, steps]
