@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from balafre.campaign.commands import Command, kind_of
@@ -87,7 +87,10 @@ class Transition(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Entry(Transition, frozen=True, kw_only=True, omit_defaults=True):
-    """`names` are those of the characters concerned, by id. `target` is the entry undone or corrected."""
+    """`names` are those of the characters concerned, by id. `target` is the entry undone or corrected.
+
+    A correction keeps the entries that it resolved again in `retold`, each decoded only when it is told.
+    """
 
     command: Command
     time: str = ""
@@ -100,6 +103,7 @@ class Entry(Transition, frozen=True, kw_only=True, omit_defaults=True):
     target: int = 0
     lost: tuple[Lost, ...] = ()
     regained: tuple[int, ...] = ()
+    retold: dict[int, Raw] = {}
 
     @property
     def kind(self) -> str:
