@@ -64,18 +64,20 @@ def keys_of(value, path=""):
 
 @cache
 def messages():
-    """Every message by its key, wherever the catalogues lie in the package."""
+    """Every message by its key."""
 
     def flatten(table, prefix):
         for name, value in table.items():
             key = f"{prefix}.{name}"
             yield from flatten(value, key) if isinstance(value, dict) else [(key, value)]
 
-    files = Path(balafre.__file__).parent.glob("**/catalogues/**/*.toml")
+    folder = Path(balafre.__file__).parent / "text" / "catalogues"
     return {
         key: pair
-        for file in files
-        for key, pair in flatten(tomllib.loads(file.read_text("utf-8")), file.stem)
+        for file in folder.glob("**/*.toml")
+        for key, pair in flatten(
+            tomllib.loads(file.read_text("utf-8")), file.relative_to(folder).with_suffix("").parts[0]
+        )
     }
 
 
