@@ -1,25 +1,15 @@
 """Users' files, however their editor saved them."""
 
-import codecs
 import errno
 import os
-import re
 import unicodedata
 from pathlib import Path
 
 from balafre.base import limits
 from balafre.base.refusal import Refusal
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# An accent of Excel's “MS-DOS” or “Macintosh” text, which Windows-1252 would read as a sign inside a word.
-_MISREAD = rb"[A-Za-z][\x81-\x83\x87-\x89\x8d\x8f\x90]|[A-Za-z][\x8a\x8e][a-z]|[a-z][\x8a\x8e]"
-_FRENCH = frozenset("àâçéèêëîïôùûüœÀÂÇÉÈÊËÎÏÔÙÛÜŒ")
+# With the MS-DOS and Macintosh code pages in this list, chardet garbles some short Windows files.
+_GUESSED = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _OS_CAUSES = {
     errno.ENOENT: "file-missing",
     errno.ENOTDIR: "file-missing",
@@ -65,46 +55,32 @@ def write_bytes(path: Path, data: bytes, *, overwrite: bool = False) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            _replace(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise os_refusal(error, path) from None
 
 
-def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16 or a Western code page, with composed accents and plain line ends."""
+def _replace(draft: Path, path: Path) -> None:
+    """The folder has just taken the draft, so a denial is about the old file: Windows locks open ones."""
     try:
-        text = data.decode(_encoding(data))
+        draft.replace(path)
+    except PermissionError:
+        if path.is_dir():
+            raise Refusal("file-is-folder", path=path) from None
+        raise Refusal("exchange.error.file-open", path=path) from None
+
+
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text with composed accents and plain line ends. With no `encoding`, it is Unicode or Windows-1252."""
+    import chardet
+
+    data = data.removesuffix(b"\x1a")  # the end of an MS-DOS file
+    encoding = encoding or chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"]
+    try:
+        if encoding is None or "\0" in (text := data.decode(encoding)):
+            raise Refusal("not-text")
     except UnicodeError:
         raise Refusal("not-text") from None
-    if "\0" in text:
-        raise Refusal("not-text")
-    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:2000]
-    if head.count(0) > len(head) // 4:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return _code_page(data)
-    return "utf-8"
-
-
-def _code_page(data: bytes) -> str:
-    if re.search(rb"\xc3[\xa0\xa2\xa7-\xab\xae\xaf\xb4\xb9\xbb\x89]|\xc5\x93", data) and b"\0" not in data:
-        raise Refusal("exchange.error.mixed-encodings")
-    if not re.search(_MISREAD, data):
-        return "cp1252"
-    accents = data.translate(None, bytes(range(128)))[:10_000]
-    return max(
-        ("cp1252", "cp850", "mac-roman"),
-        key=lambda page: sum(letter in _FRENCH for letter in accents.decode(page, "replace")),
-    )
+    return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))

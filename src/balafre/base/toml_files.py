@@ -19,6 +19,9 @@ T = TypeVar("T")
 _VALUE = Named(fr="valeur", en="value")
 _UNSET = {"off", "none", "unset", "non", "aucun", "aucune", ""}
 _LARGEST = 10**9
+# tomllib takes a kilobyte for each part of a dotted key, and time as the square of their number.
+_MOST_DOTS = 50_000
+_DEEP_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}"""
 
 
 class _Decimal(str):
@@ -28,8 +31,8 @@ class _Decimal(str):
 def parse_toml(data: bytes) -> dict[str, Any]:
     # A word processor's no-break spaces mean nothing else than spaces in these files.
     text = decode(data).replace("\u00a0", " ").replace("\u202f", " ")
-    # No one writes these, and they would cost tomllib quadratic time or be too long to print.
-    if re.search(r"\b0[xob]\w{100}", text) or any(line.count(".") > 1_000 for line in text.split("\n")):
+    # No one writes these: keys that are too costly to read, and numbers too long to print.
+    if text.count(".") > _MOST_DOTS or re.search(_DEEP_KEY, text) or re.search(r"\b0[xob]\w{100}", text):
         raise Refusal("toml-unreadable")
     try:
         return tomllib.loads(text, parse_float=lambda written: _Decimal(written.replace("_", "")))
