@@ -1,0 +1,61 @@
+"""What a page's form sent. Forms name characters by id, which a rename cannot confuse."""
+
+from urllib.parse import parse_qs
+
+from balafre.base.numbers import parse_whole
+from balafre.base.refusal import Refusal, located
+from balafre.campaign.journal import Expect
+from balafre.campaign.state import State
+from balafre.rules.terms import FIELDS
+
+
+class Form:
+    """An empty field is one that was not given. `was.<field>` holds a field's value when the form opened."""
+
+    def __init__(self, encoded: bytes) -> None:
+        try:
+            self._fields = parse_qs(encoded.decode(), keep_blank_values=True, max_num_fields=3_000)
+        except ValueError:
+            raise Refusal("web.error.malformed") from None
+
+    def all(self, name: str) -> list[str]:
+        return [value.strip() for value in self._fields.get(name, []) if value.strip()]
+
+    def text(self, name: str) -> str | None:
+        return next(iter(self.all(name)), None)
+
+    def whole(self, name: str) -> int | None:
+        text = self.text(name)
+        with located("web.error.at-field", field=FIELDS.get(name.partition(".")[0], name)):
+            return None if text is None else parse_whole(text.removesuffix("%"))
+
+    def ids(self, name: str) -> list[int]:
+        return [parse_whole(value) for value in self.all(name)]
+
+    def names(self, state: State, field: str = "who") -> tuple[str, ...]:
+        keys = self.ids(field)
+        if any(key not in state.cast for key in keys):
+            raise Refusal("web.error.gone")
+        return tuple(state.cast[key].name for key in keys)
+
+    def name(self, state: State, field: str = "who") -> str:
+        if len(names := self.names(state, field)) != 1:
+            raise Refusal("web.error.one-target")
+        return names[0]
+
+    def flag(self, name: str) -> bool:
+        return self.text(name) is not None
+
+    def changed(self, name: str) -> bool:
+        """Only what the GM touched is applied, so that a form left open overwrites nothing newer."""
+        return f"was.{name}" in self._fields and self.all(name) != self.all(f"was.{name}")
+
+    def changed_under(self, prefix: str) -> list[str]:
+        stem = f"was.{prefix}."
+        return [
+            key.removeprefix(stem) for key in self._fields if key.startswith(stem) and self.changed(key[4:])
+        ]
+
+    @property
+    def expect(self) -> Expect:
+        return Expect(self.whole("last_entry"), self.whole("turn"), self.whole("checks"))
