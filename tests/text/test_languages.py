@@ -24,7 +24,7 @@ NODES = [node for module in MODULES for node in ast.walk(module)]
 
 
 def placeholders(message):
-    return {name for _, name, _, _ in Formatter().parse(message) if name is not None}
+    return {name for _, name, _, _ in Formatter().parse(message) if name and not name.startswith("~")}
 
 
 @pytest.mark.parametrize("section", SECTIONS)

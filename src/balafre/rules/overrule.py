@@ -31,7 +31,7 @@ def change_sheet(rules: Rules, character: Character, sheet: Sheet) -> Outcome:
             after = pools.emptied(rules, after, location)
     steps, was = [], asdict(old)
     for field, value in asdict(sheet).items():
-        if value != was[field]:
+        if value != was[field] and field != "weapons":
             label = score_field(rules) if field == "score" else field
             form = field if field in ("armour", "body", "type") else "value"
             values: dict[str, Value] = {"before": was[field], "after": value}

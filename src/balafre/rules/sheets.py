@@ -1,37 +1,31 @@
 """From what a user types to a valid sheet. Commands, rosters and scenarios all come through here."""
 
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from balafre.base import limits
-from balafre.base.names import fold, pick, tidy
+from balafre.base.names import Named, fold, pick, tidy
 from balafre.base.numbers import within
-from balafre.base.refusal import Refusal
-from balafre.rules.character import Character, Sheet
+from balafre.base.refusal import Refusal, located
+from balafre.rules.character import Character, Sheet, Weapon
 from balafre.rules.dice import parse_dice
+from balafre.rules.fields import SHEET_FIELDS, Audience
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.terms import DAMAGE_TYPES, EDITIONS, FIELDS, NONE, SCORES
+from balafre.rules.terms import ARMS, DAMAGE_TYPES, EDITIONS, FIELDS, GENDERS, HANDS, NONE, SCORES
 
-CLEARABLE = ("armour", "resistance", "perception", "spl", "skill", "damage", "type")
-SWITCHES = ("npc", "minor", "hidden")
-WORDS = ("name", "armour", "body", "damage", "type")
-PERCENTAGES = ("shield", "ced_bonus", "skill")
-_SIGNED = (-limits.MODIFIER, limits.MODIFIER)
-_BOUNDS = {
-    "con": (1, limits.SCORE),
-    "ste": (1, limits.SCORE),
-    "count": (1, limits.CHARACTERS),
-    "spl_modifier": _SIGNED,
-    "ced_bonus": _SIGNED,
-    "shield": (0, limits.MODIFIER),
-    "ca_bonus": (0, limits.MODIFIER),
-    "resistance": (1, limits.SCORE),
-    "perception": (1, limits.SCORE),
-    "spl": (1, limits.SCORE),
-    "skill": (0, limits.MODIFIER),
-}
+# A house rule: scores rolled on a d20 in one edition are rolled on a d100 in the other.
+STE_PER_CON = 5
+
+_BLANK = asdict(Sheet("", 0))
+CLEARABLE = tuple(key for key, default in _BLANK.items() if default is None)
+SWITCHES = tuple(key for key, field in SHEET_FIELDS.items() if field.kind == "switch")
+WORDS = tuple(key for key, field in SHEET_FIELDS.items() if field.kind in ("text", "choice", "dice"))
+PERCENTAGES = tuple(key for key, field in SHEET_FIELDS.items() if field.percent)
+# A prefix that once named one of these goes on naming it.
+_FIRST_CLEARABLE = ("armour", "resistance", "perception", "spl", "skill", "damage", "type")
 
 
 class SheetFields(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -55,6 +49,12 @@ class SheetFields(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_
     skill: int | None = None
     damage: str | None = None
     type: str | None = None
+    ally: bool | None = None
+    encounter: str | None = None
+    shield_arm: str | None = None
+    gender: str | None = None
+    memo: str | None = None
+    weapons: tuple[Weapon, ...] | None = None
 
 
 class Recruit(SheetFields, frozen=True, kw_only=True, omit_defaults=True):
@@ -70,46 +70,122 @@ def score_field(rules: Rules) -> str:
     return "con" if rules.edition == "pools" else "ste"
 
 
+def choices(rules: Rules, field: str) -> Mapping[str, Named]:
+    """What a field of the kind `choice` may hold."""
+    tables: dict[str, Mapping[str, Named]] = {
+        "armour": rules.armours,
+        "body": rules.bodies,
+        "type": DAMAGE_TYPES,
+        "shield_arm": ARMS,
+        "gender": GENDERS,
+    }
+    return tables[field]
+
+
 def check_field(rules: Rules, field: str, value: Any) -> Any:
     """One field's value as the sheet stores it."""
+    if field == "count":
+        within(FIELDS[field], value, 1, limits.CHARACTERS)
+        return value
     if field in ("con", "ste") and field != score_field(rules):
         raise _score_refusal("wrong-score", rules)
-    if field in _BOUNDS:
-        within(FIELDS[field], value, *_BOUNDS[field])
-    match field:
-        case "name":
-            name = tidy(value, FIELDS["name"], limits.NAME_LENGTH)
-            if not fold(name):
+    described = SHEET_FIELDS[field]
+    match described.kind:
+        case "whole":
+            within(described.name, value, *described.bounds)
+        case "text":
+            text = tidy(value, described.name, described.bounds[1])
+            if field == "name" and not fold(text):
                 raise Refusal("name-empty")
-            return name
-        case "armour":
-            armour = pick(value, rules.armours | {"none": NONE}, FIELDS["armour"])
-            return None if armour == "none" else armour
-        case "body":
-            return pick(value, rules.bodies, FIELDS["body"])
-        case "damage":
+            return text if fold(text) else None
+        case "choice":
+            nothing = {"none": NONE} if described.takes_none else {}
+            chosen = pick(value, {**choices(rules, field), **nothing}, described.name)
+            return None if chosen == "none" else chosen
+        case "dice":
             return str(parse_dice(value))
-        case "type":
-            return pick(value, DAMAGE_TYPES, FIELDS["type"])
+        case "weapons":
+            return _checked_weapons(rules, value)
     return value
 
 
+def label(typed: str, what: Named) -> str:
+    """The name of a weapon, an effect or a check, as it is stored."""
+    text = tidy(typed, what, limits.NAME_LENGTH)
+    if not fold(text):
+        raise Refusal("label-empty", what=what)
+    return text
+
+
+def check_weapon(rules: Rules, weapon: Weapon) -> Weapon:
+    """A named weapon as the sheet stores it, with ids in place of the words that were typed."""
+    name = label(weapon.name, FIELDS["weapon"])
+    for field in ("skill", "damage"):
+        if getattr(weapon, field) is None:
+            raise Refusal("weapon-needs", weapon=name, what=FIELDS[field], flag=field)
+    with located("at-weapon", weapon=name):
+        return Weapon(
+            name,
+            check_field(rules, "skill", weapon.skill),
+            check_field(rules, "damage", weapon.damage),
+            None if weapon.type is None else check_field(rules, "type", weapon.type),
+            pick(weapon.hands, HANDS, FIELDS["hands"]),
+        )
+
+
+def _checked_weapons(rules: Rules, weapons: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
+    if len(weapons) > limits.WEAPONS:
+        raise Refusal("too-many-weapons", most=limits.WEAPONS)
+    checked: dict[str, Weapon] = {}
+    for weapon in (check_weapon(rules, each) for each in weapons):
+        if fold(weapon.name) in checked:
+            raise Refusal("named-twice", name=weapon.name)
+        checked[fold(weapon.name)] = weapon
+    return tuple(checked.values())
+
+
+def must_have_arms(rules: Rules, sheet: Sheet) -> None:
+    """The shield and each weapon need the arms that they name."""
+    body = rules.bodies[sheet.body]
+    if sheet.shield_arm and not body.arms(sheet.shield_arm):
+        raise Refusal("no-shield-arm", name=sheet.name, body=body, arm=sheet.shield_arm)
+    for weapon in sheet.weapons:
+        if weapon.hands not in ("either", "none") and not body.arms(weapon.hands):
+            raise Refusal("no-such-arm", name=sheet.name, body=body, weapon=weapon.name, hands=weapon.hands)
+
+
+def clearable(typed: str) -> str:
+    """The field that `--clear` means."""
+    try:
+        return pick(typed, {field: FIELDS[field] for field in _FIRST_CLEARABLE}, FIELDS["field"])
+    except Refusal:
+        return pick(typed, {field: FIELDS[field] for field in CLEARABLE}, FIELDS["field"])
+
+
 def revise(rules: Rules, sheet: Sheet, fields: SheetFields) -> Sheet:
-    """The sheet with every given field but the name changed. A minor is always an NPC."""
-    given = {key: getattr(fields, key) for key in SheetFields.__struct_fields__ if key != "name"}
+    """The sheet with every given field but the name changed.
+
+    A minor, an ally and a member of an encounter are NPCs. Whoever stops being an NPC stops being the
+    last two.
+    """
+    given = {key: getattr(fields, key) for key in SHEET_FIELDS if key != "name"}
     changes = {
-        "score" if key in ("con", "ste") else key: check_field(rules, key, value)
+        SHEET_FIELDS[key].attribute: check_field(rules, key, value)
         for key, value in given.items()
         if value is not None
     }
+    if fields.npc is False:
+        sheet = replace(sheet, ally=False, encounter=None)
     sheet = replace(sheet, **changes)
-    return replace(sheet, npc=True) if sheet.minor else sheet
+    must_have_arms(rules, sheet)
+    return replace(sheet, npc=True) if sheet.minor or sheet.ally or sheet.encounter else sheet
 
 
 def spelt_out(rules: Rules, fields: Fields) -> Fields:
     """With ids in place of the words that were typed."""
-    typed = {key: getattr(fields, key) for key in ("armour", "body", "damage", "type")}
-    ids = {key: check_field(rules, key, word) or "none" for key, word in typed.items() if word is not None}
+    worded = [key for key, field in SHEET_FIELDS.items() if field.kind in ("choice", "dice", "weapons")]
+    typed = {key: getattr(fields, key) for key in worded}
+    ids = {key: check_field(rules, key, word) or "none" for key, word in typed.items() if word}
     return replace(fields, **ids)
 
 
@@ -128,10 +204,30 @@ def recruit(rules: Rules, fields: Recruit, first: int | None = None) -> list[She
 
 def as_recruit(rules: Rules, sheet: Sheet) -> Recruit:
     """The fields that would make this sheet again, without those left at their default."""
-    blank = asdict(Sheet("", 0))
-    fields = {key: value for key, value in asdict(sheet).items() if value != blank[key]}
+    fields = {key: value for key, value in asdict(sheet).items() if value != _BLANK[key]}
     fields[score_field(rules)] = fields.pop("score")
     return Recruit(**fields)
+
+
+def seen_by(sheet: Sheet, audience: Audience) -> Sheet:
+    """A blank sheet, filled with only what the table of fields lets that audience see."""
+    shown = {field.attribute for field in SHEET_FIELDS.values() if field.is_seen_by(audience)}
+    return replace(Sheet("", 0), **{key: getattr(sheet, key) for key in shown})
+
+
+def converted(rules: Rules, fields: Fields) -> Fields:
+    """Fields written for the other edition, with their scores brought to this one's scale."""
+    scores = {key: getattr(fields, key) for key, field in SHEET_FIELDS.items() if field.on_check_die}
+    con, ste = scores.pop("con"), scores.pop("ste")
+    scores[score_field(rules)] = con if ste is None else ste
+    scaled = {key: _rescaled(rules, score) for key, score in scores.items() if score}
+    return replace(fields, **({"con": None, "ste": None} | scaled))
+
+
+def _rescaled(rules: Rules, score: int) -> int:
+    if rules.edition == "pools":
+        return max(1, round(score / STE_PER_CON))
+    return min(score * STE_PER_CON, limits.SCORE)
 
 
 def must_fit(rules: Rules, character: Character) -> None:
@@ -146,6 +242,7 @@ def must_fit(rules: Rules, character: Character) -> None:
         missing += [part for part in (*character.injuries, *character.maimed) if part not in parts]
     if missing:
         raise Refusal("rules-lack", name=character.name, missing=missing)
+    must_have_arms(rules, sheet)
 
 
 def is_unusual(rules: Rules, sheet: Sheet) -> bool:

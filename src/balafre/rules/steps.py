@@ -26,9 +26,14 @@ Outcome = tuple[Character, list[Step]]
 
 
 def step(rules: Rules, character: Character, key: str, /, **values: Value | Fraction) -> Step:
-    """`key` is the rule's id, then the form: `armour.absorb.stopped`."""
+    """`key` is the rule's id, then the form: `armour.absorb.stopped`.
+
+    It carries the body and the gender, so that it reads the same whatever becomes of the sheet.
+    """
     rule, _, form = key.rpartition(".")
     shown = {name: plain(value) if isinstance(value, Fraction) else value for name, value in values.items()}
     if character.sheet.body != HUMAN:
         shown["body"] = character.sheet.body
+    if character.sheet.feminine:
+        shown["feminine"] = 1
     return Step(rule, form, provenance(rules, rule), shown)

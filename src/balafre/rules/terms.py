@@ -1,6 +1,7 @@
 """The game's fixed words, as they are typed and shown in each language."""
 
 from balafre.base.names import Named
+from balafre.rules.fields import SHEET_FIELDS
 
 
 def _named(fr: str, en: str, *aliases: str) -> Named:
@@ -11,7 +12,7 @@ EDITIONS = {
     "pools": _named("réserves", "pools", "2006"),
     "wounds": _named("blessures", "wounds"),
 }
-SCORES = {"pools": _named("CON", "CON"), "wounds": _named("STÉ", "STÉ")}
+SCORES = {"pools": SHEET_FIELDS["con"].name, "wounds": SHEET_FIELDS["ste"].name}
 DAMAGE_TYPES = {
     "slashing": _named("tranchant", "slashing", "tranchants"),
     "piercing": _named("perforant", "piercing", "perforants"),
@@ -37,10 +38,10 @@ CONDITIONS = {
     "suffocating": _named("suffoque", "suffocating"),
 }
 CHECKS = {
-    "resistance": _named("Résistance", "Resistance"),
+    "resistance": SHEET_FIELDS["resistance"].name,
     "constitution": _named("Constitution", "Constitution"),
-    "perception": _named("Perception", "Perception"),
-    "spl": _named("SPL", "SPL"),
+    "perception": SHEET_FIELDS["perception"].name,
+    "spl": SHEET_FIELDS["spl"].name,
 }
 ANSWERS = {
     "pass": _named("réussi", "pass", "réussite", "succès", "passed"),
@@ -55,29 +56,57 @@ HELPLESS = {
 }
 ZONES = {"head": _named("tête", "head"), "trunk": _named("tronc", "trunk"), "limb": _named("membre", "limb")}
 NONE = _named("aucune", "none", "aucun", "sans")
+HANDS = {
+    "either": _named("une main", "either hand", "indifférent", "one hand", "1", "1 main", "au choix"),
+    "left": _named("main gauche", "left hand", "gauche", "g"),
+    "right": _named("main droite", "right hand", "droite", "droit", "d"),
+    "both": _named(
+        "deux mains", "both hands", "les deux", "deux", "two hands", "2", "2 mains", "à deux mains"
+    ),
+    "none": _named("sans les mains", "no hands", "aucune", "aucun", "sans", "0"),
+}
+ARMS = {
+    "left": _named("bras gauche", "left arm", "gauche", "main gauche"),
+    "right": _named("bras droit", "right arm", "droit", "droite", "main droite"),
+}
+GENDERS = {
+    "masculine": _named("masculin", "masculine", "m", "h", "homme", "il", "mâle", "male", "man", "he"),
+    "feminine": _named("féminin", "feminine", "f", "femme", "elle", "femelle", "female", "woman", "she"),
+}
+SIDES = {"party": _named("le groupe", "the party"), "foes": _named("les adversaires", "the foes")}
+# What an asked check is made with, apart from a single limb.
+MEANS = {
+    "mind": _named("esprit", "mind", "mental"),
+    "body": _named("corps", "body", "physique"),
+    "arms": _named("les bras", "arms", "bras", "deux bras"),
+    "legs": _named("les jambes", "legs", "jambes", "pattes"),
+}
+# The French of the terms that agree with a feminine character.
+FEMININE = {
+    "conscient": "consciente",
+    "inconscient": "inconsciente",
+    "mort": "morte",
+    "endormi": "endormie",
+    "drogué": "droguée",
+    "attaché": "attachée",
+    "ligoté": "ligotée",
+    "figurant": "figurante",
+    "caché": "cachée",
+    "allié": "alliée",
+}
 
 # What a refusal is about, and the labels of a sheet.
-FIELDS = {
-    "name": _named("nom", "name"),
+FIELDS = {key: field.name for key, field in SHEET_FIELDS.items()} | {
     "character": _named("personnage", "character"),
-    "con": SCORES["pools"],
-    "ste": SCORES["wounds"],
-    "armour": _named("armure", "armour"),
-    "body": _named("corps", "body"),
-    "npc": _named("PNJ", "NPC"),
-    "minor": _named("figurant", "minor"),
-    "hidden": _named("caché", "hidden"),
-    "count": _named("nombre", "count"),
-    "spl_modifier": _named("modificateur de SPL", "SPL modifier"),
-    "shield": _named("bouclier", "shield"),
-    "ced_bonus": _named("bonus de CED", "CED bonus"),
-    "ca_bonus": _named("bonus de CA", "CA bonus"),
-    "resistance": CHECKS["resistance"],
-    "perception": CHECKS["perception"],
-    "spl": CHECKS["spl"],
-    "skill": _named("compétence", "skill"),
-    "damage": _named("dégâts", "damage"),
-    "type": _named("type de dégâts", "damage type"),
+    "count": _named("nombre", "count", "nb", "quantité", "qté", "quantity", "qty"),
+    "weapon": _named("arme", "weapon"),
+    "hands": _named("mains", "hands"),
+    "modifier": _named("modificateur", "modifier"),
+    "why": _named("raison", "reason"),
+    "effect": _named("effet", "effect"),
+    "duration": _named("durée", "duration"),
+    "label": _named("intitulé", "label"),
+    "means": _named("partie sollicitée", "part used"),
     "location": _named("localisation", "location"),
     "grade": _named("gravité", "wound grade"),
     "state": _named("état", "state"),
@@ -109,5 +138,10 @@ TERMS = {
     "answer": ANSWERS,
     "helpless": HELPLESS,
     "zone": ZONES,
+    "hands": HANDS,
+    "arm": ARMS,
+    "gender": GENDERS,
+    "side": SIDES,
+    "means": MEANS,
     "field": FIELDS,
 }

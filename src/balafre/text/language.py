@@ -10,6 +10,9 @@ is `[French, English]`. In a message:
     {list:or}       a list of alternatives
     {name:de}       « de Bastien », « d’Aude »
     {x!c}           with a capital
+    blessé{~e}      letters added, or with {~il|elle} the second word, when given `feminine=True`
+
+The game's terms agree with `feminine` too: « inconsciente », « morte ».
 """
 
 import os
@@ -24,7 +27,7 @@ from typing import Any
 
 from balafre.base.names import Named, fold, is_unprintable
 from balafre.base.refusal import Refusal
-from balafre.rules.terms import TERMS
+from balafre.rules.terms import FEMININE, TERMS
 
 CODES = ("fr", "en")
 CATALOGUES = Path(__file__).parent / "catalogues"
@@ -75,12 +78,16 @@ class Language:
         self._parsed: dict[str, list[tuple[str, str | None, str | None, str | None]]] = {}
 
     def __call__(self, key: str, /, **values: object) -> str:
-        pieces = []
+        pieces, feminine = [], bool(values.get("feminine"))
         for literal, name, spec, conversion in self._parsed.get(key) or self._parse(key):
             pieces.append(literal)
-            if name is not None:
-                text = self.value(values[name], spec or "")
-                pieces.append(capital(text) if conversion == "c" else text)
+            if name is None:
+                continue
+            if name.startswith("~"):
+                text = name[1:].rpartition("|")[2 if feminine else 0]
+            else:
+                text = self.value(values[name], spec or "", feminine)
+            pieces.append(capital(text) if conversion == "c" else text)
         return "".join(pieces)
 
     def _parse(self, key: str) -> list[tuple[str, str | None, str | None, str | None]]:
@@ -93,7 +100,7 @@ class Language:
     def has(self, key: str) -> bool:
         return key in catalogue(key.partition(".")[0])
 
-    def value(self, value: object, spec: str = "") -> str:
+    def value(self, value: object, spec: str = "", feminine: bool = False) -> str:
         if isinstance(value, list | tuple):
             return self.join([self.value(each, spec) for each in value], alternatives=spec == "or")
         if isinstance(value, int | float | Fraction):
@@ -109,7 +116,8 @@ class Language:
         if spec == "de":
             return ("d’" if elides(str(value)) else "de ") + printable(str(value))
         if spec in TERMS and value in TERMS[spec]:
-            return self.value(TERMS[spec][str(value)])
+            term = self.value(TERMS[spec][str(value)])
+            return FEMININE.get(term, term) if feminine and self.code == "fr" else term
         return printable(str(value))
 
     def _quantity(self, number: int | float | Fraction, spec: str) -> str:

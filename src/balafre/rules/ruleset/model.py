@@ -152,6 +152,14 @@ class Body(Named, frozen=True, kw_only=True, omit_defaults=True):
             parts += [key for key, place in self.locations.items() if place.below == part]
         return parts
 
+    def with_role(self, role: str) -> list[str]:
+        return [key for key, limb in self.limbs.items() if limb.role == role]
+
+    def arms(self, side: str = "both") -> list[str]:
+        """An arm is on the `left` or the `right` if its id says so. Any other side means them all."""
+        arms = self.with_role("arm")
+        return [arm for arm in arms if side in arm.split("-")] if side in ("left", "right") else arms
+
     def parts_of(self, limb: str | None) -> list[str]:
         return [key for key, place in self.locations.items() if place.limb == limb]
 
