@@ -1,6 +1,7 @@
 import contextlib
 import io
 import json
+import os
 import shlex
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# A table that a test starts neither warms the lab up nor works out the danger of encounters.
+os.environ["BALAFRE_BACKGROUND"] = "off"
 
 
 @pytest.fixture(autouse=True)

@@ -35,6 +35,16 @@ def fold(text: str) -> str:
     return "".join(words(text))
 
 
+def numbered(name: str) -> tuple[str, int | None]:
+    """A copy's name and its number, apart.
+
+    >>> numbered("Loup gris 12"), numbered("Aude")
+    (('Loup gris', 12), ('Aude', None))
+    """
+    stem, _, tail = name.rpartition(" ")
+    return (stem, int(tail)) if stem and tail.isascii() and tail.isdigit() else (name, None)
+
+
 def is_unprintable(letter: str) -> bool:
     """Control characters, which could drive a terminal or reorder the text around them."""
     return unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp") and letter not in _JOINERS
@@ -66,11 +76,14 @@ def choose(
     *,
     any_order: bool = False,
 ) -> Key:
-    """The key with that label; failing that, the only one with a label that starts so."""
+    """The key with that label; failing that, the only one with a label that starts so.
+
+    Unless words may come in `any_order`, the labels are users' own, and a number in one matches whole.
+    """
     wanted = fold(typed)
     folded = {key: [fold(label) for label in names] for key, names in labels.items()}
     found = [key for key, names in folded.items() if wanted and wanted in names]
-    found = found or [key for key, names in folded.items() if wanted and _starts(names, wanted)]
+    found = found or [key for key, names in folded.items() if wanted and _starts(names, wanted, any_order)]
     if not found and wanted and any_order:
         found = _by_words(typed, labels)
     if len(found) == 1:
@@ -96,8 +109,12 @@ def nearest(typed: str, known: Iterable[str], cutoff: float = 0.55) -> str | Non
     return next(iter(shuffled or get_close_matches(typed[:100], names, n=1, cutoff=cutoff)), None)
 
 
-def _starts(names: Iterable[str], prefix: str) -> bool:
-    return any(name.startswith(prefix) for name in names)
+def _starts(names: Iterable[str], prefix: str, within_numbers: bool) -> bool:
+    cut = len(prefix)
+    return any(
+        name.startswith(prefix) and (within_numbers or not name[cut - 1 : cut + 1].isdigit())
+        for name in names
+    )
 
 
 def _by_words(typed: str, labels: Mapping[Key, Sequence[str]]) -> list[Key]:

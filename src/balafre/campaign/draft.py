@@ -4,33 +4,60 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from balafre.base.names import choose
+from balafre.base.names import choose, fold, numbered
 from balafre.base.refusal import Refusal
 from balafre.campaign.state import Entry, State
 from balafre.rules.character import Character
-from balafre.rules.dice import SeededRoller
+from balafre.rules.dice import Dice, Roller, SeededRoller
 from balafre.rules.steps import Outcome, Step
 from balafre.rules.terms import FIELDS
 
 
-def find(cast: Mapping[int, Character], typed: str) -> int:
+def find(cast: Mapping[int, Character], typed: str, departed: Mapping[str, str] | None = None) -> int:
+    """The exact name of someone who has `departed` is never taken for the start of another's."""
     for key, character in cast.items():
         if character.name == typed:
             return key
-    names = {key: character.name for key, character in cast.items()}
+    names, wanted = {key: character.name for key, character in cast.items()}, fold(typed)
+    if departed and wanted in departed and wanted not in map(fold, names.values()):
+        raise Refusal("departed", name=departed[wanted])
     return choose(typed, {key: [name] for key, name in names.items()}, names, FIELDS["character"])
 
 
+def find_in(state: State, typed: str) -> int:
+    """The id of the character whom a user means."""
+    return find(state.cast, typed, state.departed)
+
+
+class OwnRolls:
+    """One character's rolls, in an entry where several roll for the same purpose."""
+
+    def __init__(self, roller: Roller, owner: object) -> None:
+        self._roller = roller
+        self._owner = owner
+
+    def roll(self, purpose: str, dice: Dice) -> tuple[int, ...]:
+        return self._roller.roll(f"{purpose}-{self._owner}", dice)
+
+
 class Draft:
-    """With `recorded`, an old entry is resolved again: same dice, and the same people even if renamed."""
+    """With `recorded`, an old entry is resolved again: same dice, and the same people even if renamed.
+
+    The replay then also sets `ranks`, the location roll that belongs to each target of a blow, and `answers`:
+    for each roll that a character made in a `checks` entry, where its check now waits (`None` if gone).
+    """
 
     def __init__(self, state: State, entry: int, seed: int, recorded: Entry | None = None) -> None:
         self.entry = entry
         self.recorded = recorded
         self.rules = state.rules
         self.clock = state.clock
+        self.stage = state.stage
+        self.departed = state.departed
         self.cast = dict(state.cast)
         self.roller = SeededRoller(seed, recorded.dice if recorded else None)
+        self.ranks: dict[int, int] = {}
+        self.answers: dict[int, list[int | None]] | None = None
         self.names: dict[int, str] = {}
         self.steps: list[Step] = []
         self._start = state
@@ -38,22 +65,53 @@ class Draft:
 
     @property
     def state(self) -> State:
-        return replace(self._start, rules=self.rules, cast=self.cast, clock=self.clock)
+        return replace(
+            self._start,
+            rules=self.rules,
+            cast=self.cast,
+            clock=self.clock,
+            stage=self.stage,
+            departed=self.departed,
+        )
 
     def find(self, typed: str) -> int:
-        key = self._bound.get(typed) or find(self.cast, typed)
+        key = self._bound.get(typed) or find(self.cast, typed, self.departed)
         if key not in self.cast:
             raise Refusal("not-in-cast", name=typed)
-        self.names[key] = self.cast[key].name
-        return key
+        return self.mention(key)
 
     def find_each(self, typed: Iterable[str]) -> list[int]:
-        keys: list[int] = []
+        keys: dict[int, None] = {}
         for name in typed:
             if (key := self.find(name)) in keys:
                 raise Refusal("named-twice", name=self.names[key])
-            keys.append(key)
-        return keys
+            keys[key] = None
+        return list(keys)
+
+    def find_some(self, typed: Iterable[str]) -> list[int]:
+        """At least one."""
+        if keys := self.find_each(typed):
+            return keys
+        raise Refusal("nobody")
+
+    def copies(self, typed: str, among: Iterable[int]) -> list[str]:
+        """The names that `Loup` stands for: `Loup 1` and `Loup 2`, unless it is someone's own."""
+        wanted = fold(typed)
+        if self.recorded or wanted in self.departed:
+            return [typed]
+        found = [name for key in among if fold(numbered(name := self.cast[key].name)[0]) == wanted]
+        return found if found and all(fold(each.name) != wanted for each in self.cast.values()) else [typed]
+
+    def mention(self, key: int) -> int:
+        self.names.setdefault(key, self.cast[key].name)
+        return key
+
+    def spelt(self, keys: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.names[key] for key in keys)
+
+    def rolls_of(self, owner: object) -> Roller:
+        """Each purpose ends in `-owner`, which is a character's id rather than a place that could shift."""
+        return OwnRolls(self.roller, owner)
 
     def keep(self, key: int, outcome: Outcome) -> None:
         character, steps = outcome

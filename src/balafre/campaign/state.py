@@ -20,6 +20,20 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     since: int = 0
 
 
+class Stage(Struct, frozen=True, omit_defaults=True):
+    """The order of play and its marker, by id. Read it through `campaign.stage`.
+
+    Those on stage whom `order` leaves out follow it, as they arrived. `had` is who held the marker this turn,
+    the present holder last. Once that one has left, `gap` is the place in the order where play resumes,
+    and `unseen` whether they were hidden.
+    """
+
+    order: tuple[int, ...] = ()
+    had: tuple[int, ...] = ()
+    gap: int | None = None
+    unseen: bool = False
+
+
 class Cursor(Struct, frozen=True, omit_defaults=True):
     """The entry that `undo` would take back, and the undo that `redo` would; 0 for none."""
 
@@ -28,21 +42,28 @@ class Cursor(Struct, frozen=True, omit_defaults=True):
 
 
 class Change(Struct, frozen=True, omit_defaults=True):
-    """New values for whatever changed. A character who is `None` is not in the cast."""
+    """New values for whatever changed. A character or a departed name that is `None` is not there."""
 
     cast: dict[int, Character | None] = {}
     clock: Clock | None = None
     rules: Rules | None = None
+    stage: Stage | None = None
+    departed: dict[str, str | None] = {}
 
 
 class State(Struct, frozen=True):
-    """A character's id is never reused, and ids sort in the order of arrival. `head` is the last entry."""
+    """A character's id is never reused, and ids sort in the order of arrival. `head` is the last entry.
+
+    `departed` has the names of those removed, by their folded form, until they are given again.
+    """
 
     rules: Rules
     cast: dict[int, Character] = {}
     clock: Clock = Clock()
     head: int = 0
     cursor: Cursor = Cursor()
+    stage: Stage = Stage()
+    departed: dict[str, str] = {}
 
     def changed(self, change: Change) -> "State":
         cast = dict(self.cast)
@@ -53,7 +74,17 @@ class State(Struct, frozen=True):
                 cast[key] = character
         if not change.cast.keys() <= self.cast.keys():
             cast = dict(sorted(cast.items()))
-        return replace(self, cast=cast, clock=change.clock or self.clock, rules=change.rules or self.rules)
+        departed = self.departed
+        if change.departed:
+            departed = {key: name for key, name in (departed | change.departed).items() if name}
+        return replace(
+            self,
+            cast=cast,
+            clock=change.clock or self.clock,
+            rules=change.rules or self.rules,
+            stage=change.stage or self.stage,
+            departed=departed,
+        )
 
     def after(self, entry: "Transition") -> "State":
         return replace(self.changed(entry.after), head=entry.id, cursor=entry.cursor)
@@ -65,8 +96,13 @@ class State(Struct, frozen=True):
             if self.cast.get(key) is not other.cast.get(key) and self.cast.get(key) != other.cast.get(key)
         }
         same_rules = self.rules is other.rules or self.rules == other.rules
+        names = () if self.departed is other.departed else self.departed.items() ^ other.departed.items()
         return Change(
-            cast, None if self.clock == other.clock else other.clock, None if same_rules else other.rules
+            cast,
+            None if self.clock == other.clock else other.clock,
+            None if same_rules else other.rules,
+            None if self.stage == other.stage else other.stage,
+            {key: other.departed.get(key) for key, _ in sorted(names)},
         )
 
 
