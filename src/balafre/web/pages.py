@@ -34,6 +34,10 @@ _STATUSES = {
     "web.error.no-seat": 401,
     "web.error.forbidden": 403,
     "web.error.not-found": 404,
+    "web.error.proposal-gone": 404,
+    "web.error.withdrawn": 409,
+    "web.error.too-large": 413,
+    "web.error.too-fast": 429,
     **dict.fromkeys(
         ("stale-entry", "stale-turn", "stale-check", "web.error.other-campaign", "web.error.no-campaign"), 409
     ),

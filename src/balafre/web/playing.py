@@ -5,16 +5,17 @@ from typing import Any
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Command
-from balafre.campaign.journal import Played
-from balafre.campaign.state import State
+from balafre.campaign.journal import Journal
+from balafre.campaign.state import Entry, State
 from balafre.text.narration import Narrator
 from balafre.views.log import line_of
 from balafre.web.forms import Form
 from balafre.web.pages import language_of
 from balafre.web.server.access import AnyRequest, table_of
 from balafre.web.server.open_campaign import OpenCampaign
+from balafre.web.server.receipts import LONGEST_NAME
 
-LONGEST_REQUEST = 100
+LONGEST_REQUEST = LONGEST_NAME
 
 
 def campaign_for(request: AnyRequest, form: Form) -> OpenCampaign:
@@ -27,7 +28,7 @@ def campaign_for(request: AnyRequest, form: Form) -> OpenCampaign:
 
 def request_id(sender: str, given: str | None) -> str | None:
     """Ids are kept apart by sender, so that nobody can ask for another's entry by guessing one."""
-    if given and (len(given) > LONGEST_REQUEST or not given.isprintable()):
+    if given and (len(given) > LONGEST_NAME or not given.isprintable()):
         raise Refusal("web.error.malformed")
     return f"{sender}:{given}" if given else None
 
@@ -39,13 +40,15 @@ def play(request: AnyRequest, form: Form, read: Callable[[State], Command]) -> d
         earlier = store.requested(known_as) if known_as else None
         command = earlier.command if earlier else read(journal.state)
         played = journal.play(command, form.whole("seed"), known_as, form.expect)
-        line = line_of(journal, played.entry)
     table_of(request).ring()
-    narrator = Narrator(language_of(request), played.after.rules)
-    sentences = [*narrator.sentences(line), *map(narrator.loss, played.entry.lost)]
-    sentences += [narrator.step(step, "") for step in played.entry.steps if step.form == "outside"][:1]
-    return {"sentences": sentences, "entry": played.entry.id, "select": _newcomer(played)}
+    return reply_for(request, journal, played.entry)
 
 
-def _newcomer(played: Played) -> int | None:
-    return next(iter(played.entry.names)) if played.entry.kind == "add" else None
+def reply_for(request: AnyRequest, journal: Journal, entry: Entry) -> dict[str, Any]:
+    """What the GM's screen says of an entry that it has just made, and whom it then shows."""
+    with journal.reading():
+        line, narrator = line_of(journal, entry), Narrator(language_of(request), journal.state.rules)
+    sentences = [*narrator.sentences(line), *map(narrator.loss, entry.lost)]
+    sentences += [narrator.step(step, "") for step in entry.steps if step.form == "outside"][:1]
+    newcomer = next(iter(entry.names)) if entry.kind == "add" else None
+    return {"sentences": sentences, "entry": entry.id, "select": newcomer}

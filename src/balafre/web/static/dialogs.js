@@ -6,12 +6,20 @@ import { tell } from "./toast.js";
 
 export const dialog = document.getElementById("dialog");
 
-export async function openDialog(name) {
+/** `sentences` say what was just done, where the toast would be covered. */
+export async function openDialog(name, sentences = []) {
   try {
     dialog.innerHTML = await ask(`/gm/dialog/${name}`);
   } catch (error) {
-    return tell([explain(error)], "fault");
+    dialog.close();
+    return tell([...sentences, explain(error)], "fault");
   }
+  if (sentences.length) {
+    const said = Object.assign(document.createElement("p"), { className: "notice said", textContent: sentences.join(" ") });
+    said.setAttribute("role", "status");
+    dialog.querySelector("header").after(said);
+  }
+  dialog.scrollTop = 0;
   if (!dialog.open) dialog.showModal();
   const first = dialog.querySelector("[autofocus]") ?? dialog.querySelector("[data-close]");
   first.focus();

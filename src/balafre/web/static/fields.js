@@ -5,8 +5,8 @@ import { random } from "./net.js";
 const seeds = new WeakMap();
 const contents = new WeakMap();
 
-/** A form keeps its dice from its first preview until it is played, or told to roll again. */
-export const reseed = (form) => seeds.delete(form);
+/** A form keeps its dice from its first preview until it is played, told to roll again, or given a seed. */
+export const reseed = (form, seed) => (seed === undefined ? seeds.delete(form) : seeds.set(form, seed));
 
 /** The address and body of a request. With `data-upload`, the body is the file or the pasted text. */
 export function packed(form, url, submitter, more = {}) {

@@ -1,109 +1,129 @@
-// Sending forms. A double tap, or a request sent again, applies once.
+// Sending forms. Each press counts once or not at all, and the screen says which.
 
+import { deliver, hurry, newName, recall, unsettled } from "./delivery.js";
 import { dialog, openDialog } from "./dialogs.js";
 import { packed, reseed } from "./fields.js";
-import { Refused, ask, explain, pause, random } from "./net.js";
+import { explain, pause } from "./net.js";
 import { fault, preview } from "./previews.js";
+import { repeats } from "./taps.js";
 import { tell, tellOnNextPage } from "./toast.js";
+import { showWaiting } from "./waiting.js";
 
-const DOUBLE_TAP = { milliseconds: 450, pixels: 24 };
-const RETRIES = [300, 1_200];
-const unanswered = new WeakMap();
-const busy = new WeakSet();
+// In milliseconds: between presses that are a series; for a doubt to clear; for its answer to be read.
+const RHYTHM = 700;
+const PATIENCE = 2_500;
+const REACTION = 1_000;
+const words = document.body.dataset;
+const sending = new WeakMap();
 let settle = async () => {};
-let lastTap;
+let doubt;
 
 /** `callback(form, reply)` runs after each answer, and the form waits for it. `reply` is null if refused. */
 export function afterSending(callback) {
   settle = callback;
 }
 
-/** The same content keeps its id until the table has answered, however often it is sent. */
-function requestId(form, submitter) {
-  const content = packed(form, "", submitter).join();
-  if (unanswered.get(form)?.content !== content) unanswered.set(form, { content, id: `${random()}-${random()}` });
-  return unanswered.get(form).id;
+/** What a press asks for, leaving out what a refresh changes. */
+function deedOf(form) {
+  const fields = new FormData(form);
+  return [form.getAttribute("action"), fields.get("kind"), ...fields.getAll("who")].join();
 }
 
-async function deliver(url, body) {
-  for (const delay of RETRIES) {
-    try {
-      return await ask(url, body);
-    } catch (error) {
-      if (error instanceof Refused) throw error;
-      await pause(delay);
-    }
-  }
-  return ask(url, body);
+/** Shows the wait for an outcome. Once the table has been silent, later presses wait for it too. */
+async function awaited(deed, start) {
+  const notices = new Set();
+  const outcome = start((known) => {
+    notices.add(showWaiting(dialog.open ? dialog : document.body, known));
+    if (known.fate === "silent") doubt = { deed, outcome };
+  });
+  await outcome;
+  notices.forEach((notice) => notice.remove());
+  setTimeout(() => doubt?.outcome === outcome && (doubt = undefined), REACTION);
+  return outcome;
 }
 
-async function send(form, submitter) {
-  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
-  let reply;
-  try {
-    reply = await deliver(...packed(form, url, submitter, { request: requestId(form, submitter) }));
-  } catch (error) {
-    if (error instanceof Refused) {
-      unanswered.delete(form);
-      await settle(form, null);
-    }
-    return complain(form, error);
+/** Whether this press only asks again for what is in doubt, or cannot go before that is known. */
+async function heldBack(form) {
+  const { deed, outcome } = doubt;
+  const again = deed === deedOf(form);
+  hurry();
+  const known = await Promise.race([outcome, pause(PATIENCE)]);
+  if (!known && !again) complain(form, words.unsent);
+  const overtaken = document.querySelector("[data-seen]")?.dataset.seen > known?.reply?.entry;
+  return !known || (again && Boolean(known.reply) && !overtaken);
+}
+
+const sentencesOf = ({ reply, late }) => [...(late ? [words.counted] : []), ...(reply.sentences ?? [])];
+
+async function send(form, submitter, lastEntry) {
+  const name = newName();
+  const [url, body] = packed(form, submitter?.getAttribute("formaction") ?? form.getAttribute("action"), submitter, {
+    request: name,
+  });
+  if (lastEntry && body.has("last_entry")) body.set("last_entry", lastEntry);
+  const next = submitter?.dataset.then ?? form.dataset.then;
+  const outcome = await awaited(deedOf(form), (watch) => deliver(url, body, name, watch));
+  const { reply, error } = outcome;
+  if (error) {
+    await settle(form, null);
+    if (error.status === 409 && dialog.contains(form) && form.dataset.preview) await preview(form);
+    return complain(form, explain(error));
   }
-  unanswered.delete(form);
   reseed(form);
   if (reply.go) {
-    tellOnNextPage(reply.sentences ?? []);
+    tellOnNextPage(sentencesOf(outcome));
     return location.assign(reply.go);
   }
-  if (reply.dialog) await openDialog(reply.dialog);
-  else if (dialog.contains(form)) dialog.close();
-  tell(reply.sentences ?? []);
+  if (reply.dialog ?? next) await openDialog(reply.dialog ?? next, sentencesOf(outcome));
+  else {
+    if (dialog.contains(form)) dialog.close();
+    tell(sentencesOf(outcome));
+  }
   if (form.matches(".check")) form.reset();
   await settle(form, reply);
+  return reply;
 }
 
 /** Next to the form if it has a place for it, since a dialog covers the toast. */
-async function complain(form, error) {
-  const slot = (dialog.contains(form) ? dialog : form).querySelector(".fault[role=alert]");
+function complain(form, message) {
+  const inDialog = dialog.contains(form);
+  const slots = ".fault[role=alert]";
+  const slot = form.isConnected && (form.querySelector(slots) ?? (inDialog && dialog.querySelector(slots)));
   if (slot) {
-    slot.textContent = explain(error);
+    slot.textContent = message;
     slot.scrollIntoView({ block: "nearest" });
-  } else if (dialog.contains(form)) {
-    if (error.status === 409) await preview(form);
-    form.querySelector(".preview").prepend(fault(explain(error)));
-  } else {
-    tell([explain(error)], "fault");
-  }
+  } else if (inDialog) (form.querySelector(".preview") ?? form).prepend(fault(message));
+  else tell([message], "fault");
+}
+
+/** One of a series goes after the one before, and only if that counted and nothing came between them. */
+async function press(form, submitter, earlier) {
+  const reply = await earlier;
+  if (!earlier) return send(form, submitter);
+  return reply && !submitter?.disabled ? send(form, submitter, reply.entry) : undefined;
 }
 
 document.addEventListener("submit", async (event) => {
-  const { target: form, submitter } = event;
+  const { target: form, submitter, timeStamp: at } = event;
   if (form.method !== "post") return;
   event.preventDefault();
   if ("show" in form.dataset) return preview(form, form.getAttribute("action"));
   // Where the button comes with the preview, Enter alone must not stand in for it.
-  if (busy.has(form) || (form.dataset.preview && !submitter)) return;
-  busy.add(form);
-  try {
-    await send(form, submitter);
-  } finally {
-    busy.delete(form);
+  if (form.dataset.preview && !submitter) return;
+  if (doubt) {
+    const { outcome } = doubt;
+    if (await heldBack(form)) return;
+    if (doubt?.outcome === outcome) doubt = undefined;
+    await sending.get(form)?.done;
   }
+  const earlier = sending.get(form);
+  if (earlier && !(repeats(form) && at - earlier.at < RHYTHM)) return;
+  const mine = { at, done: press(form, submitter, earlier?.done).finally(() => sending.get(form) === mine && sending.delete(form)) };
+  sending.set(form, mine);
 });
 
-// The screen is fresh within a blink, so a second tap would land on the next turn, or the next check.
-document.addEventListener(
-  "click",
-  (event) => {
-    if (!event.detail) return;
-    const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY };
-    const soon = lastTap && (event.detail === 2 || tap.at - lastTap.at < DOUBLE_TAP.milliseconds);
-    if (soon && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP.pixels) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else if (event.target.closest("form[method=post] button:not([type=button])")) {
-      lastTap = tap;
-    }
-  },
-  true,
-);
+for (const name of unsettled()) {
+  awaited(null, (watch) => recall(name, watch)).then(({ reply, error }) =>
+    error ? tell([explain(error)], "fault") : tell(sentencesOf({ reply, late: true })),
+  );
+}
