@@ -2,10 +2,11 @@
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections import deque
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
+from functools import partial
 from pathlib import Path
-from threading import RLock
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,26 +15,34 @@ from msgspec.structs import replace
 from balafre.base import limits
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
+from balafre.campaign import upgrades
 from balafre.campaign.commands import Answer, Command
 from balafre.campaign.draft import find
 from balafre.campaign.resolve import resolve
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage import database
-from balafre.campaign.storage.store import Store
+from balafre.campaign.storage.campaign_file import CampaignFile
+from balafre.campaign.storage.store import TIME, Store, storable
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import FIELDS
 
-# Larger files are read whole only when the table opens or a copy is made: a command must stay quick.
-_VERIFIED_BYTES = 1_000_000
+_MOST_ABANDONED = 1_000
 _MEMORY = Path(":memory:")
+
+# Told how many entries a correction has resolved again, and out of how many.
+Progress = Callable[[int, int], None]
 
 
 class Expect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """What the sender saw: the last entry, the turn, the checks waiting. If it has changed, refuse."""
+    """What the sender saw: the last entry, the turn, the checks waiting. If it has changed, refuse.
+
+    `checks` counts those that wait; `check` is the ticket of the one being answered.
+    """
 
     last_entry: int | None = None
     turn: int | None = None
     checks: int | None = None
+    check: str | None = None
 
 
 class Played(NamedTuple):
@@ -50,21 +59,20 @@ def new_seed() -> int:
 class Journal:
     """Safe to share between threads, and to open from several processes at once."""
 
-    def __init__(self, store: Store) -> None:
-        self.path = store.path
-        self._store = store
-        self._lock = RLock()
+    def __init__(self, file: CampaignFile) -> None:
+        self.path = file.path
+        self._file = file
         self._state: State | None = None
         self._fingerprint: int | None = None
-        self._inode: int | None = None
+        self._abandoned: deque[str] = deque(maxlen=_MOST_ABANDONED)
 
     @classmethod
     def in_memory(cls, rules: Rules) -> "Journal":
-        store, state = Store(database.blank(), _MEMORY), State(rules)
-        with database.transaction(store.connection, "IMMEDIATE"):
-            store.save_snapshot("origin", state)
-            store.save_snapshot("recent", state)
-        return cls(store)
+        journal = cls(CampaignFile(_MEMORY, Store(database.blank(), _MEMORY)))
+        with journal.writing() as store:
+            store.save_snapshot("origin", State(rules))
+            store.save_snapshot("recent", State(rules))
+        return journal
 
     @classmethod
     def create(cls, path: Path, rules: Rules) -> "Journal":
@@ -73,54 +81,35 @@ class Journal:
         return cls.open(path)
 
     @classmethod
-    def open(cls, path: Path) -> "Journal":
-        journal = cls(Store(database.connect(path), path))
+    def open(cls, path: Path, *, upgrade: bool = True) -> "Journal":
+        """Without `upgrade`, a file of an older format is left as it is, and can only be read."""
+        journal = cls(CampaignFile(path, partial(upgrades.connect, in_place=upgrade)))
         try:
-            journal._inspect()
+            with journal.reading():
+                return journal
         except BaseException:
             journal.close()
             raise
-        return journal
-
-    def _inspect(self) -> None:
-        with self.reading() as store:
-            pages = store.connection.execute("SELECT * FROM pragma_page_count, pragma_page_size").fetchone()
-            found = self.path.stat()
-            if found.st_size < pages[0] * pages[1]:
-                raise store.damaged("truncated")
-            if found.st_size <= _VERIFIED_BYTES:
-                store.verify()
-            self._inode = found.st_ino
 
     def close(self) -> None:
-        with self._lock:
-            self._store.connection.close()
+        self._file.close()
 
-    @contextmanager
-    def _transaction(self, mode: str) -> Iterator[Store]:
-        with self._lock:
-            if self._store.connection.in_transaction:
-                yield self._store
-                return
-            with database.guarded(self.path):
-                self._follow_the_path()
-                with database.transaction(self._store.connection, mode):
-                    yield self._store
+    def stop_waiting(self) -> None:
+        """Refuse whatever is waiting for another program's lock, or would have to."""
+        self._file.stop_waiting()
 
-    def _follow_the_path(self) -> None:
-        """A file put back from a backup is another file: writing on to the old one would lose entries."""
-        if self._inode is not None and (inode := self.path.stat().st_ino) != self._inode:
-            stale, self._store = self._store, Store(database.connect(self.path), self.path)
-            stale.connection.close()
-            self._inode = inode
+    @property
+    def in_transaction(self) -> bool:
+        """Whether this thread is inside `reading()` or `writing()`."""
+        return self._file.in_transaction
 
     def reading(self) -> AbstractContextManager[Store]:
         """Everything read inside comes from one moment."""
-        return self._transaction("DEFERRED")
+        return self._file.transaction("DEFERRED")
 
     def writing(self) -> AbstractContextManager[Store]:
         """Everything played inside is kept, or none of it. A deferred lock would fail under contention."""
-        return self._transaction("IMMEDIATE")
+        return self._file.transaction("IMMEDIATE")
 
     @property
     def state(self) -> State:
@@ -131,11 +120,11 @@ class Journal:
                 known = store.snapshot("recent")
                 if known.head > store.head():
                     raise store.damaged(f"entry {known.head}")
-            return self._remember(store.advance(known))
+            return self._remember(store, store.advance(known))
 
-    def _remember(self, state: State) -> State:
+    def _remember(self, store: Store, state: State) -> State:
         if state is not self._state:
-            self._state, self._fingerprint = state, self._store.fingerprint(state.head)
+            self._state, self._fingerprint = state, store.fingerprint(state.head)
         return state
 
     def state_at(self, entry: int) -> State:
@@ -150,8 +139,13 @@ class Journal:
                 state = state.changed(later.before)
             return replace(state, head=entry, cursor=store.cursor_before(entry + 1))
 
-    def preview(self, command: Command, seed: int | None = None) -> Played:
+    def preview(self, command: Command, seed: int | None = None, progress: Progress | None = None) -> Played:
         """What `play` would do with the same seed."""
+        played = self._resolve(command, seed)
+        storable(played.entry)
+        return played
+
+    def _resolve(self, command: Command, seed: int | None) -> Played:
         within(FIELDS["seed"], seed or 0, -limits.SEED, limits.SEED)
         with self.reading() as store:
             state = self.state
@@ -164,17 +158,27 @@ class Journal:
         seed: int | None = None,
         request: str | None = None,
         expect: Expect | None = None,
+        progress: Progress | None = None,
     ) -> Played:
         """A `request` id seen before returns its entry and writes nothing."""
         with self.writing() as store:
             if request and (entry := store.requested(request)):
                 return Played(entry, self.state_at(entry.id - 1), self.state_at(entry.id))
+            if request in self._abandoned:
+                raise Refusal("request-abandoned")
             if expect:
                 _check(expect, self.state, command)
-            entry, before, after = self.preview(command, seed)
-            entry = replace(entry, time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+            entry, before, after = self._resolve(command, seed)
+            entry = replace(entry, time=time.strftime(TIME, time.gmtime()))
             store.append(entry, after, request)
-            return Played(entry, before, self._remember(after))
+            return Played(entry, before, self._remember(store, after))
+
+    def settle(self, request: str) -> Entry | None:
+        """The entry that a request became. If none, it never will: this journal refuses it from now on."""
+        with self.reading() as store:
+            if (entry := store.requested(request)) is None:
+                self._abandoned.append(request)
+            return entry
 
     def copy_to(self, path: Path) -> None:
         """Safe while others write. A damaged campaign is refused rather than copied."""

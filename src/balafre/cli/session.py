@@ -10,6 +10,7 @@ import click
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
+from balafre.campaign.storage import folder
 from balafre.text.language import Language, preferred_code
 
 
@@ -32,15 +33,11 @@ class Session:
     @property
     def named_path(self) -> Path | None:
         named = self.file or os.environ.get("BALAFRE_FILE")
-        return Path(named) if named else None
+        return folder.at_home(named) if named else None
 
     @property
     def path(self) -> Path:
-        if self.named_path:
-            return self.named_path
-        from balafre.campaign.storage.folder import default_campaign
-
-        return default_campaign()
+        return self.named_path or folder.default_campaign()
 
     @cached_property
     def journal(self) -> Journal:

@@ -1,4 +1,8 @@
-"""Our JSON files. Each says what it is and in which format, so that a newer one is refused in plain words."""
+"""Our JSON files. Each says what it is and in which format, so that a newer one is refused in plain words.
+
+To gain a key, a file gives it a default and raises its format: older files then read as they are, and an
+older Balafre asks to be updated rather than calling the key unknown.
+"""
 
 import codecs
 from typing import TypeVar

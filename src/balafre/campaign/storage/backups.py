@@ -1,36 +1,135 @@
-"""Automatic backups, kept beside the campaign in `<file>.backups/`."""
+"""Automatic backups, kept beside the campaign in `<file>.backups/`: when one is due, and which ones stay."""
 
-import sqlite3
-from contextlib import suppress
-from datetime import UTC, datetime
+import re
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
+from balafre.base.refusal import Refusal
 from balafre.campaign.storage import database
+from balafre.campaign.storage.store import TIME, Store
 
-KEPT = 10
-_STAMP = "%Y-%m-%d_%H%M%S_%f"
+RECENT = 10
+EVERY_SECONDS = 600
+# The reason given to a campaign's own file, when another takes its place.
+REPLACED = "replaced"
+SUFFIX = ".backups"
+_NAME = re.compile(r"(\d{4})-(\d\d)-(\d\d)_(\d\d)(\d\d)(\d\d)_(\d{6})_(.+)\.balafre")
+# An evening that runs past midnight is still that day's.
+_DAYBREAK = timedelta(hours=6)
+_DRAFT_SECONDS = 3600
+
+
+class Backup(NamedTuple):
+    """`made` is in local time."""
+
+    path: Path
+    made: datetime
+    reason: str
+
+    @property
+    def evening(self) -> date:
+        return (self.made - _DAYBREAK).date()
 
 
 def folder_of(path: Path) -> Path:
-    return path.with_name(f"{path.name}.backups")
+    return path.with_name(path.name + SUFFIX)
 
 
-def of(path: Path) -> dict[Path, datetime]:
-    """A campaign's backups with their local times, newest first."""
-    found = {}
-    for backup in sorted(folder_of(path).glob("*.balafre"), reverse=True):
-        with suppress(ValueError):
-            made = datetime.strptime(backup.stem.rpartition("_")[0], _STAMP)
-            found[backup] = made.replace(tzinfo=UTC).astimezone()
+def is_backup(path: Path) -> bool:
+    return path.absolute().parent.suffix == SUFFIX
+
+
+def of(path: Path) -> list[Backup]:
+    """A campaign's backups, newest first. Other files in their folder are the GM's own."""
+    found = []
+    with suppress(OSError):
+        for backup in sorted(folder_of(path).iterdir(), reverse=True):
+            if named := _NAME.fullmatch(backup.name):
+                with suppress(ValueError, OverflowError):
+                    made = datetime.fromisoformat("{}-{}-{}T{}:{}:{}.{}Z".format(*named.groups()))
+                    found.append(Backup(backup, made.astimezone(), named[8]))
     return found
 
 
-def rotate(connection: sqlite3.Connection, path: Path, reason: str) -> Path:
-    """Add a backup and drop the oldest ones made for the same reason. Names sort by age."""
-    folder = folder_of(path)
-    backup = folder / f"{datetime.now(UTC):{_STAMP}}_{reason}.balafre"
-    database.copy_to(connection, backup)
-    with database.guarded(folder):
-        for old in sorted(folder.glob(f"*_{reason}.balafre"))[:-KEPT]:
-            old.unlink()
-    return backup
+def new_path(path: Path, reason: str) -> Path:
+    """Names sort by age even after the clock is set back, or the newest would be thinned out."""
+    now = datetime.now(UTC)
+    made = max([now, *(newest.made + timedelta(microseconds=1) for newest in of(path)[:1])])
+    return folder_of(path) / f"{made.astimezone(UTC):%Y-%m-%d_%H%M%S_%f}_{reason}.balafre"
+
+
+def keep(store: Store, reason: str) -> Path | None:
+    """Back the campaign up, unless a recent backup has it as it is. A damaged one is refused."""
+    store.verify()
+    for backup in of(store.path)[:RECENT]:
+        with _looking_into(backup) as copy:
+            # A copy from before an upgrade stays for good, so no passing one will do in its place.
+            lasts = backup.reason == reason or not reason.startswith("format-")
+            if copy and lasts and (copy.tip(), copy.tokens()) == (store.tip(), store.tokens()):
+                copy.verify()
+                return None
+    database.copy_to(store.connection, made := new_path(store.path, reason))
+    thin_out(store.path)
+    return made
+
+
+def due(store: Store) -> str | None:
+    """Why a backup should be made now, if one should: what none of them holds is a fight's end, or is old."""
+    saved = _saved_up_to(store)
+    if saved == store.head():
+        return None
+    if _ends_a_fight(store, saved):
+        return "fight"
+    return "play" if store.entry(saved + 1).time <= _time_ago(EVERY_SECONDS) else None
+
+
+def _time_ago(seconds: float) -> str:
+    return time.strftime(TIME, time.gmtime(time.time() - seconds))
+
+
+def _ends_a_fight(store: Store, saved: int) -> bool:
+    return "fight" in store.kinds(saved)
+
+
+def _saved_up_to(store: Store) -> int:
+    """The last entry of the newest backup of this very history: another file may have had the name."""
+    for backup in of(store.path)[:RECENT]:
+        with _looking_into(backup) as copy:
+            if copy and store.fingerprint(head := copy.head()) == copy.fingerprint(head):
+                return head
+    return 0
+
+
+@contextmanager
+def _looking_into(backup: Backup) -> Iterator[Store | None]:
+    """A backup that cannot be read counts for nothing."""
+    try:
+        connection = database.connect(backup.path)
+    except Refusal:
+        yield None
+        return
+    with suppress(Refusal), database.guarded(backup.path), closing(connection):
+        yield Store(connection, backup.path)
+
+
+def thin_out(path: Path) -> None:
+    """What stays: the recent ones, the last of each evening, those from before an upgrade, the replaced."""
+    backups = of(path)
+    routine = [each for each in backups if each.reason != REPLACED and not each.reason.startswith("format-")]
+    replaced = [each for each in backups if each.reason == REPLACED]
+    for kind in (routine, replaced):
+        last_of_evening = {each.evening: each for each in reversed(kind)}.values()
+        for old in kind[RECENT:]:
+            if old not in last_of_evening:
+                # One that is open elsewhere will go next time.
+                with suppress(OSError):
+                    old.path.unlink()
+                    database.leftover_of(old.path).unlink(missing_ok=True)
+    for draft in folder_of(path).glob(".*.tmp"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                draft.unlink()

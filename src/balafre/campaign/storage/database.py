@@ -1,20 +1,17 @@
-"""The SQLite file: its schema, opening it safely, and what its failures mean."""
+"""The SQLite file: its schema, connecting to it, copying it, and what its failures mean."""
 
 import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from balafre.base.files import os_refusal
 from balafre.base.refusal import Refusal
 
 APPLICATION_ID = int.from_bytes(b"Bala")
-FORMAT = 1
+FORMAT = 2
 LOCK_SECONDS = 10.0
-
-# SQL that brings a file from the format of its key to the next one.
-MIGRATIONS: dict[int, tuple[str, ...]] = {}
 
 _SCHEMA = """
 CREATE TABLE snapshots (name TEXT PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL);
@@ -29,6 +26,9 @@ CREATE TABLE invites (character INTEGER PRIMARY KEY, token TEXT NOT NULL);
 CREATE TRIGGER entries_stay BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'the journal only grows'); END;
 CREATE TRIGGER entries_hold BEFORE UPDATE OF id ON entries BEGIN SELECT RAISE(ABORT, 'ids are for good'); END;
 """
+# The rollback journal, not WAL: GMs copy "the file", and a copy must hold every entry. With that journal, a
+# commit outlives a power cut only with EXTRA, and on macOS `fullfsync`. A spill would lock readers out.
+_SETTINGS = "PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; PRAGMA cache_spill=OFF;"
 
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "file-locked",
@@ -39,6 +39,10 @@ _CAUSES = {
     sqlite3.SQLITE_CANTOPEN: "file-forbidden",
     sqlite3.SQLITE_PERM: "file-forbidden",
 }
+# The refusals that mean that the campaign's file is no longer what it was.
+DAMAGE = frozenset({"campaign-damaged", "not-a-campaign", "campaign-missing", "file-missing"})
+# Every refusal that comes from the file rather than from what was asked. Each names its path.
+FAULTS = DAMAGE | {*_CAUSES.values(), "campaign-too-new", "file-is-folder", "file-exists", "file-failed"}
 
 
 @contextmanager
@@ -56,9 +60,14 @@ def guarded(path: Path) -> Iterator[None]:
 
 
 def _connect(target: str) -> sqlite3.Connection:
-    return sqlite3.connect(
-        target, uri=True, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
-    )
+    """It never waits for a lock: `CampaignFile` does, in a way that can be interrupted."""
+    return sqlite3.connect(target, uri=True, timeout=0, isolation_level=None, check_same_thread=False)
+
+
+def address(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so the server of a network share goes in the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def blank() -> sqlite3.Connection:
@@ -70,18 +79,37 @@ def blank() -> sqlite3.Connection:
     return connection
 
 
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def copy_in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
+    connection.backup(copy := _connect(":memory:"))
+    return copy
+
+
+def leftover_of(path: Path) -> Path:
+    """What SQLite keeps beside a file during a write, and needs in order to undo one that was cut short."""
+    return path.with_name(f"{path.name}-journal")
+
+
+def must_be_free(path: Path) -> None:
+    # SQLite would roll another file's unfinished write back onto the new one.
+    for taken in (path, Path(f"{path}-journal")):
+        if os.path.lexists(taken):
+            raise Refusal("file-exists", path=taken)
+
+
 def copy_to(connection: sqlite3.Connection, path: Path) -> None:
     """A consistent copy that appears whole or not at all, and never over another file."""
-    if os.path.lexists(path):
-        raise Refusal("file-exists", path=path)
-    if os.path.lexists(leftover := f"{path}-journal"):
-        # SQLite would roll another file's unfinished write back onto this one.
-        raise Refusal("file-exists", path=leftover)
-    draft = path.parent / f".{path.name}.{os.urandom(4).hex()}.tmp"
+    must_be_free(path)
+    draft = path.parent / f".{path.name[:50]}.{os.urandom(4).hex()}.tmp"
     with guarded(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with closing(sqlite3.connect(draft)) as copy:
+                # A draft that is cut short is never used, so it needs no journal.
+                copy.executescript("PRAGMA journal_mode=OFF; PRAGMA fullfsync=ON;")
                 connection.backup(copy)
             try:
                 os.link(draft, path)
@@ -95,27 +123,30 @@ def copy_to(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def connect(path: Path) -> sqlite3.Connection:
+    """To a campaign of this format or an older one."""
     with guarded(path):
         if not path.exists():
             raise Refusal("campaign-missing", path=path)
         if not path.is_file():
             raise Refusal("file-is-folder" if path.is_dir() else "not-a-campaign", path=path)
-        address = path.resolve().as_uri()
-        _must_be_ours(path, address)
-        connection = _connect(f"{address}?mode=rw")
+        uri = address(path.resolve())
+        _must_be_ours(path, uri)
+        connection = _connect(f"{uri}?mode=rw")
         try:
-            # The rollback journal, not WAL: GMs copy "the file", and a copy must hold every entry.
-            connection.execute("PRAGMA synchronous=FULL")
-            _upgrade(connection, path)
+            connection.executescript(_SETTINGS)
+            if (found := format_of(connection)) > FORMAT:
+                raise Refusal("campaign-too-new", path=path, version=found, known=FORMAT)
+            if found < 1:
+                raise Refusal("not-a-campaign", path=path)
         except BaseException:
             connection.close()
             raise
     return connection
 
 
-def _must_be_ours(path: Path, address: str) -> None:
+def _must_be_ours(path: Path, uri: str) -> None:
     """Look without locking or recovering anything, so that someone else's database stays untouched."""
-    with closing(_connect(f"{address}?immutable=1")) as probe:
+    with closing(_connect(f"{uri}?immutable=1")) as probe:
         try:
             ours = probe.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
         except sqlite3.DatabaseError as error:
@@ -125,26 +156,6 @@ def _must_be_ours(path: Path, address: str) -> None:
         raise Refusal("not-a-campaign", path=path)
 
 
-def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
-    def version() -> int:
-        return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-    if (found := version()) > FORMAT:
-        raise Refusal("campaign-too-new", path=path, version=found, known=FORMAT)
-    if found == FORMAT:
-        return
-    if found not in MIGRATIONS:
-        raise Refusal("not-a-campaign", path=path)
-    from balafre.campaign.storage.backups import rotate
-
-    rotate(connection, path, f"format-{found}")
-    with transaction(connection, "IMMEDIATE"):
-        for older in range(version(), FORMAT):
-            for statement in MIGRATIONS[older]:
-                connection.execute(statement)
-        connection.execute(f"PRAGMA user_version={FORMAT}")
-
-
 @contextmanager
 def transaction(connection: sqlite3.Connection, mode: str) -> Iterator[None]:
     connection.execute(f"BEGIN {mode}")
@@ -152,6 +163,11 @@ def transaction(connection: sqlite3.Connection, mode: str) -> Iterator[None]:
         yield
         connection.execute("COMMIT")
     except BaseException:
-        with suppress(sqlite3.Error):
-            connection.execute("ROLLBACK")
+        roll_back(connection)
         raise
+
+
+def roll_back(connection: sqlite3.Connection) -> None:
+    """After some failures, SQLite has done so already."""
+    with suppress(sqlite3.Error):
+        connection.execute("ROLLBACK")

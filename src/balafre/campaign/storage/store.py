@@ -14,6 +14,8 @@ from balafre.campaign.state import Cursor, Entry, State, Transition
 
 T = TypeVar("T")
 
+# How `Entry.time` is written, in UTC.
+TIME = "%Y-%m-%dT%H:%M:%SZ"
 _SNAPSHOT_EVERY = 32
 _PAGE = 200
 _LAST = 2**62
@@ -21,6 +23,17 @@ _LAST = 2**62
 
 def encode(value: object) -> bytes:
     return msgspec.json.encode(value, enc_hook=encode_fraction)
+
+
+def storable(entry: Entry) -> bytes:
+    """The entry as it is stored, once that is known to read back."""
+    try:
+        body = encode(entry)
+        msgspec.json.decode(body, type=Entry, dec_hook=decode_fraction)
+    except (msgspec.MsgspecError, ValueError, OverflowError) as error:
+        code = "too-fine" if "fraction" in str(error) else "not-storable"
+        raise Refusal(code, detail=str(error)) from None
+    return body
 
 
 class Marks(NamedTuple):
@@ -37,6 +50,8 @@ class Store:
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self.connection = connection
         self.path = path
+        self._marked: dict[int, Marks] = {}
+        self._marked_at: tuple[int, int | None] = (0, None)
 
     def _one(self, query: str, *values: object) -> Any:
         row = self.connection.execute(query, values).fetchone()
@@ -78,6 +93,23 @@ class Store:
         crc: int | None = self._one(query, entry or "origin")
         return crc
 
+    def tip(self) -> tuple[int, int | None]:
+        """The last entry and its fingerprint: the same in two files only if they hold the same history."""
+        return (head := self.head()), self.fingerprint(head)
+
+    def kinds(self, after: int) -> set[str]:
+        """Those of the entries that follow this one."""
+        return {row[0] for row in self.connection.execute("SELECT kind FROM entries WHERE id > ?", (after,))}
+
+    def tokens(self) -> dict[int, str]:
+        """Those of players' links, by character, revoked or not: `invites` knows which still hold."""
+        return dict(self.connection.execute("SELECT character, token FROM invites").fetchall())
+
+    def set_token(self, character: int, token: str | None) -> None:
+        self.connection.execute("DELETE FROM invites WHERE character = ?", (character,))
+        if token:
+            self.connection.execute("INSERT INTO invites VALUES (?, ?)", (character, token))
+
     def advance(self, state: State, last: int = _LAST) -> State:
         query = "SELECT body, crc FROM entries WHERE id > ? AND id <= ? ORDER BY id"
         for body, crc in self.connection.execute(query, (state.head, last)):
@@ -89,7 +121,7 @@ class Store:
 
     def append(self, entry: Entry, state: State, request: str | None = None) -> None:
         """`state` is the one that follows the entry."""
-        body = encode(entry)
+        body = storable(entry)
         row = (entry.id, entry.kind, entry.target or None, request, crc32(body), body)
         self.connection.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
         if entry.kind not in ("undo", "redo"):
@@ -97,6 +129,13 @@ class Store:
             self.connection.executemany("INSERT INTO mentions VALUES (?, ?)", mentions)
         if entry.id % _SNAPSHOT_EVERY == 0:
             self.save_snapshot("recent", state)
+
+    def rewrite(self, entry: Entry) -> None:
+        """For an upgrade alone, which may add to an entry but never change its outcome."""
+        body = storable(entry)
+        self.connection.execute(
+            "UPDATE entries SET crc = ?, body = ? WHERE id = ?", (crc32(body), body, entry.id)
+        )
 
     def entry(self, number: int) -> Entry:
         query = "SELECT body, crc FROM entries WHERE id = ?"
@@ -130,18 +169,43 @@ class Store:
         return [row[0] for row in self.connection.execute(query, (character, before, count))]
 
     def marks(self, number: int) -> Marks:
+        if not self._aimed_at(number):
+            return Marks()
+        if (tip := self.tip()) != self._marked_at:
+            self._marked, self._marked_at = {}, tip
+        # A correction counts unless it is undone or voided, by one that may be voided in turn, without limit.
+        pending, aimed = [number], dict[int, list[tuple[int, str]]]()
+        while pending:
+            if (each := pending.pop()) not in self._marked:
+                aimed[each] = self._aimed_at(each)
+                pending += [later for later, kind in aimed[each] if kind not in ("undo", "redo")]
+        for each in sorted(aimed, reverse=True):
+            self._marked[each] = self._marks_from(aimed[each])
+        return self._marked[number]
+
+    def _aimed_at(self, number: int) -> list[tuple[int, str]]:
+        query = "SELECT id, kind FROM entries WHERE target = ?1 AND id > ?1 ORDER BY id"
+        return self.connection.execute(query, (number,)).fetchall()
+
+    def _marks_from(self, aimed: list[tuple[int, str]]) -> Marks:
         marks = Marks()
-        query = "SELECT id, kind FROM entries WHERE target = ? ORDER BY id"
-        for later, kind in self.connection.execute(query, (number,)).fetchall():
+        for later, kind in aimed:
             if kind in ("undo", "redo"):
                 marks = marks._replace(undone=kind == "undo")
-            elif (own := self.marks(later)).undone or own.voided_by:
+            elif (own := self._marked[later]).undone or own.voided_by:
                 continue
             elif kind == "void":
                 marks = marks._replace(voided_by=later)
             else:
                 marks = marks._replace(amended_by=(*marks.amended_by, later))
         return marks
+
+    def whole_size(self) -> int:
+        """The file's size in bytes. SQLite would fill the missing end of a last page with zeros."""
+        size = int(self._one("PRAGMA page_count") * self._one("PRAGMA page_size"))
+        if self.path.stat().st_size < size:
+            raise self.damaged("truncated")
+        return size
 
     def verify(self) -> None:
         """Read the whole file."""

@@ -10,13 +10,14 @@ from balafre.base.files import check_size
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import Entry, State
+from balafre.campaign.storage.database import FORMAT
 from balafre.campaign.storage.store import encode
+from balafre.campaign.upgrades import upgrade
 from balafre.exchange import versioned
 from balafre.exchange.archive.audit import Auditor
 from balafre.rules.ruleset.loading import verified
 from balafre.rules.ruleset.model import Rules
 
-FORMAT = 1
 ARCHIVE_BYTES = 500_000_000
 
 
@@ -61,6 +62,7 @@ def read_campaign(data: bytes) -> Journal:
             for number, raw in enumerate(archive.entries, 1):
                 with located("exchange.at-entry", entry=number):
                     entry, state = auditor.admit(state, versioned.parse(raw, Entry))
-                store.append(entry, state)
+                    store.append(entry, state)
+            upgrade(store, archive.format)
         unless_sound.pop_all()
     return journal

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from litestar.response import ServerSentEvent, ServerSentEventMessage
@@ -13,6 +14,9 @@ from balafre.web.server.table import Table
 
 HEARTBEAT_SECONDS = 10
 _POLL_SECONDS = 0.1
+_BACKUP_POLL_SECONDS = 1
+_RETRY_SECONDS = 30
+_THREADS = 64
 
 
 def _seen(view: Callable[[], object]) -> object:
@@ -49,7 +53,20 @@ def stream(table: Table, view: Callable[[], object]) -> ServerSentEvent:
 
 
 async def watch(table: Table) -> None:
-    """Notice what other programs write to the file, and keep telling them where the table is."""
+    """Notice what other programs write to the file, keep telling them where the table is, and back up."""
+    # Each request that waits for the lock holds a thread, and by default there are hardly more than cores.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
+    await asyncio.gather(_follow(table), _back_up(table))
+
+
+async def _back_up(table: Table) -> None:
+    """Whoever played, here or on a command line."""
+    while True:
+        await asyncio.sleep(_RETRY_SECONDS if table.backup_faults else _BACKUP_POLL_SECONDS)
+        await asyncio.to_thread(table.back_up_if_due)
+
+
+async def _follow(table: Table) -> None:
     known: object = None
     posted, posted_at = None, 0.0
     while True:

@@ -3,14 +3,15 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import NamedTuple
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.campaign.journal import Journal
-from balafre.campaign.storage import backups
+from balafre.campaign.storage import backups, folder
 from balafre.campaign.storage.store import Store
 from balafre.web.cache.entries import CachedStore
 from balafre.web.cache.views import CachedViews
@@ -35,11 +36,16 @@ class OpenCampaign:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.key = key_of(path)
-        self.reader = Journal.open(path)
-        self.writer = Journal.open(path)
+        self.name = folder.shown(path.stem)
         self._views: CachedViews | None = None
-        with self.reader.reading() as store:
-            self._cached = CachedStore(store)
+        with ExitStack() as unless_sound:
+            self.reader = unless_sound.enter_context(closing(Journal.open(path)))
+            self.writer = unless_sound.enter_context(closing(Journal.open(path)))
+            with self.reader.reading() as store:
+                store.verify()
+                self._cached = CachedStore(store)
+                self._cached.follow(self.reader.state.head)
+            unless_sound.pop_all()
 
     @contextmanager
     def reading(self) -> Iterator[Reading]:
@@ -61,6 +67,20 @@ class OpenCampaign:
                 invites.tokens(self.reader),
             )
 
+    def back_up(self, reason: str | None = None) -> list[Refusal]:
+        """With no reason, only if one is due. Returns why it failed, if it did."""
+        try:
+            with self.reader.reading() as store:
+                reason = reason or backups.due(store)
+                played = store.head()
+            if reason and played:
+                # On a connection of its own, so that screens read on meanwhile.
+                with closing(Journal.open(self.path)) as journal, journal.reading() as store:
+                    backups.keep(store, reason)
+        except Refusal as refusal:
+            return [Refusal("web.error.no-backup", cause=refusal)]
+        return []
+
     def close(self) -> None:
         self.reader.close()
         self.writer.close()
@@ -72,6 +92,10 @@ class CampaignHolder(ABC):
     def __init__(self, named: Path | None) -> None:
         self.named = named
         self.campaign: OpenCampaign | None = None
+        # Why the last automatic backup failed, until one succeeds.
+        self.backup_faults: list[Refusal] = []
+        # Held by whatever changes the campaign on the table, moves its file or backs it up.
+        self.switching = RLock()
 
     @abstractmethod
     def ring(self) -> None:
@@ -84,15 +108,29 @@ class CampaignHolder(ABC):
         return self.campaign
 
     def open(self, path: Path) -> list[Refusal]:
-        """Put a campaign on the table, after a backup. Returns why the backup failed, if it did."""
-        campaign, warnings = OpenCampaign(path), []
-        with campaign.reading() as (store, _):
-            store.verify()
-            try:
-                backups.rotate(store.connection, path, "table")
-            except Refusal as refusal:
-                warnings.append(Refusal("web.error.no-backup", cause=refusal))
-        # A request may still be using the campaign that leaves: it closes when the last one lets go.
-        self.campaign = campaign
-        self.ring()
-        return warnings
+        """Put a campaign on the table. Returns why its backup failed, or that of the one that leaves."""
+        with self.switching:
+            campaign = OpenCampaign(path)
+            leaving, self.campaign = self.campaign, campaign
+            self.ring()
+            self.backup_faults = campaign.back_up("table")
+            return self.backup_faults + (_put_down(leaving, back_up=True) if leaving else [])
+
+    def close(self, back_up: bool = True) -> list[Refusal]:
+        """Leave the table empty. Returns why the last backup failed, if it did."""
+        with self.switching:
+            leaving, self.campaign = self.campaign, None
+            self.ring()
+            return _put_down(leaving, back_up) if leaving else []
+
+    def back_up_if_due(self) -> None:
+        with self.switching:
+            if self.campaign:
+                self.backup_faults = self.campaign.back_up()
+
+
+def _put_down(campaign: OpenCampaign, back_up: bool) -> list[Refusal]:
+    """A write under way ends first, and is in the backup. Any later one is refused."""
+    with closing(campaign):
+        campaign.writer.close()
+        return campaign.back_up("close") if back_up else []

@@ -36,6 +36,13 @@ class Table(CampaignHolder):
         """The address for players' links."""
         return f"http://{next(iter(lan_addresses() if self.lan else []), LOOPBACK)}:{self.port}"
 
+    def stop(self) -> None:
+        """Event streams end, and a write that is waiting for the lock is refused while it can be told so."""
+        self.closing = True
+        if campaign := self.campaign:
+            campaign.writer.stop_waiting()
+        self.ring()
+
     def ring(self) -> None:
         """From any thread. Whoever waits on `bell` looks at their view again."""
         if self.loop:
