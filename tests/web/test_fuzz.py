@@ -69,7 +69,7 @@ def test_forms_and_pages_take_any_field(table, cli):
     for _ in range(900):
         fields = {name: chance.choice(VALUES) for name in chance.sample(FIELDS, chance.randint(0, 6))}
         fields |= {f"was.{name}": "" for name in fields}
-        fields |= {"kind": chance.choice(list(forms._READERS)), "who": chance.choice([*who, *who, "0", "x"])}
+        fields |= {"kind": chance.choice(list(forms.KINDS)), "who": chance.choice([*who, *who, "0", "x"])}
         if chance.random() < 0.25:
             response = table.gm.get(chance.choice(PAGES), params=fields)
         else:

@@ -1,5 +1,6 @@
 """The application: every route, and who may use it."""
 
+import mimetypes
 from pathlib import Path
 
 from litestar import Litestar, Router
@@ -21,33 +22,53 @@ from balafre.web.routes import (
     links,
     openapi,
     players,
+    proposals,
+    quitting,
     rules,
     story,
 )
 from balafre.web.server import access
+from balafre.web.server.host import Host
 from balafre.web.server.plain_forms import plain_forms
 from balafre.web.server.table import Table
 
 # Routes that take a file set a limit of their own.
 LARGEST_BODY = 256_000
+# Otherwise Windows's registry decides, and a script that it calls plain text does not run.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_FOR_THE_GM = (
+    gm,
+    dialogs,
+    corrections,
+    links,
+    proposals,
+    quitting,
+    bestiary,
+    campaigns,
+    story,
+    rules,
+    files,
+    lab,
+)
 
 
-def application(table: Table) -> Litestar:
-    modules = (gm, dialogs, corrections, links, bestiary, campaigns, story, rules, files, lab)
-    for_the_gm = [route for module in modules for route in module.ROUTES]
+def application(table: Table, host: Host | None = None) -> Litestar:
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
+    for_the_gm = [route for module in _FOR_THE_GM for route in module.ROUTES]
     return Litestar(
         [
             Router("/", route_handlers=for_the_gm, guards=[access.gm_only]),
             # These check their own token, which may be a player's.
-            *players.ROUTES,
-            *api.ROUTES,
-            access.join,
+            Router(
+                "/", route_handlers=[*players.ROUTES, *api.ROUTES, access.join], guards=[access.within_rate]
+            ),
             # These hold nothing of any campaign.
             openapi.openapi,
             create_static_files_router("/static", [Path(__file__).parent / "static", STATIC]),
         ],
         middleware=[plain_forms],
-        state=State({"table": table}),
+        state=State({"table": table, "host": host or Host()}),
         exception_handlers={Refusal: pages.on_refusal, Exception: pages.on_failure},
         request_max_body_size=LARGEST_BODY,
         openapi_config=None,

@@ -1,14 +1,9 @@
 import re
-import socket
-from types import SimpleNamespace
 
-import ifaddr
 import pytest
 
 from balafre.web.app import application
-from balafre.web.server import addresses
 from balafre.web.server.table import Table
-from tests.table import Served
 from tests.web.support import Listener, keys, seated, token_of
 
 OPEN_TO_ALL = ("/static", "/openapi.json")
@@ -120,51 +115,3 @@ def test_every_answer_carries_the_policy(table):
 def test_large_bodies_are_refused(table):
     for path, size in (("/api/commands", 300_000), ("/gm/do", 300_000), ("/gm/roster", 11_000_000)):
         assert table.gm.post(path, content=b"a" * size).json()["error"]["code"] == "too-large"
-
-
-def test_only_lan_listens_beyond_this_machine():
-    for lan, address in ((False, "127.0.0.1"), (True, "0.0.0.0")):
-        with addresses.listen(0, lan) as listener:
-            assert listener.getsockname()[0] == address
-
-
-def test_lan_links_carry_the_likeliest_address(monkeypatch):
-    adapters = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "169.254.3.3", "wlan0": "192.168.1.20"}
-    found = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in adapters.items()]
-    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
-    assert Table("token", None, "en", lan=True).origin.startswith("http://192.168.1.20:")
-    assert Table("token", None, "en", lan=False).origin.startswith("http://127.0.0.1:")
-    assert [addresses.is_own_host("192.168.1.20:8765", lan) for lan in (True, False)] == [True, False]
-
-
-def test_the_gm_opens_and_closes_the_network_without_a_restart(table):
-    by_name = {"host": f"{socket.gethostname().partition('.')[0]}.local:{table.port}"}
-    answers = []
-    for lan in ("1", ""):
-        table.gm.post("/gm/network", data={"lan": lan})
-        answers.append(table.client(table.token).get("/api/state", headers=by_name).status_code)
-    assert answers == [200, 403]
-
-
-def test_a_port_in_use_is_named_or_passed_over(cli, monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        assert f"Port {port} is already in use" in cli.refused(f"serve --no-browser --port {port}")
-        monkeypatch.setattr(addresses, "FIRST_PORT", port)
-        with addresses.listen(None, lan=False) as listener:
-            assert listener.getsockname()[1] > port
-
-
-def test_a_file_that_is_no_campaign_is_not_served(cli):
-    cli.path.write_text("a shopping list")
-    assert "campaign" in cli.refused("serve --no-browser --port 0")
-
-
-def test_invite_gives_the_running_table_s_address(cli):
-    cli("new")
-    cli("add Aude --con 12")
-    with Served(cli.path) as table:
-        Listener(table.gm, "/api/events")
-        invitation = cli.json("invite Aude")
-    assert invitation["url"] == table.origin + invitation["path"]
-    assert "url" not in cli.json("invite Aude")

@@ -14,23 +14,13 @@ from balafre.cli.session import Session
 @command("serve")
 @options.whole("port")
 @click.option("--lan", "--reseau", "lan", is_flag=True)
+@click.option("--public-url", "--adresse-publique", "public_url", metavar="URL")
 @click.option("--no-browser", "--sans-navigateur", "no_browser", is_flag=True)
-def serve(session: Session, port: int | None, lan: bool, no_browser: bool) -> None:
+def serve(session: Session, port: int | None, lan: bool, public_url: str | None, no_browser: bool) -> None:
     within("--port", port or 0, 0, 65535)
-    from balafre.web.server.lifecycle import Ready, serve_table
+    from balafre.cli.serving import open_table
 
-    def announce(ready: Ready) -> None:
-        say = session.say
-        lines = [say("cli.serving", link=ready.link), say("cli.serving-lan" if lan else "cli.serving-local")]
-        lines += [say.refusal(warning) for warning in ready.warnings]
-        session.answer({"url": ready.link}, "\n".join([*lines, say("cli.serving-stop")]))
-        if not no_browser:
-            import threading
-            import webbrowser
-
-            threading.Thread(target=webbrowser.open, args=(ready.link,), daemon=True).start()
-
-    serve_table(session.named_path, port, lan, session.say.code, announce)
+    open_table(session, port, lan, public_url, browser=not no_browser)
 
 
 @command("invite")
@@ -48,9 +38,9 @@ def invite(session: Session, name: str | None, screen: bool, revoke: bool) -> No
         invites.revoke(journal, key)
         session.answer({"path": None}, say("cli.revoked", name=who))
         return
-    from balafre.web.server.addresses import running_origin
+    from balafre.web.server.notices import origin_of
 
-    path, origin = invites.join_path(invites.invite(journal, key)), running_origin(journal.path)
+    path, origin = invites.join_path(invites.invite(journal, key)), origin_of(journal.path)
     if session.json:
         session.print_json({"path": path} | ({"url": origin + path} if origin else {}))
     elif origin:

@@ -1,5 +1,6 @@
-"""Players' links, and the network that they lead to."""
+"""Links for players, the shared screen and the GM; and the network that they lead to."""
 
+import asyncio
 from typing import Any
 
 import segno
@@ -12,30 +13,45 @@ from balafre.campaign import invites
 from balafre.web.forms import Form
 from balafre.web.pages import language_of, page
 from balafre.web.playing import campaign_for
-from balafre.web.routes.gm import query_of
-from balafre.web.server.access import AnyRequest, table_of
-from balafre.web.server.addresses import lan_addresses
-from balafre.web.server.table import Table
+from balafre.web.server import gm_token
+from balafre.web.server.access import AnyRequest, gm_cookie, host_of, table_of
+from balafre.web.server.addresses import adapters
+from balafre.web.server.network import public_origin
+
+# Stands for the GM where a character's id would.
+_GM = -1
+_COOKIE_SECONDS = 0.5
 
 
 @get("/gm/dialog/players", sync_to_thread=True)
 def dialog(request: AnyRequest) -> Response[str]:
-    table, key = table_of(request), query_of(request).whole("who")
-    with table.current.reading() as (_, views):
-        return page(request, "dialogs/players.html", cast=views.statuses, key=key, **_links(table, key))
-
-
-def _links(table: Table, key: int | None) -> dict[str, Any]:
-    tokens = invites.tokens(table.current.reader)
-    link = table.origin + invites.join_path(tokens[key]) if key in tokens else None
+    table, host, query = table_of(request), host_of(request), Form(request.scope["query_string"])
+    campaign, key = table.current, query.whole("who")
+    with campaign.reading() as (_, views):
+        sheets = {each: character.sheet for each, character in views.state.cast.items()}
+        tokens = invites.tokens(campaign.reader) | {_GM: table.gm_token}
+    link = host.network.origin + invites.join_path(tokens[key]) if key in tokens else None
     code = segno.make(link, micro=False).svg_inline(border=3, omitsize=True, light="#fff") if link else ""
-    return {
-        "invited": tokens.keys(),
-        "link": link,
-        "code": Markup(code),
-        "lan": table.lan,
-        "reachable": bool(lan_addresses()),
-    }
+    return page(
+        request,
+        "dialogs/players.html",
+        sheets=sheets,
+        invited=tokens.keys(),
+        key=key if link else None,
+        gm=_GM,
+        link=link,
+        code=Markup(code),
+        network=host.network,
+        adapters=adapters(),
+        preferences=host.preferences,
+        unfolded=query.text("open"),
+    )
+
+
+def _again(form: Form, unfolded: str = "") -> dict[str, Any]:
+    """The dialog as it was, with the link that it showed."""
+    key = form.whole("who")
+    return {"dialog": f"players?who={'' if key is None else key}&open={unfolded}"}
 
 
 @post("/gm/invite", sync_to_thread=True, status_code=200)
@@ -49,17 +65,57 @@ def invite(request: AnyRequest, body: RawBody) -> dict[str, Any]:
         table_of(request).ring()
         return {"dialog": "players", "sentences": [language_of(request)("web.players.revoked")]}
     invites.invite(journal, key)
-    return {"dialog": f"players?who={key}"}
+    return _again(form)
 
 
 @post("/gm/network", status_code=200)
 async def network(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     """What `--lan` does, for a GM who has no terminal."""
-    table, form = table_of(request), Form(body)
-    key = form.whole("who")
-    if table.rebind:
-        await table.rebind(form.flag("lan"))
-    return {"dialog": "players" if key is None else f"players?who={key}"}
+    form = Form(body)
+    if rebind := host_of(request).rebind:
+        await rebind(form.flag("lan"))
+    return _again(form)
 
 
-ROUTES = [dialog, invite, network]
+@post("/gm/address", sync_to_thread=True, status_code=200)
+def address(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    form, host = Form(body), host_of(request)
+    if (chosen := form.text("address")) not in [adapter.address for adapter in adapters()]:
+        raise Refusal("web.error.no-address")
+    host.network.chosen = host.preferences.address = chosen
+    host.preferences.save()
+    return _again(form, "help")
+
+
+@post("/gm/public", sync_to_thread=True, status_code=200)
+def public(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    """What `--public-url` does."""
+    form, host = Form(body), host_of(request)
+    if form.flag("stop"):
+        host.network.public = None
+    else:
+        host.network.public = host.preferences.public_url = public_origin(form.text("url") or "")
+        host.preferences.save()
+    return _again(form, "remote")
+
+
+@post("/gm/rolls", sync_to_thread=True, status_code=200)
+def rolls(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    form, preferences = Form(body), host_of(request).preferences
+    preferences.balafre_rolls = form.flag("balafre")
+    preferences.save()
+    table_of(request).ring()
+    return _again(form)
+
+
+@post("/gm/token", status_code=200)
+async def token(request: AnyRequest) -> Response[dict[str, Any]]:
+    """Every other screen of the GM's is shut out at once, and told once this one has its new cookie."""
+    table = table_of(request)
+    old, table.gm_token = table.gm_token, gm_token.renewed()
+    asyncio.get_running_loop().call_later(_COOKIE_SECONDS, table.ring)
+    reply = {"dialog": f"players?who={_GM}", "sentences": [language_of(request)("web.players.replaced")]}
+    return Response(reply, cookies=[gm_cookie(request, table.gm_token), gm_cookie(request, old, kept=False)])
+
+
+ROUTES = [dialog, invite, network, address, public, rolls, token]

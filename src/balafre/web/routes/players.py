@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from litestar import Response, get, post
 from litestar.params import RawBody
-from litestar.response import ServerSentEvent
+from litestar.response import Stream
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Answer
@@ -17,8 +17,16 @@ from balafre.web.cache.views import Audience
 from balafre.web.forms import Form, answer_of
 from balafre.web.pages import fragment, html, language_of
 from balafre.web.playing import request_id
-from balafre.web.server import events
-from balafre.web.server.access import AnyRequest, Seat, seat_for, seat_of, seat_token, seated, table_of
+from balafre.web.server import streams
+from balafre.web.server.access import (
+    AnyRequest,
+    Seat,
+    seat_among,
+    seat_for,
+    seat_of,
+    seating,
+    table_of,
+)
 from balafre.web.server.open_campaign import digest
 from balafre.web.server.table import Table
 
@@ -30,14 +38,15 @@ class Sight(NamedTuple):
 
 
 def sight_of(table: Table, token: str) -> Sight:
-    with seated(table, token) as (seat, (store, views)):
+    with seating(table) as (seats, (store, views)):
+        seat = seat_among(seats, token)
         key = seat.character
         audience = views.shared_screen() if key == SHARED_SCREEN else views.player(store, key)
         return Sight(seat, audience, views.state)
 
 
 def _render(request: AnyRequest, whole: bool) -> Response[str]:
-    seat, audience, state = sight_of(table_of(request), seat_token(request))
+    seat, audience, state = sight_of(table_of(request), seat_of(request).token)
     name = "screen" if seat.character == SHARED_SCREEN else "player"
     values = {
         "audience": audience,
@@ -58,9 +67,9 @@ async def view(request: AnyRequest) -> Response[str]:
 
 
 @get("/p/{seat:str}/events", sync_to_thread=True)
-def changes(request: AnyRequest) -> ServerSentEvent:
+def changes(request: AnyRequest) -> Stream:
     table, token = table_of(request), seat_of(request).token
-    return events.stream(table, lambda: sight_of(table, token).audience)
+    return streams.follow(request, lambda: sight_of(table, token).audience, token)
 
 
 def answer_check(

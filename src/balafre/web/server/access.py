@@ -1,9 +1,9 @@
 """Who is asking. A link carries a token once; from then on an HttpOnly cookie does."""
 
-import os
+import asyncio
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from litestar import Request, get
@@ -13,16 +13,21 @@ from litestar.response import Redirect
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
-from balafre.campaign.storage.folder import made_data_folder
+from balafre.campaign.state import State
+from balafre.web.server.host import Host
 from balafre.web.server.open_campaign import Reading, digest
 from balafre.web.server.table import Table
 
 Connection = ASGIConnection[Any, Any, Any, Any]
 AnyRequest = Request[Any, Any, Any]
 
+# A cookie is named after its token, since browsers share cookies between the ports of one machine.
+# Those of version 0.1.0 have the bare name.
 _GM_COOKIE = "balafre_gm"
 _SEAT_COOKIE = "balafre_seat"
 _YEAR = 365 * 24 * 3600
+_MOST_SEATS = 40
+_REFUSAL_SECONDS = 0.02
 
 
 class Seat(NamedTuple):
@@ -37,63 +42,79 @@ class Seat(NamedTuple):
         return f"/p/{digest(self.token)}"
 
 
-def gm_token() -> str:
-    """Kept in the data folder, so that open screens survive a restart. Deleting it revokes it."""
-    token = secrets.token_urlsafe(24)
-    with suppress(OSError, ValueError, Refusal):
-        path = made_data_folder() / "gm-token"
-        with open(
-            path, "a+", encoding="ascii", opener=lambda name, flags: os.open(name, flags, 0o600)
-        ) as file:
-            if not file.tell():
-                file.write(token)
-            file.seek(0)
-            kept = file.read(len(token))
-            return kept if len(kept) == len(token) else token
-    return token
-
-
 def table_of(connection: Connection) -> Table:
     table: Table = connection.app.state.table
     return table
+
+
+def host_of(connection: Connection) -> Host:
+    host: Host = connection.app.state.host
+    return host
 
 
 def _same(given: str, token: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), token.encode())
 
 
-def _token(connection: Connection, cookie: str) -> str:
+def _token(connection: Connection, cookie: str, suffix: str) -> str:
     scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
-    return bearer.strip() if scheme.lower() == "bearer" else connection.cookies.get(cookie, "")
+    if scheme.lower() == "bearer":
+        return bearer.strip()
+    return connection.cookies.get(f"{cookie}_{suffix}") or connection.cookies.get(cookie, "")
 
 
 def is_gm(connection: Connection) -> bool:
-    return _same(_token(connection, _GM_COOKIE), table_of(connection).gm_token)
-
-
-@contextmanager
-def seated(table: Table, token: str) -> Iterator[tuple[Seat, Reading]]:
-    """One reading for the seat and whatever it is shown, so that neither can outlive the other.
-
-    A link to someone who has left the cast is as dead as a revoked one.
-    """
-    if (campaign := table.campaign) and token:
-        with campaign.reading() as reading:
-            present = {invites.SHARED_SCREEN, *reading.views.state.cast}
-            for character, known in invites.tokens(campaign.reader).items():
-                if _same(token, known) and character in present:
-                    yield Seat(character, known), reading
-                    return
-    raise Refusal("web.error.no-seat" if token else "web.error.no-token")
-
-
-def seat_for(table: Table, token: str) -> Seat:
-    with seated(table, token) as (seat, _):
-        return seat
+    token = table_of(connection).gm_token
+    return _same(_token(connection, _GM_COOKIE, digest(token)), token)
 
 
 def seat_token(connection: Connection) -> str:
-    return _token(connection, _SEAT_COOKIE)
+    route = connection.path_params
+    return route.get("token") or _token(connection, _SEAT_COOKIE, route.get("seat", ""))
+
+
+def held_tokens(connection: Connection) -> list[str]:
+    """Those of every link that this browser has followed."""
+    held = [token for name, token in connection.cookies.items() if name.startswith(f"{_SEAT_COOKIE}_")]
+    return held[-_MOST_SEATS:]
+
+
+def _can_be_played(state: State, key: int) -> bool:
+    """A link shows nothing of someone who has left the cast, or whom the GM has made a hidden NPC."""
+    if (character := state.cast.get(key)) is None:
+        return key == invites.SHARED_SCREEN
+    return not (character.sheet.npc and character.sheet.hidden)
+
+
+def live_seats(state: State, tokens: dict[int, str]) -> dict[int, Seat]:
+    return {key: Seat(key, token) for key, token in tokens.items() if _can_be_played(state, key)}
+
+
+def seat_among(seats: dict[int, Seat], token: str) -> Seat:
+    for seat in seats.values():
+        if _same(token, seat.token):
+            return seat
+    if not token:
+        raise Refusal("web.error.no-token")
+    # Whether its character is away, hidden or in another campaign, the phone is told the same.
+    why = "revoked" if getattr(invites, "is_revoked", bool)(token) else "wait"
+    raise Refusal(f"web.seat.{why}", cause=Refusal("web.error.no-seat"))
+
+
+@contextmanager
+def seating(table: Table) -> Iterator[tuple[dict[int, Seat], Reading]]:
+    """One reading for the seats and whatever they are shown, so that neither can outlive the other."""
+    if (campaign := table.campaign) is None:
+        raise Refusal("web.seat.wait", cause=Refusal("web.error.no-seat"))
+    with campaign.reading() as reading:
+        yield live_seats(reading.views.state, invites.tokens(campaign.reader)), reading
+
+
+def seat_for(table: Table, token: str) -> Seat:
+    if not token:
+        raise Refusal("web.error.no-token")
+    with seating(table) as (seats, _):
+        return seat_among(seats, token)
 
 
 def seat_of(connection: Connection) -> Seat:
@@ -108,11 +129,38 @@ def gm_only(connection: Connection, _handler: object) -> None:
         raise Refusal("web.error.no-token")
 
 
+async def within_rate(connection: Connection, _handler: object) -> None:
+    """A refusal comes a little late, so that a program that loops on it leaves the table alone."""
+    host = host_of(connection)
+    allowance = host.reading if connection.scope.get("method") == "GET" else host.sending
+    if not is_gm(connection) and not allowance.spend(digest(seat_token(connection))):
+        await asyncio.sleep(_REFUSAL_SECONDS)
+        raise Refusal("web.error.too-fast")
+
+
+def _cookie(connection: Connection, name: str, token: str, path: str, kept: bool = True) -> Cookie:
+    return Cookie(
+        key=f"{name}_{digest(token)}",
+        value=token if kept else "",
+        path=path,
+        httponly=True,
+        secure=host_of(connection).network.is_secure(connection.headers.get("host", "")),
+        samesite="lax",
+        max_age=_YEAR if kept else 0,
+    )
+
+
+def gm_cookie(connection: Connection, token: str, kept: bool = True) -> Cookie:
+    return _cookie(connection, _GM_COOKIE, token, "/", kept)
+
+
+def seat_cookie(connection: Connection, token: str, kept: bool = True) -> Cookie:
+    return _cookie(connection, _SEAT_COOKIE, token, "/p", kept)
+
+
 @get("/join/{token:str}", sync_to_thread=True)
 def join(request: AnyRequest) -> Redirect:
-    table, token = table_of(request), request.path_params["token"]
-    name, path = (
-        (_GM_COOKIE, "/") if _same(token, table.gm_token) else (_SEAT_COOKIE, seat_for(table, token).path)
-    )
-    cookie = Cookie(key=name, value=token, path=path, httponly=True, samesite="lax", max_age=_YEAR)
-    return Redirect(path, status_code=303, cookies=[cookie])
+    table, token = table_of(request), seat_token(request)
+    if _same(token, table.gm_token):
+        return Redirect("/", status_code=303, cookies=[gm_cookie(request, token)])
+    return Redirect(seat_for(table, token).path, status_code=303, cookies=[seat_cookie(request, token)])

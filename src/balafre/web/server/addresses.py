@@ -1,70 +1,63 @@
-"""Where the table listens, and how others find it. No other host is ever contacted."""
+"""This machine's addresses, and the port that the table listens on. No other host is ever contacted."""
 
 import errno
-import json
 import os
+import re
 import socket
-import time
-from contextlib import suppress
 from ipaddress import ip_address
-from pathlib import Path
+from typing import NamedTuple
 
 import ifaddr
 
-from balafre.base.files import write_bytes
 from balafre.base.refusal import Refusal
-from balafre.campaign.storage.folder import data_folder
 
 FIRST_PORT = 8765
 LOOPBACK = "127.0.0.1"
-NOTICE_SECONDS = 5
-_PORTS_TRIED = 20
-_LOOPBACK_NAMES = {LOOPBACK, "localhost", "[::1]"}
-_VIRTUAL = (
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vmware",
-    "vbox",
-    "virtualbox",
-    "hyper-v",
-    "tun",
-    "utun",
-    "wg",
-    "tailscale",
+# Windows reserves ports by the hundred, often several hundreds in a row.
+_PORTS_TRIED = 1_000
+_VIRTUAL = re.compile(
+    r"^(br-|bridge|docker|veth|virbr|vmnet|vbox|u?tun|tap|wg|zt|ppp|ipsec|awdl|llw|lxc|lxd|p2p)"
+    r"|vpn|virtual|vmware|hyper-v|wi-fi direct|tunnel|wintun|wireguard|tailscale|zerotier|hamachi"
+    r"|nordlynx|anyconnect|fortinet|pangp|bluetooth",
+    re.IGNORECASE,
 )
 
 
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses, likeliest first: real adapters, then home routers' ranges."""
-    ranked = []
-    for adapter in ifaddr.get_adapters():
-        for entry in adapter.ips:
-            if isinstance(entry.ip, str) and not (address := ip_address(entry.ip)).is_loopback:
-                virtual = adapter.nice_name.lower().startswith(_VIRTUAL)
-                rank = (
-                    address.is_link_local,
-                    virtual,
-                    not address.is_private,
-                    not entry.ip.startswith("192.168."),
-                )
-                ranked.append((rank, entry.ip))
-    return [address for _, address in sorted(ranked)]
+class Adapter(NamedTuple):
+    """`unlikely` is for a VPN, a virtual machine's bridge, or an adapter that no router has answered."""
+
+    address: str
+    name: str
+    unlikely: bool
 
 
-def is_own_host(host: str, lan: bool) -> bool:
-    """Refusing any other `Host` header keeps a web page from reaching the table by rebinding its name."""
-    name, colon, port = host.lower().rpartition(":")
-    name = name if colon and port.isdigit() else host.lower()
-    if name in _LOOPBACK_NAMES:
-        return True
-    machine = socket.gethostname().lower()
-    return lan and (name in (machine, f"{machine.partition('.')[0]}.local") or name in lan_addresses())
+def adapters() -> list[Adapter]:
+    """This machine's IPv4 addresses, the likeliest to reach a phone first."""
+    found = [
+        Adapter(
+            entry.ip,
+            adapter.nice_name,
+            ip_address(entry.ip).is_link_local or bool(_VIRTUAL.search(adapter.nice_name)),
+        )
+        for adapter in ifaddr.get_adapters()
+        for entry in adapter.ips
+        if isinstance(entry.ip, str) and not ip_address(entry.ip).is_loopback
+    ]
+    return sorted(found, key=_rank)
 
 
-def bind(port: int, lan: bool) -> socket.socket:
+def _rank(adapter: Adapter) -> tuple[object, ...]:
+    """A network in which this machine is number 1 is one that it made up itself."""
+    text, address = adapter.address, ip_address(adapter.address)
+    at_home = text.startswith(("192.168.", "172.20.10."))
+    return address.is_link_local, adapter.unlikely, not address.is_private, text.endswith(".1"), not at_home
+
+
+def _bind(port: int, lan: bool) -> socket.socket:
+    # macOS and Windows let two programs share a port, one on loopback and one on every address.
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+        probe.bind((LOOPBACK if lan else "", port))
     listener = socket.create_server(("" if lan else LOOPBACK, port))
     # Inherited by each connection: without it, small replies wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -72,39 +65,25 @@ def bind(port: int, lan: bool) -> socket.socket:
 
 
 def listen(port: int | None, lan: bool) -> socket.socket:
-    """On the port asked for, or on the first free one of the usual ones."""
+    """On the port asked for, or on the first of the usual ones that is neither taken nor reserved."""
     ports = range(FIRST_PORT, FIRST_PORT + _PORTS_TRIED) if port is None else [port]
+    failures = []
     for candidate in ports:
         try:
-            return bind(candidate, lan)
+            return _bind(candidate, lan)
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
-                raise Refusal("web.error.port", port=str(candidate), detail=error.strerror or "") from None
-    raise Refusal("web.error.port-taken", port=str(ports[0]))
+            failures.append(error)
+    if failures[0].errno == errno.EADDRINUSE:
+        raise Refusal("web.error.port-taken", port=str(ports[0]))
+    raise Refusal("web.error.port", port=str(ports[0]), detail=failures[0].strerror or "")
 
 
-def _notice_path(process: int) -> Path:
-    return data_folder() / f".table-{process}.json"
+def lan_addresses() -> list[str]:
+    return [adapter.address for adapter in adapters()]
 
 
-def post_notice(origin: str, campaign: Path) -> None:
-    """Tell `invite` where the table is. A notice that is not renewed lapses, as after a crash."""
-    notice = {"origin": origin, "campaign": str(campaign.resolve())}
-    with suppress(Refusal):
-        write_bytes(_notice_path(os.getpid()), json.dumps(notice).encode(), overwrite=True)
+NOTICE_SECONDS = 5
 
 
-def withdraw_notice() -> None:
-    with suppress(OSError):
-        _notice_path(os.getpid()).unlink()
-
-
-def running_origin(campaign: Path) -> str | None:
-    for path in data_folder().glob(".table-*.json"):
-        with suppress(OSError, ValueError, KeyError):
-            notice = json.loads(path.read_bytes())
-            if time.time() - path.stat().st_mtime > 3 * NOTICE_SECONDS:
-                path.unlink()
-            elif notice["campaign"] == str(campaign.resolve()):
-                return str(notice["origin"])
-    return None
+def post_notice(*_: object) -> None:
+    """Until `watch` no longer calls it."""

@@ -6,8 +6,7 @@ from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from balafre.text.language import CODES, Language
-from balafre.web.server.addresses import is_own_host
-from balafre.web.server.table import Table
+from balafre.web.server.network import Network
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -24,9 +23,9 @@ _HEADERS = [
 class RequestGuard:
     """Wraps the whole application, so that unknown routes and errors are covered too."""
 
-    def __init__(self, app: ASGIApp, table: Table) -> None:
+    def __init__(self, app: ASGIApp, network: Network) -> None:
         self.app = app
-        self.table = table
+        self.network = network
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -34,6 +33,8 @@ class RequestGuard:
                 caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
                 kept = [header for header in message["headers"] if header[0].lower() != b"cache-control"]
                 message["headers"] = [*kept, *_HEADERS, (b"cache-control", caching)]
+                if message["status"] == 429:
+                    message["headers"] = [*message["headers"], (b"retry-after", b"1")]
             await send(message)
 
         if scope["type"] != ScopeType.HTTP:
@@ -48,10 +49,10 @@ class RequestGuard:
 
     def _fault(self, scope: Scope) -> str | None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-        host = headers.get("host", "")
-        if not is_own_host(host, self.table.lan):
+        # Neither the peer's address nor a forwarded header counts: behind a proxy, everyone is on loopback.
+        if not (origins := self.network.origins_for(headers.get("host", ""))):
             return "host"
-        if headers.get("origin", f"http://{host}").lower() != f"http://{host}".lower():
+        if "origin" in headers and headers["origin"].lower() not in origins:
             return "origin"
         # Cookies ignore ports, so a page served on another port of this machine would be sent them.
         foreign = headers.get("sec-fetch-site") in ("cross-site", "same-site")

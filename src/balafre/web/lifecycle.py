@@ -1,0 +1,138 @@
+"""Starting and stopping the table."""
+
+import asyncio
+import gc
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from socket import socket
+
+import uvicorn
+
+from balafre.base.refusal import Refusal
+from balafre.campaign.storage.folder import default_campaign
+from balafre.web.app import application
+from balafre.web.server import addresses, gm_token, notices
+from balafre.web.server.events import watch
+from balafre.web.server.host import Host
+from balafre.web.server.network import Network
+from balafre.web.server.request_guard import RequestGuard
+from balafre.web.server.table import Table
+
+# Longer than a write can wait for the file's lock, so that each request ends with its true answer.
+_GRACE_SECONDS = 15
+_NOTICE_SECONDS = 5
+
+
+class Server(uvicorn.Server):
+    """`held` is let go once it has stopped, and before the signal that stopped it ends the process."""
+
+    def __init__(
+        self, table: Table, host: Host, held: ExitStack, on_ready: Callable[[notices.Notice], None]
+    ) -> None:
+        config = uvicorn.Config(
+            RequestGuard(application(table, host), host.network),
+            lifespan="off",
+            ws="none",
+            log_level="error",
+            use_colors=False,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        super().__init__(config)
+        self.table, self.host = table, host
+        self._held, self._on_ready = held, on_ready
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def startup(self, sockets: list[socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.table.loop = asyncio.get_running_loop()
+        self.host.rebind, self.host.stop_in = self._rebind, self._stop_in
+        notices.post(notice := self._notice())
+        self._tasks = [asyncio.create_task(watch(self.table)), asyncio.create_task(self._keep_known(notice))]
+        # What is loaded by now stays for good: sparing it each collection avoids a pause in mid-fight.
+        gc.freeze()
+        self._on_ready(notice)
+
+    def _notice(self) -> notices.Notice:
+        network, campaign = self.host.network, self.table.campaign
+        paths = (campaign.path if campaign else None, self.table.named)
+        held, named = (str(path.resolve()) if path else None for path in paths)
+        return notices.Notice(network.origin, network.direct, network.lan, network.public, held, named)
+
+    async def _keep_known(self, posted: notices.Notice) -> None:
+        """Follow the campaign and the network, and a token that another table of this user has replaced."""
+        table, network = self.table, self.host.network
+        known = None
+        while not self.host.quitting:
+            period = time.monotonic() // _NOTICE_SECONDS
+            now = (table.campaign, network.lan, network.chosen, network.public, period)
+            if now != known:
+                known = now
+                if (notice := await asyncio.to_thread(self._notice)) != posted and not self.host.quitting:
+                    notices.post(posted := notice)
+                if (token := gm_token.saved()) and token != table.gm_token:
+                    table.gm_token = token
+                    table.ring()
+            await asyncio.sleep(0.1)
+
+    async def _rebind(self, lan: bool) -> None:
+        """Listen on the same port for the whole network, or for this machine alone. Open connections stay."""
+        network = self.host.network
+        for listening in self.servers:
+            listening.close()
+        try:
+            listener = addresses.listen(network.port, lan)
+        except Refusal:
+            await super().startup([addresses.listen(network.port, network.lan)])
+            raise
+        await super().startup([listener])
+        network.lan = lan
+
+    def _stop_in(self, seconds: float) -> None:
+        self.host.quitting = True
+        notices.withdraw()
+        asyncio.get_running_loop().call_later(seconds, setattr, self, "should_exit", True)
+
+    async def shutdown(self, sockets: list[socket] | None = None) -> None:
+        """Event streams never end by themselves."""
+        self.table.closing = True
+        self.table.ring()
+        for task in self._tasks:
+            task.cancel()
+        notices.withdraw()
+        await super().shutdown(sockets)
+        self._held.close()
+
+
+def serve_table(
+    named: Path | None,
+    port: int | None,
+    network: Network,
+    language: str,
+    announce: Callable[[notices.Notice, str, list[Refusal]], None],
+) -> None:
+    """Until it is stopped. Once it listens, `announce` gets its notice, the GM's token and any warnings."""
+    table, path = Table(gm_token.current(), named, language, network.lan), named or default_campaign()
+    with ExitStack() as stack:
+        listener = stack.enter_context(addresses.listen(port, network.lan))
+        network.port = listener.getsockname()[1]
+        stack.enter_context(notices.alive())
+        try:
+            warnings = table.open(path) if path.exists() else []
+        except Refusal as refusal:
+            if named:
+                raise
+            # The Campaigns page is where a GM finds its backups, and their other campaigns.
+            warnings = [refusal]
+        if network.lan and not addresses.adapters():
+            warnings.append(Refusal("web.error.no-network"))
+        server = Server(
+            table, Host(network), stack, lambda notice: announce(notice, table.gm_token, warnings)
+        )
+        # Windows's usual loop closes the listener for good when a phone drops while connecting.
+        with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(server.serve([listener]))

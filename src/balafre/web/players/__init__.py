@@ -1,0 +1,1 @@
+"""What players may do, and what their screens are made from."""

@@ -1,0 +1,78 @@
+"""Server-sent events. A screen hears `change` when its own view does, and `beat` at a fixed pace.
+
+So the stream betrays no secret, even by its timing. A view is always sent or fetched whole.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+
+from litestar.response import Stream
+
+from balafre.base.refusal import Refusal
+from balafre.web.server.access import AnyRequest, host_of, is_gm, table_of
+from balafre.web.server.rates import STREAMS_PER_LINK
+
+HEARTBEAT_SECONDS = 10
+# A screen gives up on a stream that is silent for 3 s. Until then we only ring: a whole view could
+# flush a proxy's buffer, and make a stream that is held back pass for a live one.
+PROBATION_SECONDS = 3.5
+_ENDINGS = ("web.error.no-seat", "web.error.no-token")
+
+
+def _event(name: str, data: str) -> bytes:
+    lines = data.replace("\r", "").replace("\n", "\r\ndata: ")
+    return f"event: {name}\r\ndata: {lines}\r\n\r\n".encode()
+
+
+def _seen(view: Callable[[], object]) -> object:
+    try:
+        return view()
+    except Refusal as refusal:
+        return refusal.root.code
+
+
+def follow(request: AnyRequest, view: Callable[[], object], link: str | None = None) -> Stream:
+    """With a player's `link`, `view` gives HTML, which comes with the event and spares a request."""
+    table, host = table_of(request), host_of(request)
+    if link and host.streams[link] >= STREAMS_PER_LINK:
+        raise Refusal("web.error.too-fast")
+
+    async def events() -> AsyncIterator[bytes]:
+        table.listeners += 1
+        host.streams[link or ""] += 1
+        try:
+            bell, opened = table.bell, time.monotonic()
+            seen, beat_at = await table.in_turn(_seen, view), opened + HEARTBEAT_SECONDS
+            yield b"retry: 1000\r\n" + _event("change", "hello")
+            while not table.closing and seen not in _ENDINGS:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(beat_at - time.monotonic()):
+                        await bell.wait()
+                if time.monotonic() >= beat_at:
+                    beat_at = time.monotonic() + HEARTBEAT_SECONDS
+                    yield _event("beat", "beat")
+                if bell.is_set():
+                    bell = table.bell
+                    if (now := await table.in_turn(_seen, view)) != seen:
+                        seen, proven = now, time.monotonic() > opened + PROBATION_SECONDS
+                        whole = proven and isinstance(now, str) and now.startswith("<")
+                        yield _event("change", str(now) if whole else "change")
+        finally:
+            table.listeners -= 1
+            host.streams[link or ""] -= 1
+
+    return Stream(events(), media_type="text/event-stream", headers={"x-accel-buffering": "no"})
+
+
+def for_gm(request: AnyRequest) -> Stream:
+    table, host = table_of(request), host_of(request)
+
+    def version() -> object:
+        if not is_gm(request):
+            raise Refusal("web.error.no-token")
+        campaign = table.current
+        return campaign.version(), host.proposals[campaign.key].latest
+
+    return follow(request, version)
