@@ -1,9 +1,10 @@
 import queue
-import re
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import httpx
+
+from balafre.campaign.journal import Journal
 
 
 def token_of(cli, name):
@@ -18,10 +19,8 @@ def seated(table, token):
 
 def keys(table):
     """The ids by which the GM's forms name characters."""
-    found = re.findall(
-        r'data-who="(\d+)" aria-pressed.*?class="name">([^<]+?) ?<', table.gm.get("/").text, re.S
-    )
-    return {name: key for key, name in found}
+    with closing(Journal.open(table.path)) as journal:
+        return {character.name: str(key) for key, character in journal.state.cast.items()}
 
 
 def do(table, kind, **fields):

@@ -24,12 +24,14 @@ from balafre.web.routes import (
     players,
     proposals,
     quitting,
+    receipts,
     rules,
     story,
 )
 from balafre.web.server import access
 from balafre.web.server.host import Host
 from balafre.web.server.plain_forms import plain_forms
+from balafre.web.server.receipts import once
 from balafre.web.server.table import Table
 
 # Routes that take a file set a limit of their own.
@@ -43,6 +45,7 @@ _FOR_THE_GM = (
     links,
     proposals,
     quitting,
+    receipts,
     bestiary,
     campaigns,
     story,
@@ -61,13 +64,15 @@ def application(table: Table, host: Host | None = None) -> Litestar:
             Router("/", route_handlers=for_the_gm, guards=[access.gm_only]),
             # These check their own token, which may be a player's.
             Router(
-                "/", route_handlers=[*players.ROUTES, *api.ROUTES, access.join], guards=[access.within_rate]
+                "/",
+                route_handlers=[*players.ROUTES, *receipts.PLAYERS_ROUTES, *api.ROUTES, access.join],
+                guards=[access.within_rate],
             ),
             # These hold nothing of any campaign.
             openapi.openapi,
             create_static_files_router("/static", [Path(__file__).parent / "static", STATIC]),
         ],
-        middleware=[plain_forms],
+        middleware=[plain_forms, once],
         state=State({"table": table, "host": host or Host()}),
         exception_handlers={Refusal: pages.on_refusal, Exception: pages.on_failure},
         request_max_body_size=LARGEST_BODY,
