@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Table(CampaignHolder):
-    def __init__(self, gm_token: str, named: Path | None, language: str, lan: bool) -> None:
+    def __init__(self, gm_token: str, named: Path | None, language: str, lan: bool = False) -> None:
         super().__init__(named)
         self.gm_token = gm_token
         self.language = language
