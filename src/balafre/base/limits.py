@@ -16,6 +16,9 @@ TURNS = 10_000
 DAYS = 10_000
 SCORE = 100_000
 MODIFIER = 1_000
+# PV are exact fractions. The largest denominator that a typed number may bring, and that is ever stored.
+TYPED_DENOMINATOR = 10**30
+DENOMINATOR = 10**90
 SEED = 2**63 - 1
 NAME_LENGTH = 80
 NOTE_LENGTH = 500

@@ -18,6 +18,13 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return f"{self.code} {self.values}"
 
+    def __eq__(self, other: object) -> bool:
+        """By value, like the views that hold one."""
+        return isinstance(other, Refusal) and (self.code, self.values) == (other.code, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.code)
+
     @property
     def root(self) -> "Refusal":
         """The innermost cause, under whatever says where it happened."""

@@ -1,13 +1,22 @@
 """Armour: what it deflects, what it absorbs, how it wears."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from balafre.base.refusal import Refusal
+from balafre.rules import allowed, health
 from balafre.rules.character import Character
 from balafre.rules.ruleset.model import WEAPON_TYPES, Armour, Rules
-from balafre.rules.steps import Outcome, Step, step
+from balafre.rules.steps import Outcome, step
+
+
+class Absorbed(NamedTuple):
+    """What each unbroken piece of armour stops, then what the CA bonus stops, and what gets through."""
+
+    pieces: dict[str, int]
+    bonus: int
+    through: int
 
 
 def full_pd(rules: Rules, armour: str | None) -> dict[str, int]:
@@ -43,10 +52,53 @@ def suppleness(rules: Rules, character: Character) -> Fraction:
     return (sheet.spl_modifier + hampering) * rules.settings.spl_percent
 
 
-def ced(rules: Rules, character: Character, kind: str | None) -> Fraction:
-    """Against anything but a weapon's three types, armour deflects nothing."""
+def shield(rules: Rules, character: Character) -> int:
+    """Carried on a named arm, it counts only while that arm has no disabled part."""
     sheet = character.sheet
-    return suppleness(rules, character) + sheet.shield + sheet.ced_bonus + deflection(rules, character, kind)
+    arms = health.body_of(rules, character).arms(sheet.shield_arm) if sheet.shield_arm else []
+    return 0 if arms and health.unusable_limbs(rules, character).intersection(arms) else sheet.shield
+
+
+def ced_parts(rules: Rules, character: Character, kind: str | None) -> dict[str, int | Fraction]:
+    """Against anything but a weapon's three types, armour deflects nothing."""
+    return {
+        "spl": suppleness(rules, character),
+        "shield": shield(rules, character),
+        "bonus": character.sheet.ced_bonus + sum(effect.ced for effect in character.effects),
+        "deflection": deflection(rules, character, kind),
+    }
+
+
+def ced(rules: Rules, character: Character, kind: str | None) -> Fraction:
+    """What an attack meets now. Whoever cannot act dodges nothing, and has at most the armour's part."""
+    parts = ced_parts(rules, character, kind)
+    total = Fraction(sum(parts.values()))
+    return total if health.can_act(rules, character) else min(total, Fraction(parts["deflection"]))
+
+
+def ca_bonus(character: Character) -> int:
+    return character.sheet.ca_bonus + sum(effect.ca for effect in character.effects)
+
+
+def ca(rules: Rules, character: Character, kind: str) -> int:
+    """The armour's CA against that type, and the bonus."""
+    row = working_row(rules, character)
+    return ca_bonus(character) + (row.against(kind).ca if row else 0)
+
+
+def absorption(rules: Rules, character: Character, damage: int, kind: str | None) -> Absorbed:
+    """Armour absorbs first, then the CA bonus, which also meets a blow of no `kind`: one that skips armour.
+
+    >>> from balafre.rules.character import Sheet
+    >>> from balafre.rules.ruleset.loading import preset
+    >>> aude = Character(Sheet("Aude", 12, "mail-gambeson", ca_bonus=1))
+    >>> absorption(preset("pools"), aude, 7, "slashing")
+    Absorbed(pieces={'mail': 1, 'gambeson': 1}, bonus=1, through=4)
+    """
+    pieces = stopped_by(rules, character, damage, kind) if kind else {}
+    left = damage - sum(pieces.values())
+    bonus = min(left, ca_bonus(character))
+    return Absorbed(pieces, bonus, left - bonus)
 
 
 def stopped_by(rules: Rules, character: Character, damage: int, kind: str) -> dict[str, int]:
@@ -68,16 +120,15 @@ def type_matters(rules: Rules, character: Character, damage: int) -> bool:
     return any(other != first for other in others)
 
 
-def absorb(rules: Rules, character: Character, damage: int, kind: str) -> tuple[Character, int, list[Step]]:
-    """Armour wears by one PD for each point it stops. Also returns the damage that gets through."""
+def wear_out(rules: Rules, character: Character, damage: int, kind: str, pieces: dict[str, int]) -> Outcome:
+    """Armour wears by one PD for each point that its `pieces` stopped."""
     armour, row = character.sheet.armour, working_row(rules, character)
     if armour is None:
-        return character, damage, []
+        return character, []
     if row is None:
-        return character, damage, [step(rules, character, "armour.broken.useless", armour=armour)]
-    pieces = stopped_by(rules, character, damage, kind)
+        return character, [step(rules, character, "armour.broken.useless", armour=armour)]
     if not any(pieces.values()):
-        return character, damage, [step(rules, character, "armour.absorb.nothing", armour=armour)]
+        return character, [step(rules, character, "armour.absorb.nothing", armour=armour)]
     left, steps, wear = pd_left(rules, character), [], dict(character.wear)
     for piece, stopped in pieces.items():
         if not stopped:
@@ -94,14 +145,14 @@ def absorb(rules: Rules, character: Character, damage: int, kind: str) -> tuple[
             steps.append(step(rules, character, "armour.broken.breaks", armour=piece))
         wear[piece] = wear.get(piece, 0) + stopped
         damage -= stopped
-    return replace(character, wear=wear), damage, steps
+    return replace(character, wear=wear), steps
 
 
 def repair(rules: Rules, character: Character, points: int | None) -> Outcome:
     """Without `points` the repair is complete; with them, the outer layer is mended first."""
-    if character.sheet.armour is None:
-        raise Refusal("no-armour", name=character.name)
-    full, wear, steps = full_pd(rules, character.sheet.armour), {}, []
+    allowed.require(rules, character, "repair")
+    full, steps = full_pd(rules, character.sheet.armour), []
+    wear = {piece: worn for piece, worn in character.wear.items() if piece not in full}
     for piece, left in pd_left(rules, character).items():
         missing = full[piece] - left
         mended = missing if points is None else min(missing, points)

@@ -5,7 +5,7 @@ thousand of them cost no more than ten.
 """
 
 from fractions import Fraction
-from math import ceil
+from math import ceil, floor
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -51,13 +51,13 @@ def flows(rules: Rules, character: Character) -> dict[str, Flow]:
     return found
 
 
-def _total(rules: Rules, bleeding: dict[str, Flow]) -> Fraction:
+def total(rules: Rules, bleeding: dict[str, Flow]) -> Fraction:
     return health.rounded(rules, sum((flow.loss for flow in bleeding.values()), ZERO))
 
 
 def rate(rules: Rules, character: Character) -> Fraction:
     """Global PV that the next end of turn will cost."""
-    return _total(rules, flows(rules, character))
+    return total(rules, flows(rules, character))
 
 
 def breath_left(rules: Rules, character: Character) -> int | None:
@@ -68,12 +68,18 @@ def breath_left(rules: Rules, character: Character) -> int | None:
     return max(1, limit - character.turns_suffocating)
 
 
+def suffocates_without_limit(rules: Rules, character: Character) -> bool:
+    """Nothing says when it kills, so the GM may want to set `suffocation_turns`."""
+    unset = rules.settings.suffocation_turns is None
+    return unset and not character.dead and "suffocating" in health.conditions(rules, character)
+
+
 def dies_in(rules: Rules, character: Character) -> int | None:
-    """Ends of turn until death if nobody helps."""
+    """Ends of turn until death if nobody helps, effects aside."""
     turns = 0
     while not character.dead:
         bleeding = flows(rules, character)
-        stretch = _steady_turns(rules, character, bleeding)
+        stretch = steady_turns(rules, character, bleeding)
         if stretch is None:
             return None
         character, _ = _endure(rules, character, bleeding, stretch)
@@ -85,27 +91,41 @@ def bleed(rules: Rules, character: Character, turns: int) -> Outcome:
     steps: list[Step] = []
     while turns and not character.dead:
         bleeding = flows(rules, character)
-        stretch = min(turns, _steady_turns(rules, character, bleeding) or turns)
+        stretch = min(turns, steady_turns(rules, character, bleeding) or turns)
         character, told = _endure(rules, character, bleeding, stretch)
         steps += told
         turns -= stretch
     return character, steps
 
 
-def _steady_turns(rules: Rules, character: Character, bleeding: dict[str, Flow]) -> int | None:
-    """For how many turns the rates hold and the character lives; `None` if for ever."""
-    ends = []
-    if loss := _total(rules, bleeding):
-        ends.append(ceil((health.hp(rules, character) - health.death_limit(rules, character)) / loss))
+def steady_turns(
+    rules: Rules, character: Character, bleeding: dict[str, Flow], lose: int = 0, gain: int = 0
+) -> int | None:
+    """For how many turns the rates hold and the character lives; `None` if for ever.
+
+    Effects `lose` and `gain` so many PV a turn. The turn of a death brings no gain, so it then stands alone.
+    """
+    ends: list[int | None] = []
+    if loss := total(rules, bleeding) + lose:
+        margin = health.hp(rules, character) - health.death_limit(rules, character) - (loss if gain else 0)
+        ends.append(1 if margin <= 0 else ceil(margin / (loss - gain)) if loss > gain else None)
     if breath := breath_left(rules, character):
-        ends.append(breath)
+        ends.append(breath - 1 if gain else breath)
     if rules.edition == "pools":
-        for location, flow in bleeding.items():
-            steps, _ = draft(rules, health.place_of(rules, character, location).zone)
-            if flow.points < steps:
-                faster_at = health.pool(rules, character, location) * (flow.points + 1) / steps
-                ends.append(ceil((faster_at - character.injury(location).lost) / flow.points))
-    return max(1, min(ends)) if ends else None
+        ends += [_steady_pool(rules, character, key, flow.points, gain) for key, flow in bleeding.items()]
+    return min((max(1, end) for end in ends if end is not None), default=None)
+
+
+def _steady_pool(rules: Rules, character: Character, location: str, points: int, gain: int) -> int | None:
+    """Until the pool, which bleeds `points` and regains `gain`, bleeds at another rate or runs dry."""
+    steps, _ = draft(rules, health.place_of(rules, character, location).zone)
+    size, left = pools.size(rules, character, location), pools.left(rules, character, location)
+    if left <= points:
+        return None if left == min(size, Fraction(gain)) else 1
+    if points > gain:
+        faster_at = max(size - size * (points + 1) / steps, Fraction(points if gain else 0))
+        return ceil((left - faster_at) / (points - gain))
+    return floor((size - left - size * points / steps) / (gain - points)) + 1 if gain > points else None
 
 
 def _endure(rules: Rules, character: Character, bleeding: dict[str, Flow], turns: int) -> Outcome:
@@ -114,11 +134,11 @@ def _endure(rules: Rules, character: Character, bleeding: dict[str, Flow], turns
     for location, flow in bleeding.items():
         values = {"points": Fraction(flow.points), "cost": flow.loss / flow.points, "loss": flow.loss}
         steps.append(step(rules, character, "bleeding.rate.location", location=location, **values))
-        if rules.edition == "pools" and health.pool_left(rules, character, location):
+        if rules.edition == "pools" and pools.left(rules, character, location):
             character, told = pools.drain(rules, character, location, flow.points * turns)
             steps += told
     if bleeding:
-        loss, before = _total(rules, bleeding), health.hp(rules, character)
+        loss, before = total(rules, bleeding), health.hp(rules, character)
         if loss != (exact := sum(flow.loss for flow in bleeding.values())):
             steps.append(step(rules, character, "health.rounding.applied", exact=exact, rounded=loss))
         character = replace(character, lost=character.lost + loss * turns)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from balafre.base.numbers import ONE
 from balafre.base.refusal import Refusal
-from balafre.rules import armour, checks, health, pools, wounds
+from balafre.rules import allowed, armour, checks, health, pools, wounds
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Check
 from balafre.rules.dice import Dice, Roller, die
@@ -35,6 +35,11 @@ class Blow(Struct, frozen=True):
     def meets_armour(self) -> bool:
         return self.from_weapon and not self.ignore_armour
 
+    @property
+    def column(self) -> str | None:
+        """The column of the armour table that it meets, if any."""
+        return (self.type or WEAPON_TYPES[0]) if self.meets_armour else None
+
 
 def type_needed(rules: Rules, target: Character) -> Refusal:
     worn = rules.armours[target.sheet.armour or ""]
@@ -43,6 +48,7 @@ def type_needed(rules: Rules, target: Character) -> Refusal:
 
 def strike(rules: Rules, target: Character, blow: Blow, roller: Roller, rank: int = 1) -> Outcome:
     """Targets of one blow share its damage roll; each `rank` among them has its own location roll."""
+    allowed.require(rules, target, "hit")
     if target.dead:
         return target, [step(rules, target, "blow.dead.idle")]
     if blow.type is None and blow.meets_armour and armour.type_matters(rules, target, blow.damage.highest):
@@ -63,18 +69,20 @@ def strike(rules: Rules, target: Character, blow: Blow, roller: Roller, rank: in
 
 
 def _protect(rules: Rules, target: Character, blow: Blow, damage: int) -> tuple[Character, int, list[Step]]:
-    steps: list[Step] = []
-    if blow.meets_armour and damage:
-        target, damage, steps = armour.absorb(rules, target, damage, blow.type or WEAPON_TYPES[0])
+    absorbed, steps = armour.absorption(rules, target, damage, blow.column), list[Step]()
+    if blow.column and damage:
+        target, steps = armour.wear_out(rules, target, damage, blow.column, absorbed.pieces)
     elif target.sheet.armour and damage:
         key = "armour.ignored.ruled" if blow.from_weapon else "armour.bypassed.type"
         steps.append(
             step(rules, target, "armour.ignored.fall" if blow.type == "fall" else key, type=blow.type)
         )
-    if stopped := min(target.sheet.ca_bonus, damage):
-        values = {"stopped": stopped, "damage": damage, "through": damage - stopped}
+    if stopped := absorbed.bonus:
+        for effect in (each for each in target.effects if each.ca):
+            steps.append(step(rules, target, "effect.bonus.ca", label=effect.name, ca=effect.ca))
+        values = {"stopped": stopped, "damage": absorbed.through + stopped, "through": absorbed.through}
         steps.append(step(rules, target, "armour.bonus.stopped", **values))
-    return target, damage - stopped, steps
+    return target, absorbed.through, steps
 
 
 def _locate(

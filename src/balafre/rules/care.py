@@ -1,27 +1,25 @@
 """Staunching, healing, waking and rest. The source has none of this: all are house rules."""
 
 from fractions import Fraction
+from math import ceil
 
 from msgspec.structs import replace
 
+from balafre.base import limits
 from balafre.base.numbers import ZERO
 from balafre.base.refusal import Refusal
-from balafre.rules import bleeding, health, wounds
-from balafre.rules.aftermath import conclude
+from balafre.rules import allowed, health, pools, wounds
+from balafre.rules.aftermath import conclude, must_be_storable
 from balafre.rules.character import Character, Wound
+from balafre.rules.dice import Dice, Roller, SeededRoller
 from balafre.rules.ruleset.model import Grade, Rules
-from balafre.rules.steps import Outcome, step
+from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import GRADE_NAMES
-
-
-def _must_live(character: Character) -> None:
-    if character.dead:
-        raise Refusal("is-dead", name=character.name)
 
 
 def staunch(rules: Rules, character: Character, location: str | None) -> Outcome:
     """Bandage one location, or all the injured ones."""
-    _must_live(character)
+    allowed.require(rules, character, "staunch")
     injuries = character.injuries
     chosen = [key for key in injuries if not injuries[key].staunched and location in (None, key)]
     if not chosen:
@@ -34,39 +32,50 @@ def staunch(rules: Rules, character: Character, location: str | None) -> Outcome
     )
 
 
-def heal(rules: Rules, character: Character, points: Fraction, location: str | None) -> Outcome:
-    """Give PV back, globally or to one pool, up to the maximum."""
-    _must_live(character)
+def heal(
+    rules: Rules,
+    character: Character,
+    points: Fraction | Dice,
+    location: str | None,
+    roller: Roller | None = None,
+    both: bool = False,
+) -> Outcome:
+    """Give PV back, up to the maximum: globally, to one pool, or to `both` as a blow takes them."""
+    allowed.require(rules, character, "heal")
+    if both and rules.edition == "wounds":
+        raise Refusal("heal-both-wounds")
+    if both and not location:
+        raise Refusal(
+            "minor-no-location" if character.sheet.minor else "heal-both-where", name=character.name
+        )
     if location and rules.edition == "wounds":
         raise Refusal("heal-needs-wound")
-    after, steps = (
-        _mend_pool(rules, character, location, points) if location else _mend(rules, character, points)
-    )
-    return conclude(rules, character, after, steps or [step(rules, character, "care.heal.idle")])
-
-
-def _mend(rules: Rules, character: Character, points: Fraction, rule: str = "care.heal") -> Outcome:
-    given, before = min(points, character.lost), health.hp(rules, character)
-    if not given:
-        return character, []
-    told = step(rules, character, f"{rule}.global", points=given, before=before, after=before + given)
-    return replace(character, lost=character.lost - given), [told]
-
-
-def _mend_pool(
-    rules: Rules, character: Character, location: str, points: Fraction, rule: str = "care.heal"
-) -> Outcome:
-    size, before = health.pool(rules, character, location), health.pool_left(rules, character, location)
-    after = min(size, before + points)
-    if after == before:
-        return character, []
-    healed = character.with_injury(location, replace(character.injury(location), lost=size - after))
-    values = {"before": before, "after": after, "pool": size}
-    return healed, [step(rules, character, f"{rule}.pool", location=location, **values)]
+    after, rolled, steps = character, list[Step](), list[Step]()
+    if isinstance(points, Dice):
+        formula, faces = str(points), (roller or SeededRoller(0)).roll("heal", points)
+        points = Fraction(points.total(faces))
+        if faces:
+            rolled = [
+                step(rules, after, "care.heal.rolled", formula=formula, faces=list(faces), points=points)
+            ]
+    if location:
+        after, steps = pools.refill(rules, after, location, points, "care.heal")
+    if location and both:
+        factor = rules.zones[health.place_of(rules, after, location).zone].factor
+        if after.lost:
+            steps.append(
+                step(rules, after, "care.both.factor", points=points, factor=factor, total=points * factor)
+            )
+        points *= factor
+    if both or not location:
+        after, told = health.regain(rules, after, points, "care.heal")
+        steps += told
+    must_be_storable(character, after, limits.TYPED_DENOMINATOR)
+    return conclude(rules, character, after, rolled + (steps or [step(rules, character, "care.heal.idle")]))
 
 
 def heal_wound(rules: Rules, character: Character, location: str, grade: Grade) -> Outcome:
-    _must_live(character)
+    allowed.require(rules, character, "heal")
     if rules.edition == "pools":
         raise Refusal("heal-needs-points")
     if not character.injury(location).count(grade):
@@ -78,33 +87,58 @@ def heal_wound(rules: Rules, character: Character, location: str, grade: Grade) 
 
 def wake(rules: Rules, character: Character) -> Outcome:
     """End the unconsciousness that comes from a failed check."""
-    _must_live(character)
-    held = health.held_down(rules, character)
+    allowed.require(rules, character, "wake")
     if not character.fainted:
-        if held:
-            raise Refusal("cannot-wake", name=character.name)
         return character, [step(rules, character, "care.wake.idle")]
-    steps = [step(rules, character, "care.wake.still-down")] if held else []
+    steps = [step(rules, character, "care.wake.still-down")] if health.held_down(rules, character) else []
     return conclude(rules, character, replace(character, fainted=False), steps)
 
 
 def rest(rules: Rules, character: Character, days: int) -> Outcome:
-    _must_live(character)
-    if bleeding.flows(rules, character):
-        raise Refusal("rest-bleeding", names=[character.name])
-    if bleeding.breath_left(rules, character):
-        raise Refusal("rest-suffocating", name=character.name)
-    after, steps = _mend(rules, character, rules.rest.hp_per_day * days, "care.rest")
+    """It ends the effects that have a duration, and ignores what they give."""
+    allowed.require(rules, character, "rest")
+    after, steps = health.regain(rules, character, rules.rest.hp_per_day * days, "care.rest")
     for location in character.injuries:
         if rules.edition == "pools":
-            after, told = _mend_pool(rules, after, location, rules.rest.pool_per_day * days, "care.rest")
+            after, told = pools.refill(rules, after, location, rules.rest.pool_per_day * days, "care.rest")
         else:
             after, told = _age_wounds(rules, after, location, days)
         steps += told
     if not steps:
         unhurt = character.lost == ZERO and not character.injuries
         steps = [step(rules, character, "care.rest.idle" if unhurt else "care.rest.waiting")]
+    steps += [
+        step(rules, after, "effect.duration.ended", label=each.name) for each in after.effects if each.turns
+    ]
+    after = replace(after, effects=tuple(each for each in after.effects if not each.turns))
     return conclude(rules, character, after, steps)
+
+
+def recovery_days(rules: Rules, character: Character) -> int | None:
+    """The days of rest, once bandaged, after which nothing more would heal; `None` if rest is forbidden."""
+    if character.dead or allowed.restless(rules, character):
+        return None
+    rates, days = rules.rest, [0]
+    if rates.hp_per_day:
+        days.append(ceil(character.lost / rates.hp_per_day))
+    for location, injury in character.injuries.items():
+        if rules.edition == "pools" and rates.pool_per_day:
+            days.append(ceil(min(injury.lost, pools.size(rules, character, location)) / rates.pool_per_day))
+        for wound in injury.wounds:
+            if needed := closing_days(rules, wound.grade):
+                days.append(max(1, needed - wound.days_rested))
+    return max(days)
+
+
+def needs_more_than_rest(rules: Rules, character: Character) -> bool:
+    """Whether any rest would leave something: a lost limb, or a wound that only healing closes."""
+    rates, injuries = rules.rest, character.injuries.values()
+    return bool(
+        character.maimed
+        or (character.lost and not rates.hp_per_day)
+        or (any(injury.lost for injury in injuries) and not rates.pool_per_day)
+        or any(not closing_days(rules, wound.grade) for injury in injuries for wound in injury.wounds)
+    )
 
 
 def closing_days(rules: Rules, grade: Grade) -> int | None:

@@ -53,8 +53,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     weapons: tuple[Weapon, ...] = ()
 
     @property
+    def foe(self) -> bool:
+        return self.npc and not self.ally
+
+    @property
     def side(self) -> Literal["party", "foes"]:
-        return "foes" if self.npc and not self.ally else "party"
+        return "foes" if self.foe else "party"
 
     @property
     def feminine(self) -> bool:

@@ -1,30 +1,34 @@
-"""What follows from a character's losses and wounds: PV, state, penalties, movement."""
+"""What follows from a character's losses, wounds and effects: PV, state, penalties, movement.
 
-from collections.abc import Iterator
+What differs between the editions comes from `pools` and `wounds`.
+"""
+
 from fractions import Fraction
 from math import ceil, floor
 from typing import Literal
 
+from msgspec.structs import replace
+
 from balafre.base.numbers import ONE, ZERO
+from balafre.rules import pools, wounds
 from balafre.rules.character import Character
-from balafre.rules.ruleset.model import Body, Condition, Location, Penalty, Rules, WoundEffect
+from balafre.rules.character import body_of as body_of
+from balafre.rules.character import place_of as place_of
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.steps import Outcome, step
+from balafre.rules.wounds import conditions as conditions
 
 State = Literal["conscious", "unconscious", "dead"]
 PERCENT_PER_POINT = 5
+LIMP = Fraction(1, 4)
+
+pool, pool_left = pools.size, pools.left
 
 
 def rounded(rules: Rules, value: Fraction) -> Fraction:
     if rules.settings.rounding == "exact":
         return value
     return Fraction(floor(value) if rules.settings.rounding == "down" else ceil(value))
-
-
-def body_of(rules: Rules, character: Character) -> Body:
-    return rules.bodies[character.sheet.body]
-
-
-def place_of(rules: Rules, character: Character, location: str) -> Location:
-    return body_of(rules, character).locations[location]
 
 
 def max_hp(rules: Rules, character: Character) -> Fraction:
@@ -45,25 +49,22 @@ def shock_limit(rules: Rules, character: Character) -> Fraction | None:
     return None if threshold is None else threshold * character.sheet.score
 
 
-def pool(rules: Rules, character: Character, location: str) -> Fraction:
-    return place_of(rules, character, location).pool * character.sheet.score
-
-
-def pool_left(rules: Rules, character: Character, location: str) -> Fraction:
-    return max(ZERO, pool(rules, character, location) - character.injury(location).lost)
+def regain(rules: Rules, character: Character, points: Fraction, rule: str, **values: str) -> Outcome:
+    """Give global PV back, up to the maximum."""
+    given, before = min(points, character.lost), hp(rules, character)
+    if not given:
+        return character, []
+    told = step(
+        rules, character, f"{rule}.global", points=given, before=before, after=before + given, **values
+    )
+    return replace(character, lost=character.lost - given), [told]
 
 
 def share(rules: Rules, character: Character, location: str) -> Fraction:
     """How much of the location is lost, from 0 to 1."""
-    injury = character.injuries.get(location)
-    if injury is None:
+    if location not in character.injuries:
         return ZERO
-    if rules.edition == "pools":
-        # Lost over the pool, in whole numbers: nearly every rule asks this of every injury.
-        lost, size = injury.lost, place_of(rules, character, location).pool
-        whole = lost.denominator * size.numerator * character.sheet.score
-        return Fraction(min(lost.numerator * size.denominator, whole), whole)
-    return min(ONE, sum((rules.wounds.shares[wound.grade] for wound in injury.wounds), ZERO))
+    return (pools.share if rules.edition == "pools" else wounds.share)(rules, character, location)
 
 
 def parts_lost(rules: Rules, character: Character, location: str, parts: int) -> int:
@@ -76,25 +77,19 @@ def quarters(rules: Rules, character: Character, location: str) -> int:
     return parts_lost(rules, character, location, 4)
 
 
-def _wound_effects(rules: Rules, character: Character) -> Iterator[tuple[Location, WoundEffect]]:
-    for location, injury in character.injuries.items():
-        place = place_of(rules, character, location)
-        for wound in injury.wounds:
-            if effect := rules.wounds.effects[place.effects].get(wound.grade):
-                yield place, effect
+def effect_penalty(character: Character) -> int:
+    return sum(effect.penalty for effect in character.effects)
 
 
 def penalties(rules: Rules, character: Character) -> dict[str, int]:
-    """Percent, in parts that do not overlap: `general`, `physical`, then each limb."""
-    suffered: list[tuple[Location, Penalty, int]] = []
-    if rules.edition == "pools":
-        for location in character.injuries:
-            place = place_of(rules, character, location)
-            per_quarter = rules.pools.penalty_per_quarter[place.zone]
-            suffered.append((place, per_quarter, quarters(rules, character, location)))
-    suffered += [(place, effect, 1) for place, effect in _wound_effects(rules, character)]
+    """Percent, in parts that do not overlap: `general`, which counts effects, `physical`, then each limb."""
     total = dict.fromkeys(("general", "physical", *body_of(rules, character).limbs), 0)
-    for place, penalty, times in suffered:
+    total["general"] = effect_penalty(character)
+    for place, penalty, times in (
+        pools.penalties(rules, character)
+        if rules.edition == "pools"
+        else ((place, effect, 1) for place, effect in wounds.effects(rules, character))
+    ):
         total["general"] += penalty.general * times
         total["physical"] += penalty.physical * times
         if place.limb:
@@ -102,53 +97,64 @@ def penalties(rules: Rules, character: Character) -> dict[str, int]:
     return total
 
 
-def conditions(rules: Rules, character: Character) -> list[Condition]:
-    return sorted({effect.condition for _, effect in _wound_effects(rules, character) if effect.condition})
+def action_costs(rules: Rules, character: Character) -> dict[str, int | None]:
+    """The penalty on a `mental` action, a `physical` one, and one with each limb; `None` if barred."""
+    suffered, lost = penalties(rules, character), lost_limbs(rules, character)
+    acts = can_act(rules, character)
+    moves = acts and "suffocating" not in conditions(rules, character)
+    physical = suffered["general"] + suffered["physical"]
+    costs = {"mental": suffered["general"] if acts else None, "physical": physical if moves else None}
+    for limb in body_of(rules, character).limbs:
+        costs[limb] = physical + suffered[limb] if moves and limb not in lost else None
+    return costs
 
 
 def disabled(rules: Rules, character: Character) -> list[str]:
     """The limb locations that cannot be used."""
-    parts = set(character.maimed)
-    for place, effect in _wound_effects(rules, character):
-        if effect.disables and place.limb:
-            parts.update(body_of(rules, character).parts_of(place.limb))
-    return sorted(parts)
+    return sorted(wounds.disabled(rules, character).union(character.maimed))
+
+
+def lost_parts(rules: Rules, character: Character) -> list[str]:
+    """The highest disabled part of each limb, in the body's order."""
+    gone = disabled(rules, character)
+    places = body_of(rules, character).locations if gone else {}
+    return [key for key, place in places.items() if key in gone and place.below not in gone]
 
 
 def unusable_limbs(rules: Rules, character: Character) -> set[str]:
-    """The limbs with a disabled part."""
+    """The limbs with a disabled part, which hold neither weapon nor shield."""
     return {limb for part in disabled(rules, character) if (limb := place_of(rules, character, part).limb)}
 
 
+def lost_limbs(rules: Rules, character: Character) -> set[str]:
+    """The limbs whose topmost part is disabled. A lost foot or hand is not a lost limb."""
+    places = (place_of(rules, character, part) for part in disabled(rules, character))
+    return {place.limb for place in places if place.limb and place.below is None}
+
+
 def movement(rules: Rules, character: Character) -> Fraction:
-    """The part of their speed that the character keeps."""
+    """The part of their speed that the character keeps: at least a limp, while they have a leg."""
+    legs = body_of(rules, character).with_role("leg")
+    if legs and lost_limbs(rules, character).issuperset(legs):
+        return ZERO
+    return max(LIMP, ONE - Fraction(quarters_of_speed_lost(rules, character), 4))
+
+
+def quarters_of_speed_lost(rules: Rules, character: Character) -> int:
     body = body_of(rules, character)
     legs = {key: at for key, at in body.locations.items() if at.limb and body.limbs[at.limb].role == "leg"}
     hurt = [key for key in character.injuries if key in legs]
-    if not hurt:
-        return ONE
-    if rules.settings.movement == "each-location":
-        lost = sum(quarters(rules, character, key) for key in hurt)
-    else:
-        weighted = sum(legs[key].pool * share(rules, character, key) for key in hurt)
-        lost = floor(4 * weighted / sum((place.pool for place in legs.values()), ZERO))
-    return max(ZERO, ONE - Fraction(lost, 4))
-
-
-def emptied_head(rules: Rules, character: Character) -> str | None:
-    """A pool of the head zone that is at 0, if there is one."""
-    if rules.edition == "pools":
-        for key in character.injuries:
-            if place_of(rules, character, key).zone == "head" and not pool_left(rules, character, key):
-                return key
-    return None
+    if not hurt or rules.settings.movement == "each-location":
+        return sum(quarters(rules, character, key) for key in hurt)
+    weighted = sum(legs[key].pool * share(rules, character, key) for key in hurt)
+    return floor(4 * weighted / sum((place.pool for place in legs.values()), ZERO))
 
 
 def held_down(rules: Rules, character: Character) -> bool:
     """Unconscious from a cause that waking does not end."""
     return (
         hp(rules, character) <= 0
-        or emptied_head(rules, character) is not None
+        or pools.emptied_head(rules, character) is not None
         or "coma" in conditions(rules, character)
     )
 
@@ -157,3 +163,8 @@ def state(rules: Rules, character: Character) -> State:
     if character.dead:
         return "dead"
     return "unconscious" if character.fainted or held_down(rules, character) else "conscious"
+
+
+def can_act(rules: Rules, character: Character) -> bool:
+    """Conscious, and not helpless. Only they take their go, and dodge."""
+    return state(rules, character) == "conscious" and not any(each.helpless for each in character.effects)

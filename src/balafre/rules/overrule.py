@@ -1,59 +1,110 @@
 """The GM's last word: a changed sheet, or any value or state set by hand."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
-from msgspec.structs import asdict, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from balafre.base import limits
-from balafre.base.numbers import within
+from balafre.base.numbers import plain, within
 from balafre.base.refusal import Refusal
-from balafre.rules import armour, health, pools
+from balafre.rules import armour, health, pools, weapons
+from balafre.rules.aftermath import conclude, must_be_storable
 from balafre.rules.character import Character, Sheet, Wound
+from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import GRADES, Rules
 from balafre.rules.sheets import score_field
-from balafre.rules.steps import Outcome, Value, step
+from balafre.rules.steps import Outcome, Step, Value, step
 from balafre.rules.terms import FIELDS
 
 _MOST_WOUNDS = 100
 
 
 def change_sheet(rules: Rules, character: Character, sheet: Sheet) -> Outcome:
-    """Losses and wounds stay and the maxima follow. New armour is unworn; a minor keeps no local injury."""
+    """Losses, wounds and wear stay, and the maxima follow. A minor keeps no local injury."""
     old, after = character.sheet, replace(character, sheet=sheet)
-    if sheet.armour != old.armour:
-        after = replace(after, wear={})
     if sheet.minor:
         after = replace(after, injuries={}, maimed=())
     elif sheet.body != old.body and (character.injuries or character.maimed):
         raise Refusal("body-injured", name=old.name)
-    for location in after.injuries if rules.edition == "pools" else ():
-        if health.pool_left(rules, character, location) and not health.pool_left(rules, after, location):
-            after = pools.emptied(rules, after, location)
-    steps, was = [], asdict(old)
-    for field, value in asdict(sheet).items():
-        if value != was[field] and field != "weapons":
-            label = score_field(rules) if field == "score" else field
-            form = field if field in ("armour", "body", "type") else "value"
-            values: dict[str, Value] = {"before": was[field], "after": value}
-            if isinstance(value, bool):
-                form, values = "yes" if value else "no", {}
-            steps.append(step(rules, after, f"gm.sheet.{form}", field=label, **values))
+    for location in _newly_empty(rules, character, rules, after):
+        after = pools.emptied(rules, after, location)
+    steps = [*_sheet_steps(rules, old, after), *weapons.changes(rules, character, after)]
+    for piece, left in armour.pd_left(rules, after).items():
+        if sheet.armour != old.armour and after.wear.get(piece):
+            steps.append(step(rules, after, "armour.worn.kept", armour=piece, pd=left))
     return after, steps
+
+
+def _newly_empty(was: Rules, before: Character, rules: Rules, after: Character) -> list[str]:
+    """The pools that have shrunk to their loss."""
+    injured = after.injuries if rules.edition == "pools" else {}
+    return [key for key in injured if pools.left(was, before, key) and not pools.left(rules, after, key)]
+
+
+def _sheet_steps(rules: Rules, old: Sheet, character: Character) -> Iterator[Step]:
+    for key in old.__struct_fields__:
+        field = SHEET_FIELDS[score_field(rules) if key == "score" else key]
+        before, after = getattr(old, key), getattr(character.sheet, key)
+        if before == after or field.kind == "weapons":
+            continue
+        if field.kind == "switch":
+            yield step(rules, character, "gm.sheet.yes" if after else "gm.sheet.no", field=field.id)
+        elif field.group == "notes":
+            yield step(rules, character, "gm.sheet.secret", field=field.id)
+        else:
+            form = field.id if field.kind == "choice" else "value"
+            yield step(rules, character, f"gm.sheet.{form}", field=field.id, before=before, after=after)
+
+
+def change_rules(was: Rules, rules: Rules, character: Character) -> Outcome:
+    """What new rules do to a character. A pool that shrinks to its loss is emptied as by a blow."""
+    after, steps = character, []
+    for location in [] if character.dead else _newly_empty(was, character, rules, character):
+        after = pools.emptied(rules, after, location)
+        sizes = {"before": pools.size(was, after, location), "after": pools.size(rules, after, location)}
+        steps.append(step(rules, after, "pools.floor.shrunk", location=location, **sizes))
+    return conclude(rules, character, after, steps, was)
+
+
+def rule_steps(was: Rules, rules: Rules) -> list[Step]:
+    """One step for each key that differs."""
+    from balafre.rules.ruleset.loading import differences
+
+    steps = []
+    for change in differences(rules, was):
+        form = "added" if change.preset is None else "removed" if change.value is None else "changed"
+        values = {"key": change.key, "before": _brief(change.preset), "after": _brief(change.value)}
+        steps.append(Step("gm.overrule", f"rule-{form}", "house", values))
+    return steps
+
+
+def _brief(value: object) -> Value:
+    if value is None:
+        return None
+    if isinstance(value, Fraction):
+        return plain(value)
+    if isinstance(value, list | tuple):
+        return "–".join(map(str, value))
+    return "…" if isinstance(value, dict | Struct) else str(value)
 
 
 def set_hp(rules: Rules, character: Character, hp: Fraction) -> Outcome:
     most = health.max_hp(rules, character)
     within(FIELDS["hp"], hp, -100 * limits.DAMAGE, most)
     told = step(rules, character, "gm.overrule.hp", before=health.hp(rules, character), after=hp)
-    return replace(character, lost=most - hp), [told]
+    after = replace(character, lost=most - hp)
+    must_be_storable(character, after, limits.TYPED_DENOMINATOR)
+    return after, [told]
 
 
 def set_pool(rules: Rules, character: Character, location: str, hp: Fraction) -> Outcome:
     if rules.edition != "pools":
         raise Refusal("other-edition", what="pool")
-    size, before = health.pool(rules, character, location), health.pool_left(rules, character, location)
+    size, before = pools.size(rules, character, location), pools.left(rules, character, location)
     within(health.place_of(rules, character, location), hp, 0, size)
-    after = character.with_injury(location, replace(character.injury(location), lost=size - hp))
+    after = pools.with_left(rules, character, location, hp)
     if before and not hp:
         after = pools.emptied(rules, after, location)
     return after, [step(rules, character, "gm.overrule.pool", location=location, before=before, after=hp)]

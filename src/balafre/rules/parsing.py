@@ -1,12 +1,15 @@
 """A blow's particulars, from the words and numbers that a GM types."""
 
+from fractions import Fraction
+
+from balafre.base import limits
 from balafre.base.names import pick
-from balafre.base.numbers import parse_whole, within
+from balafre.base.numbers import parse_number, parse_whole, within
 from balafre.base.refusal import Refusal
 from balafre.rules import health
 from balafre.rules.blow import NOWHERE, Blow
 from balafre.rules.character import Character
-from balafre.rules.dice import parse_dice
+from balafre.rules.dice import Dice, parse_dice
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import ANSWERS, DAMAGE_TYPES, FIELDS, NONE
 
@@ -62,3 +65,16 @@ def check_answer(typed: str | int) -> str | int:
     if isinstance(typed, int) or _is_number(typed):
         return face(typed)
     return pick(typed, ANSWERS, FIELDS["answer"])
+
+
+def healing(typed: str | float) -> Fraction | Dice:
+    """A plain number or fraction stays exact; anything else is dice."""
+    text = str(typed)
+    try:
+        points = parse_number(text)
+    except Refusal:
+        if not any(mark in text.lower() for mark in "d+-−*x×()"):
+            raise
+        return parse_dice(text)
+    within(FIELDS["hp"], points, 0, limits.DAMAGE)
+    return points

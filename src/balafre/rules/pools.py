@@ -1,34 +1,102 @@
-"""Local damage in the pools edition."""
+"""Local damage in the pools edition, in the rulebook's order. The examples are about Aude, of CON 12.
 
+>>> from balafre.rules.character import Sheet
+>>> from balafre.rules.ruleset.loading import preset
+>>> rules, aude = preset("pools"), Character(Sheet("Aude", 12))
+
+Each location has a pool of PV, which a blow drains. Each completed quarter lost is a penalty.
+
+>>> hurt, _ = drain(rules, aude, "chest", 20)
+>>> print(left(rules, hurt, "chest"), size(rules, hurt, "chest"), share(rules, hurt, "chest"))
+16 36 5/9
+>>> [(place.en, penalty.general * times) for place, penalty, times in penalties(rules, hurt)]
+[('chest', 20)]
+
+A pool stops at 0. There, a limb is lost from that part down, the trunk calls for a check, and the head
+zone keeps its owner unconscious.
+
+>>> drain(rules, aude, "left-forearm", 30)[0].maimed
+('left-forearm', 'left-hand')
+>>> [check.kind for check in drain(rules, aude, "abdomen", 36)[0].checks]
+['constitution']
+>>> emptied_head(rules, drain(rules, aude, "throat", 12)[0])
+'throat'
+"""
+
+from collections.abc import Iterator
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from balafre.rules import health
-from balafre.rules.character import Character, Check
-from balafre.rules.ruleset.model import Rules
+from balafre.base.numbers import ZERO
+from balafre.rules.character import Character, Check, body_of, place_of
+from balafre.rules.ruleset.model import Location, Penalty, Rules
 from balafre.rules.steps import Outcome, step
+
+
+def size(rules: Rules, character: Character, location: str) -> Fraction:
+    return place_of(rules, character, location).pool * character.sheet.score
+
+
+def left(rules: Rules, character: Character, location: str) -> Fraction:
+    return max(ZERO, size(rules, character, location) - character.injury(location).lost)
+
+
+def with_left(rules: Rules, character: Character, location: str, points: Fraction) -> Character:
+    lost = size(rules, character, location) - points
+    return character.with_injury(location, replace(character.injury(location), lost=lost))
 
 
 def drain(rules: Rules, character: Character, location: str, points: int | Fraction) -> Outcome:
     """Take points from a pool, by a blow or by bleeding. A pool stops at 0."""
-    left = health.pool_left(rules, character, location)
-    taken = min(left, Fraction(points))
-    injury = character.injury(location)
-    drained = character.with_injury(location, replace(injury, lost=injury.lost + taken))
+    before = left(rules, character, location)
+    taken = min(before, Fraction(points))
+    drained = with_left(rules, character, location, before - taken) if before else character
     key = "pools.loss.taken" if taken == points else "pools.floor.reached"
-    size = health.pool(rules, character, location)
-    values = {"points": points, "before": left, "after": left - taken, "pool": size}
-    steps = [step(rules, character, key, location=location, **values)]
-    if left and taken == left:
+    values = {"points": points, "before": before, "after": before - taken}
+    steps = [step(rules, character, key, location=location, **values, pool=size(rules, character, location))]
+    if before and taken == before:
         drained = emptied(rules, drained, location)
     return drained, steps
 
 
+def share(rules: Rules, character: Character, location: str) -> Fraction:
+    """Lost over the pool, worked out in whole numbers: nearly every rule asks this of every injury."""
+    lost, pool = character.injury(location).lost, place_of(rules, character, location).pool
+    whole = lost.denominator * pool.numerator * character.sheet.score
+    return Fraction(min(lost.numerator * pool.denominator, whole), whole)
+
+
+def penalties(rules: Rules, character: Character) -> Iterator[tuple[Location, Penalty, int]]:
+    """For each injured location, its zone's penalty and the number of completed quarters lost."""
+    for location in character.injuries:
+        place, lost = place_of(rules, character, location), share(rules, character, location)
+        yield place, rules.pools.penalty_per_quarter[place.zone], 4 * lost.numerator // lost.denominator
+
+
 def emptied(rules: Rules, character: Character, location: str) -> Character:
     """A pool has just reached 0. What the head zone does is derived, as it lasts only while it is at 0."""
-    body = health.body_of(rules, character)
+    body = body_of(rules, character)
     zone = body.locations[location].zone
     if zone == "limb":
         return replace(character, maimed=tuple(sorted({*character.maimed, *body.with_parts_below(location)})))
     return character.owing(Check("constitution")) if zone == "trunk" else character
+
+
+def emptied_head(rules: Rules, character: Character) -> str | None:
+    """A pool of the head zone that is at 0, if there is one."""
+    if rules.edition == "pools":
+        for key in character.injuries:
+            if place_of(rules, character, key).zone == "head" and not left(rules, character, key):
+                return key
+    return None
+
+
+def refill(rules: Rules, character: Character, location: str, points: Fraction, rule: str) -> Outcome:
+    """Give PV back, up to the pool's size. A lost limb stays lost."""
+    full, before = size(rules, character, location), left(rules, character, location)
+    after = min(full, before + points)
+    if after == before:
+        return character, []
+    told = step(rules, character, f"{rule}.pool", location=location, before=before, after=after, pool=full)
+    return with_left(rules, character, location, after), [told]

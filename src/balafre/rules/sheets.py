@@ -230,16 +230,17 @@ def _rescaled(rules: Rules, score: int) -> int:
     return min(score * STE_PER_CON, limits.SCORE)
 
 
-def must_fit(rules: Rules, character: Character) -> None:
-    """Other rules must still know what the character wears and where they are hurt."""
-    sheet, missing = character.sheet, list[str]()
+def must_fit(rules: Rules, character: Character, was: Rules | None = None) -> None:
+    """Other rules must still know what the character wears and where they are hurt, as `was` named it."""
+    sheet, missing = character.sheet, list[object]()
     if sheet.armour and sheet.armour not in rules.armours:
-        missing.append(sheet.armour)
+        missing.append(was.armours[sheet.armour] if was else sheet.armour)
     if sheet.body not in rules.bodies:
-        missing.append(sheet.body)
+        missing.append(was.bodies[sheet.body] if was else sheet.body)
     else:
-        parts = rules.bodies[sheet.body].locations
-        missing += [part for part in (*character.injuries, *character.maimed) if part not in parts]
+        parts, names = rules.bodies[sheet.body].locations, was.bodies[sheet.body].locations if was else {}
+        hurt = dict.fromkeys((*character.injuries, *character.maimed))
+        missing += [names.get(part, part) for part in hurt if part not in parts]
     if missing:
         raise Refusal("rules-lack", name=character.name, missing=missing)
     must_have_arms(rules, sheet)

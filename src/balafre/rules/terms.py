@@ -99,6 +99,7 @@ FEMININE = {
 FIELDS = {key: field.name for key, field in SHEET_FIELDS.items()} | {
     "character": _named("personnage", "character"),
     "count": _named("nombre", "count", "nb", "quantité", "qté", "quantity", "qty"),
+    "initiative": _named("initiative", "initiative"),
     "weapon": _named("arme", "weapon"),
     "hands": _named("mains", "hands"),
     "modifier": _named("modificateur", "modifier"),

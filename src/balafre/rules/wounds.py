@@ -1,12 +1,43 @@
-"""Local damage in the wounds edition."""
+"""Local damage in the wounds edition, in the rulebook's order. The examples are about Aude, of STÉ 60.
 
+>>> from balafre.rules.character import Sheet
+>>> from balafre.rules.ruleset.loading import preset
+>>> rules, aude = preset("wounds"), Character(Sheet("Aude", 60))
+
+A blow leaves a light, a serious or a critical wound, by its net damage.
+
+>>> least_damage(rules, 60, "head"), least_damage(rules, 60, "limb")
+((6, 21), (21, 42))
+>>> [grade_of(rules, 60, "trunk", damage) for damage in (20, 21, 41, 42)]
+['light', 'serious', 'serious', 'critical']
+
+Four light wounds become one serious, and two serious one critical.
+
+>>> hurt = aude
+>>> for _ in range(5):
+...     hurt, _ = inflict(rules, hurt, "abdomen", 1)
+>>> [wound.grade for wound in hurt.injury("abdomen").wounds]
+['serious', 'light']
+
+Each wound's effect adds up, and so does the share of the location that it stands for.
+
+>>> [effect.physical for _, effect in effects(rules, hurt)], str(share(rules, hurt, "abdomen"))
+([40, 5], '5/8')
+>>> conditions(rules, inflict(rules, aude, "head", 21)[0])
+['coma']
+>>> sorted(disabled(rules, inflict(rules, aude, "left-foot", 42)[0]))
+['left-foot', 'left-shin', 'left-thigh']
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
 from math import ceil, floor
 
 from msgspec.structs import replace
 
-from balafre.rules import health
-from balafre.rules.character import Character, Wound
-from balafre.rules.ruleset.model import Grade, Rules, Threshold, ZoneId
+from balafre.base.numbers import ONE, ZERO
+from balafre.rules.character import Character, Wound, body_of, place_of
+from balafre.rules.ruleset.model import Condition, Grade, Location, Rules, Threshold, WoundEffect, ZoneId
 from balafre.rules.steps import Outcome, step
 
 
@@ -28,7 +59,7 @@ def grade_of(rules: Rules, score: int, zone: ZoneId, damage: int) -> Grade:
 
 
 def inflict(rules: Rules, character: Character, location: str, damage: int) -> Outcome:
-    score, zone = character.sheet.score, health.place_of(rules, character, location).zone
+    score, zone = character.sheet.score, place_of(rules, character, location).zone
     grade = grade_of(rules, score, zone, damage)
     serious, critical = least_damage(rules, score, zone)
     values = {"damage": damage, "serious": serious, "critical": critical}
@@ -41,7 +72,7 @@ def inflict(rules: Rules, character: Character, location: str, damage: int) -> O
     # Counted over the body, wounds leave the location just hit first, then the others in table order.
     scope = [location]
     if rules.settings.merging == "body":
-        scope += [key for key in health.body_of(rules, character).locations if key != location]
+        scope += [key for key in body_of(rules, character).locations if key != location]
     for lesser, needed, greater in cascade:
         while len(held := [at for at in scope for _ in range(character.injury(at).count(lesser))]) >= needed:
             for source in held[:needed]:
@@ -63,3 +94,27 @@ def without_one(character: Character, location: str, grade: Grade) -> Character:
     newest = max(index for index, wound in enumerate(injury.wounds) if wound.grade == grade)
     kept = injury.wounds[:newest] + injury.wounds[newest + 1 :]
     return character.with_injury(location, replace(injury, wounds=kept))
+
+
+def effects(rules: Rules, character: Character) -> Iterator[tuple[Location, WoundEffect]]:
+    """What each wound does, and where."""
+    for location, injury in character.injuries.items():
+        place = place_of(rules, character, location)
+        for wound in injury.wounds:
+            if effect := rules.wounds.effects[place.effects].get(wound.grade):
+                yield place, effect
+
+
+def conditions(rules: Rules, character: Character) -> list[Condition]:
+    return sorted({effect.condition for _, effect in effects(rules, character) if effect.condition})
+
+
+def disabled(rules: Rules, character: Character) -> set[str]:
+    """A critical wound on a limb disables the whole of it."""
+    limbs = {place.limb for place, effect in effects(rules, character) if effect.disables and place.limb}
+    return {part for limb in limbs for part in body_of(rules, character).parts_of(limb)}
+
+
+def share(rules: Rules, character: Character, location: str) -> Fraction:
+    shares = (rules.wounds.shares[wound.grade] for wound in character.injury(location).wounds)
+    return min(ONE, sum(shares, ZERO))

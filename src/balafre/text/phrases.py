@@ -2,6 +2,12 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import asdict
+
+from balafre.base.refusal import Refusal
+from balafre.rules import effects, weapons
+from balafre.rules.character import Effect, Weapon
+from balafre.rules.fields import in_group
 from balafre.rules.ruleset.model import GRADES, HUMAN, Rules
 from balafre.rules.terms import CONDITIONS
 from balafre.text.language import Language
@@ -15,9 +21,11 @@ def hp(say: Language, status: Status) -> str:
 
 
 def state(say: Language, status: Status) -> str:
-    words = [say.value(status.state, "state")]
+    words = [say.value(status.state, "state", status.feminine)]
     if status.state != "dead":
         words += [say.value(CONDITIONS[condition]) for condition in status.conditions]
+    if status.state == "conscious" and not status.can_act:
+        words.append(say("status.helpless"))
     return ", ".join(words)
 
 
@@ -26,42 +34,119 @@ def identity(say: Language, status: Status) -> str:
     sheet = status.sheet
     words = [f"{say.value(status.edition, 'score')} {sheet.score}"]
     words += [] if sheet.body == HUMAN else [say.value(status.body)]
-    flags = {"minor": sheet.minor, "npc": sheet.npc and not sheet.minor, "hidden": sheet.hidden}
-    return " · ".join(words + [say.value(field, "field") for field, raised in flags.items() if raised])
+    flags = {
+        "minor": sheet.minor,
+        "npc": sheet.npc and not sheet.minor,
+        "ally": sheet.ally,
+        "hidden": sheet.hidden,
+    }
+    return " · ".join(words + [say.value(key, "field", sheet.feminine) for key in flags if flags[key]])
 
 
 def weapon(say: Language, status: Status) -> str:
-    sheet = status.sheet
-    words = [] if sheet.skill is None else [say.value(sheet.skill, "%")]
-    return ", ".join(words + [say.value(word, "type") for word in (sheet.damage, sheet.type) if word])
+    """The sheet's own."""
+    return weapon_numbers(say, weapons.own(status.sheet))
+
+
+def weapon_name(say: Language, held: Weapon) -> str:
+    return held.name or say("status.own-weapon")
+
+
+def weapon_numbers(say: Language, held: Weapon) -> str:
+    """« 75 %, 1d8, perforant, deux mains »."""
+    words = [] if held.skill is None else [say.value(held.skill, "%")]
+    words += [say.value(word, "type") for word in (held.damage, held.type) if word]
+    return ", ".join(words + ([] if held.hands == "either" else [say.value(held.hands, "hands")]))
+
+
+def why_not(say: Language, refusal: Refusal) -> str:
+    """Why a weapon cannot be used, short enough for a chip: « main droite hors d’usage »."""
+    key = f"status.why.{refusal.code}"
+    return say(key, **refusal.values) if say.has(key) else say.refusal(refusal)
+
+
+def effect_numbers(say: Language, laid: Effect) -> str:
+    """« −1d6 PV par tour, CA +2 »; empty for a mere label."""
+    values = asdict(laid) | {"penalty": -laid.penalty}
+    keys = ("helpless", "lose", "gain", "penalty", "ca", "ced")
+    return ", ".join(say(f"status.effect.{key}", value=values[key]) for key in keys if values[key])
+
+
+def effect_end(say: Language, laid: Effect, turn: int | None = None) -> str:
+    """`turn` is the present one; `None` off stage, where time stands still."""
+    if laid.turns is None:
+        return say("status.effect.lasting")
+    if turn is None:
+        return say("status.effect.left", turns=laid.turns)
+    return say("status.effect.until", turn=effects.last_turn(laid, turn))
+
+
+def effect(say: Language, laid: Effect, turn: int | None = None) -> str:
+    """« Poison (−2 PV par tour, jusqu’à la fin du tour 5) »."""
+    details = ", ".join(filter(None, (effect_numbers(say, laid), effect_end(say, laid, turn))))
+    return f"{say.value(laid.name)} ({details})"
+
+
+def recovery(say: Language, status: Status) -> str:
+    """« guérie dans 6 jours », and what rest will not mend; empty if there is nothing to say."""
+    days = status.recovery_days
+    if days is None:
+        return "" if status.state == "dead" else say("status.recovery.forbidden")
+    form = "partial" if status.needs_more_than_rest else "whole"
+    if not days:
+        return say("status.recovery.none") if status.needs_more_than_rest else ""
+    return say(f"status.recovery.{form}", days=days, feminine=status.feminine)
 
 
 def other_scores(say: Language, status: Status) -> list[str]:
-    fields = ("spl_modifier", "shield", "ced_bonus", "ca_bonus", "resistance", "perception", "spl")
-    values = {field: getattr(status.sheet, field) for field in fields}
-    return [f"{say.value(field, 'field')} {say.number(value)}" for field, value in values.items() if value]
+    """The numbers of the sheet that no other phrase shows."""
+    sheet, phrases = status.sheet, []
+    for field in in_group("defence", "checks"):
+        if field.kind == "whole" and (value := getattr(sheet, field.attribute)):
+            arm = (
+                f" ({say.value(sheet.shield_arm, 'arm')})"
+                if field.id == "shield" and sheet.shield_arm
+                else ""
+            )
+            phrases.append(f"{say.value(field.name)} {say.number(value)}{arm}")
+    return phrases
 
 
 def penalties(say: Language, status: Status, *, short: bool = False) -> list[str]:
-    """Each part that is not 0, then the limbs out of use and any loss of speed."""
-    phrases = []
+    """Each part that is not 0, then what is out of use and any loss of speed.
+
+    Of someone who cannot act, it says so first.
+    """
+    phrases = [] if status.can_act or status.state == "dead" else [say("status.cannot-act")]
+    places = status.body.locations
     for key, percent in status.penalties.items():
         part = status.body.limbs.get(key) or say(f"status.{key}")
-        if key in status.unusable_limbs:
+        if key in status.lost_limbs:
             phrases.append(say("status.unusable", limb=part))
-        elif percent:
-            amount = say.value(-percent, "%") if short else penalty_text(say, percent)
+            continue
+        if percent:
+            amount = say.value(-percent, "+%") if short else penalty_text(say, percent)
             phrases.append(f"{say.value(part)} {amount}")
+        phrases += [
+            say("status.unusable", limb=places[at]) for at in status.lost_parts if places[at].limb == key
+        ]
     if status.movement != 1:
         phrases.append(say("status.movement", percent=100 * status.movement))
     return phrases
 
 
+def dies_in(say: Language, status: Status) -> str:
+    """« meurt dans 6 tours », with « au plus tôt » where dice decide; empty if nothing kills."""
+    if status.dies_in is None:
+        return ""
+    return say(
+        "status.dies-at-earliest" if status.dies_at_earliest else "status.dies-in", turns=status.dies_in
+    )
+
+
 def outlook(say: Language, status: Status) -> str:
-    phrases = [say("status.bleeds", rate=status.bleeding)] if status.bleeding else []
-    if status.dies_in is not None:
-        phrases.append(say("status.dies-in", turns=status.dies_in))
-    return ", ".join(phrases)
+    bleeds = say("status.bleeds", rate=status.bleeding) if status.bleeding else ""
+    return ", ".join(filter(None, (bleeds, dies_in(say, status))))
 
 
 def armour(say: Language, rules: Rules, status: Status) -> list[str]:
@@ -72,13 +157,13 @@ def armour(say: Language, rules: Rules, status: Status) -> list[str]:
 
 
 def check(say: Language, waiting: Waiting) -> str:
-    name = say.value(waiting.kind, "check")
+    name = say.value(waiting.name or waiting.kind, "check")
     return f"{name} {say.value(-waiting.penalty, '+')}" if waiting.penalty else name
 
 
 def check_target(say: Language, waiting: Waiting) -> str:
     if waiting.target is None:
-        return say("status.check-no-score")
+        return say("status.check-no-skill" if waiting.name else "status.check-no-score")
     return say("status.check-target", target=waiting.target, die=waiting.die)
 
 
@@ -116,6 +201,11 @@ def changes(say: Language, difference: Difference) -> list[tuple[str, str, str]]
         "penalties": lambda status: ", ".join(penalties(say, status, short=True)),
         "outlook": lambda status: outlook(say, status),
         "checks": lambda status: ", ".join(check(say, waiting) for waiting in status.checks),
+        "effects": lambda status: ", ".join(effect(say, each) for each in status.effects),
+        "weapons": lambda status: ", ".join(
+            f"{say.value(each.name)} ({weapon_numbers(say, each)})" for each in status.sheet.weapons
+        ),
+        "stage": lambda status: say("status.on-stage" if status.on_stage else "status.off-stage"),
         "pd": lambda status: " + ".join(map(str, status.armour_pd.values())),
         "ced": lambda status: " / ".join(say.value(value, "%") for value in status.ced.values()),
     }

@@ -64,7 +64,7 @@ class StepNarrator:
             values["faces"] = ", ".join(map(str, faces[:20])) + ("…" if len(faces) > 20 else "")
         if step.rule.endswith(".penalty") and isinstance(percent := values.get("percent"), int):
             values["penalty"] = penalty_text(self.say, percent) if percent else self.say("status.none")
-        if step.rule == "blow.damage":
+        if step.rule == "blow.damage" or "weapon" in values:
             values["typed"] = f" ({self.say.value(values['type'], 'type')})" if values.get("type") else ""
         if step.rule == "gm.sheet" and step.form in ("armour", "body"):
             rows = self.rules.armours if step.form == "armour" else self.rules.bodies
@@ -111,7 +111,7 @@ def _bleeding_summed(steps: Iterable[Step]) -> list[Step]:
 
 
 def penalty_text(say: Language, percent: int) -> str:
-    """On both scales: one point is 5%."""
+    """On both scales: one point is 5%. A negative penalty is a bonus."""
     if not percent:
         return "0"
-    return f"{say.value(Fraction(-percent, PERCENT_PER_POINT))} / {say.value(-percent, '%')}"
+    return f"{say.value(Fraction(-percent, PERCENT_PER_POINT), '+')} / {say.value(-percent, '+%')}"

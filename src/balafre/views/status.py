@@ -4,11 +4,15 @@ from fractions import Fraction
 from typing import Any
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import asdict
 
 from balafre.base.numbers import plain
+from balafre.base.refusal import Refusal
+from balafre.campaign import stage
 from balafre.campaign.state import State
-from balafre.rules import armour, bleeding, checks, health, sheets
-from balafre.rules.character import Character, Sheet
+from balafre.rules import allowed, armour, attack, bleeding, care, checks, countdown, health, sheets
+from balafre.rules.character import Character, Check, Effect, Sheet
+from balafre.rules.fields import Audience
 from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Body, Condition, Edition, Grade, Location, Rules
 
 
@@ -27,15 +31,21 @@ class Part(Struct, frozen=True):
 
 
 class Waiting(Struct, frozen=True):
-    """`target` is the highest die that passes, where the sheet has the score."""
+    """`target` is the highest die that passes, where there is a score. An asked check has a `name`."""
 
     kind: str
     penalty: int
     target: int | None
     die: int
+    name: str = ""
 
 
 class Status(Struct, frozen=True):
+    """`weapons` have their chance against a CED of 0. `allowed` are the actions that a screen offers.
+
+    `unusable_limbs` have a disabled part, and hold nothing; `lost_limbs` are disabled from the top.
+    """
+
     sheet: Sheet
     edition: Edition
     body: Body
@@ -57,26 +67,37 @@ class Status(Struct, frozen=True):
     armour_pd: dict[str, int]
     armour_max_pd: dict[str, int]
     parts: dict[str, Part]
+    on_stage: bool
+    can_act: bool
+    action_costs: dict[str, int | None]
+    lost_limbs: set[str]
+    lost_parts: list[str]
+    allowed: frozenset[allowed.Action]
+    cannot_attack: Refusal | None
+    weapons: list[attack.Option]
+    effects: tuple[Effect, ...]
+    dies_at_earliest: bool
+    recovery_days: int | None
+    needs_more_than_rest: bool
+    suffocates_without_limit: bool
 
     @property
     def name(self) -> str:
         return self.sheet.name
 
     @property
-    def action_costs(self) -> dict[str, int | None]:
-        """The penalty on a `mental` action, a `physical` one, and one with each limb; `None` if barred."""
-        general, able = self.penalties["general"], "suffocating" not in self.conditions
-        physical = general + self.penalties["physical"]
-        costs: dict[str, int | None] = {"mental": general, "physical": physical if able else None}
-        for limb in self.body.limbs:
-            costs[limb] = (
-                physical + self.penalties[limb] if able and limb not in self.unusable_limbs else None
-            )
-        return costs
+    def feminine(self) -> bool:
+        return self.sheet.feminine
 
 
-def status_of(rules: Rules, character: Character) -> Status:
-    sheet, body, row = character.sheet, health.body_of(rules, character), armour.working_row(rules, character)
+def waiting(rules: Rules, character: Character, check: Check) -> Waiting:
+    target, die = checks.target(character, check), checks.die_of(rules, check)
+    return Waiting(check.kind, check.penalty, target, die, check.label)
+
+
+def status_of(rules: Rules, character: Character, audience: Audience = "gm") -> Status:
+    """Its sheet has only the fields that the `audience` may see."""
+    sheet, body = character.sheet, health.body_of(rules, character)
     flows, disabled = bleeding.flows(rules, character), health.disabled(rules, character)
     parts = {
         key: Part(
@@ -93,7 +114,7 @@ def status_of(rules: Rules, character: Character) -> Status:
         for key, place in ({} if sheet.minor else body.locations).items()
     }
     return Status(
-        sheet=sheet,
+        sheet=sheet if audience == "gm" else sheets.seen_by(sheet, audience),
         edition=rules.edition,
         body=body,
         hp=health.hp(rules, character),
@@ -107,16 +128,26 @@ def status_of(rules: Rules, character: Character) -> Status:
         disabled=disabled,
         unusable_limbs=health.unusable_limbs(rules, character),
         bleeding=bleeding.rate(rules, character),
-        dies_in=bleeding.dies_in(rules, character),
-        checks=[
-            Waiting(check.kind, check.penalty, checks.target(character, check), rules.health.check_die)
-            for check in character.checks
-        ],
+        dies_in=countdown.dies_in(rules, character),
+        checks=[waiting(rules, character, check) for check in character.checks],
         ced={kind: armour.ced(rules, character, kind) for kind in WEAPON_TYPES},
-        ca={kind: sheet.ca_bonus + (row.against(kind).ca if row else 0) for kind in WEAPON_TYPES},
+        ca={kind: armour.ca(rules, character, kind) for kind in WEAPON_TYPES},
         armour_pd=armour.pd_left(rules, character),
         armour_max_pd=armour.full_pd(rules, sheet.armour),
         parts=parts,
+        on_stage=not character.off_stage,
+        can_act=health.can_act(rules, character),
+        action_costs=health.action_costs(rules, character),
+        lost_limbs=health.lost_limbs(rules, character),
+        lost_parts=health.lost_parts(rules, character),
+        allowed=allowed.offered(rules, character),
+        cannot_attack=allowed.refusal(rules, character, "attack"),
+        weapons=attack.options(rules, character, None),
+        effects=character.effects,
+        dies_at_earliest=bool(countdown.dice_a_turn(character)),
+        recovery_days=care.recovery_days(rules, character),
+        needs_more_than_rest=care.needs_more_than_rest(rules, character),
+        suffocates_without_limit=bleeding.suffocates_without_limit(rules, character),
     )
 
 
@@ -133,7 +164,10 @@ def status_json(rules: Rules, status: Status) -> dict[str, Any]:
         "disabled": status.disabled,
         "bleeding": plain(status.bleeding),
         "dies_in": status.dies_in,
-        "checks": [{"kind": check.kind, "penalty": check.penalty} for check in status.checks],
+        "checks": [
+            {"kind": check.kind, **({"name": check.name} if check.name else {}), "penalty": check.penalty}
+            for check in status.checks
+        ],
         "ced": {kind: plain(value) for kind, value in status.ced.items()},
         "armour_pd": status.armour_pd,
         "locations": {
@@ -142,10 +176,21 @@ def status_json(rules: Rules, status: Status) -> dict[str, Any]:
         },
         "staunched": sorted(key for key, part in status.parts.items() if part.staunched),
         "sheet": to_builtins(sheets.as_recruit(rules, status.sheet)),
+        "on_stage": status.on_stage,
+        "side": status.sheet.side,
+        "weapons": [asdict(weapon) for weapon in status.sheet.weapons],
+        "effects": [asdict(effect) for effect in status.effects],
+        "recovery_days": status.recovery_days,
     }
 
 
 def table_json(state: State, keys: list[int] | None = None) -> dict[str, Any]:
     """What `show --json` prints."""
     shown = [status_of(state.rules, each) for key, each in state.cast.items() if keys is None or key in keys]
-    return {"turn": state.clock.turn, "characters": [status_json(state.rules, each) for each in shown]}
+    marked = stage.acting(state)
+    return {
+        "turn": state.clock.turn,
+        "characters": [status_json(state.rules, each) for each in shown],
+        "order": [state.cast[key].name for key in stage.order(state)],
+        "acting": None if marked is None else state.cast[marked].name,
+    }

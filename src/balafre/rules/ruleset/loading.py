@@ -150,9 +150,9 @@ def with_settings(rules: Rules, typed: Mapping[str, object]) -> Rules:
 
 
 def differences(rules: Rules, base: Rules | None = None) -> list[Difference]:
-    """How the rules differ from `base`, by default their preset."""
+    """How the rules differ from `base`, in name too; or else from their preset, whatever their name."""
     found = _compare(base or preset(rules.edition), rules, "")
-    return [each for each in found if each.key not in ("name", "altered")]
+    return [each for each in found if each.key != "altered" and (base or each.key != "name")]
 
 
 def _compare(was: object, now: object, key: str) -> Iterator[Difference]:

@@ -146,10 +146,10 @@ class Body(Named, frozen=True, kw_only=True, omit_defaults=True):
     def at(self, roll: int) -> str:
         return next(key for key, place in self.locations.items() if place.d100[0] <= roll <= place.d100[1])
 
-    def with_parts_below(self, location: str) -> list[str]:
-        parts = [location]
+    def with_parts_below(self, *locations: str) -> list[str]:
+        parts = list(locations)
         for part in parts:
-            parts += [key for key, place in self.locations.items() if place.below == part]
+            parts += [key for key, at in self.locations.items() if at.below == part and key not in parts]
         return parts
 
     def with_role(self, role: str) -> list[str]:

@@ -1,0 +1,95 @@
+"""Many ends of turn at once, with what effects take and give; and so, how long a character has left."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from balafre.base.numbers import ZERO
+from balafre.rules import bleeding, health, pools
+from balafre.rules.bleeding import Flow
+from balafre.rules.character import Character
+from balafre.rules.dice import parse_dice
+from balafre.rules.ruleset.model import Rules
+
+
+def dies_in(rules: Rules, character: Character) -> int | None:
+    """Ends of turn until death if nobody helps, with the worst rolls."""
+    turns = 0
+    while not character.dead:
+        lose = sum(parse_dice(effect.lose).highest for effect in character.effects if effect.lose)
+        gain = sum(parse_dice(effect.gain).lowest for effect in character.effects if effect.gain)
+        flows = bleeding.flows(rules, character)
+        stretch = steady_turns(rules, character, flows, lose, gain)
+        if stretch is None:
+            return None
+        character = advance(rules, character, flows, lose, gain, stretch)
+        turns += stretch
+    return turns or None
+
+
+def dice_a_turn(character: Character) -> int:
+    """How many dice the character's effects roll at an end of turn."""
+    formulas = (formula for effect in character.effects for formula in (effect.lose, effect.gain) if formula)
+    return sum(len(parse_dice(formula).sides) for formula in formulas)
+
+
+def steady_turns(
+    rules: Rules, character: Character, flows: dict[str, Flow], lose: int, gain: int
+) -> int | None:
+    """For how many turns nothing changes pace, the end of a loss or a gain included; `None` if for ever."""
+    ends = [effect.turns for effect in character.effects if effect.lose or effect.gain]
+    ends.append(bleeding.steady_turns(rules, character, flows, lose, gain))
+    return min(filter(None, ends), default=None)
+
+
+def advance(
+    rules: Rules, character: Character, flows: dict[str, Flow], lose: int, gain: int, turns: int
+) -> Character:
+    """The character after `turns` that are all steady. `turns.py` tells the same, one turn at a time."""
+    loss, breath = bleeding.total(rules, flows) + lose, bleeding.breath_left(rules, character)
+    lowest = health.hp(rules, character) - loss * turns + gain * (turns - 1)
+    dies = lowest <= health.death_limit(rules, character) or (breath is not None and turns >= breath)
+    gain = 0 if dies else gain
+    after = replace(character, lost=max(ZERO, character.lost + (loss - gain) * turns), dead=dies)
+    for location in character.injuries if rules.edition == "pools" else ():
+        points = flows[location].points if location in flows else 0
+        if points or gain:
+            after = _advance_pool(rules, after, location, points, gain, turns)
+    if "suffocating" in health.conditions(rules, character):
+        after = replace(after, turns_suffocating=after.turns_suffocating + turns)
+    return aged(without_second_check(character, after), turns)
+
+
+def _advance_pool(
+    rules: Rules, character: Character, location: str, points: int, gain: int, turns: int
+) -> Character:
+    before = pools.left(rules, character, location)
+    if before > points or not points:
+        left = before + (gain - points) * turns
+        empties = left <= 0
+    else:
+        left, empties = Fraction(gain), before > 0
+    if before or gain:
+        left = min(max(ZERO, left), pools.size(rules, character, location))
+        character = pools.with_left(rules, character, location, left)
+    return pools.emptied(rules, character, location) if empties else character
+
+
+def without_second_check(before: Character, after: Character) -> Character:
+    """A trunk that regenerates can bleed dry every turn: it adds no Constitution check while one waits."""
+    waiting = any(check.kind == "constitution" for check in before.checks)
+    if waiting and any(effect.gain for effect in before.effects):
+        return replace(after, checks=before.checks)
+    return after
+
+
+def aged(character: Character, turns: int) -> Character:
+    """Durations run down, and what has run out ends."""
+    if not character.effects:
+        return character
+    effects = tuple(
+        effect if effect.turns is None else replace(effect, turns=effect.turns - turns)
+        for effect in character.effects
+        if effect.turns is None or effect.turns > turns
+    )
+    return replace(character, effects=effects)

@@ -1,0 +1,93 @@
+"""Weapons: which one is meant, and what the arms that hold it suffer."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from balafre.base.names import choose, fold
+from balafre.base.refusal import Refusal
+from balafre.rules import health, sheets
+from balafre.rules.character import Character, Sheet, Weapon, body_of
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.steps import Outcome, Step, step
+from balafre.rules.terms import FIELDS
+
+
+def own(sheet: Sheet) -> Weapon:
+    """The sheet's skill, damage and type are a weapon with no name, for either hand."""
+    return Weapon("", sheet.skill, sheet.damage, sheet.type)
+
+
+def carried(sheet: Sheet) -> tuple[Weapon, ...]:
+    return sheet.weapons if sheet.skill is None and sheet.damage is None else (own(sheet), *sheet.weapons)
+
+
+def default(sheet: Sheet) -> Weapon:
+    """The sheet's own if it is complete, else the first."""
+    return sheet.weapons[0] if sheet.weapons and None in (sheet.skill, sheet.damage) else own(sheet)
+
+
+def find(character: Character, typed: str) -> Weapon:
+    weapons = character.sheet.weapons
+    if not weapons:
+        raise Refusal("no-weapons", name=character.name, typed=typed)
+    names = {rank: weapon.name for rank, weapon in enumerate(weapons)}
+    return weapons[choose(typed, {rank: [name] for rank, name in names.items()}, names, FIELDS["weapon"])]
+
+
+def arms_for(rules: Rules, character: Character, weapon: Weapon) -> list[str]:
+    """The arms that it needs; for `either` hand, those to choose from."""
+    return [] if weapon.hands == "none" else body_of(rules, character).arms(weapon.hands)
+
+
+def penalty(rules: Rules, character: Character, weapon: Weapon) -> int | None:
+    """That of the arm or arms that hold it; `None` if a disabled part forbids it.
+
+    A body that has no arms bites or claws, at no limb's penalty.
+    """
+    arms = arms_for(rules, character, weapon)
+    if not arms:
+        return 0
+    suffered, unusable = health.penalties(rules, character), health.unusable_limbs(rules, character)
+    usable = [suffered[arm] for arm in arms if arm not in unusable]
+    if weapon.hands == "either":
+        return min(usable, default=None)
+    return sum(usable) if len(usable) == len(arms) else None
+
+
+def give(
+    rules: Rules,
+    character: Character,
+    name: str,
+    skill: int | None = None,
+    damage: str | int | None = None,
+    type: str | None = None,
+    hands: str | None = None,
+) -> Outcome:
+    """Add a weapon, or change the one of that whole name, which keeps whatever is not given."""
+    held = {fold(weapon.name): weapon for weapon in character.sheet.weapons}
+    old = held.get(fold(name), Weapon(name))
+    given = {"skill": skill, "damage": None if damage is None else str(damage), "type": type, "hands": hands}
+    held[fold(name)] = replace(old, **{key: value for key, value in given.items() if value is not None})
+    return _rearmed(rules, character, sheets.check_field(rules, "weapons", tuple(held.values())))
+
+
+def drop(rules: Rules, character: Character, typed: str) -> Outcome:
+    dropped = find(character, typed)
+    return _rearmed(rules, character, tuple(each for each in character.sheet.weapons if each != dropped))
+
+
+def _rearmed(rules: Rules, character: Character, weapons: tuple[Weapon, ...]) -> Outcome:
+    after = replace(character, sheet=replace(character.sheet, weapons=weapons))
+    sheets.must_have_arms(rules, after.sheet)
+    return after, list(changes(rules, character, after)) or [step(rules, after, "gm.sheet.idle")]
+
+
+def changes(rules: Rules, before: Character, after: Character) -> Iterator[Step]:
+    had, has = ({weapon.name: weapon for weapon in each.sheet.weapons} for each in (before, after))
+    yield from (step(rules, after, "weapon.choice.dropped", weapon=name) for name in had if name not in has)
+    for name, weapon in has.items():
+        if weapon != had.get(name):
+            key = "weapon.choice.changed" if name in had else "weapon.choice.given"
+            values = {"damage": weapon.damage, "type": weapon.type, "hands": weapon.hands}
+            yield step(rules, after, key, weapon=name, skill=weapon.skill, **values)
