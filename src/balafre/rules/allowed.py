@@ -82,7 +82,9 @@ def _incapable(rules: Rules, character: Character) -> Refusal | None:
 
 
 def _dead(_: Rules, character: Character) -> Refusal | None:
-    return Refusal("is-dead", name=character.name) if character.dead else None
+    return (
+        Refusal("is-dead", name=character.name, feminine=character.sheet.feminine) if character.dead else None
+    )
 
 
 def _off_stage(_: Rules, character: Character) -> Refusal | None:
