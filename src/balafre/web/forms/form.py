@@ -30,7 +30,8 @@ class Form:
             return None if text is None else parse_whole(text.removesuffix("%"))
 
     def ids(self, name: str) -> list[int]:
-        return [parse_whole(value) for value in self.all(name)]
+        """Repeated, or joined by commas."""
+        return [parse_whole(key) for value in self.all(name) for key in value.split(",")]
 
     def names(self, state: State, field: str = "who") -> tuple[str, ...]:
         keys = self.ids(field)
@@ -58,4 +59,4 @@ class Form:
 
     @property
     def expect(self) -> Expect:
-        return Expect(self.whole("last_entry"), self.whole("turn"), self.whole("checks"))
+        return Expect(self.whole("last_entry"), self.whole("turn"), self.whole("checks"), self.text("check"))

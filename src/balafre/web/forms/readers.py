@@ -6,18 +6,8 @@ from typing import Any
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.state import State
-from balafre.web.forms import default, sheets
+from balafre.web.forms import blows, default, sheets
 from balafre.web.forms.form import Form
-
-
-def _blow(form: Form, state: State) -> c.Hit | c.Attack:
-    damage, kind, at = form.text("damage"), form.text("type"), form.text("d100") or form.text("at")
-    if attackers := form.names(state, "attacker"):
-        target, roll, skill = form.name(state), form.text("roll"), form.whole("skill")
-        return c.Attack(attackers[0], target, roll, skill, damage, kind, at, form.flag("ignore_armour"))
-    if damage is None:
-        raise Refusal("web.error.no-damage")
-    return c.Hit(form.names(state), damage, kind, at, form.flag("ignore_armour"))
 
 
 def _heal(form: Form, state: State) -> c.Heal:
@@ -53,7 +43,7 @@ def _rest(form: Form, state: State) -> c.Rest:
 
 _READERS: dict[str, Callable[[Form, State], c.Command]] = {
     **sheets.READERS,
-    "blow": _blow,
+    "blow": blows.read,
     "amend": _amend,
     "heal": _heal,
     "rest": _rest,

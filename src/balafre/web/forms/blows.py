@@ -1,0 +1,55 @@
+"""The blow form: a bare blow, an attack, or an assault by or on several."""
+
+from itertools import cycle
+
+from msgspec.structs import replace
+
+from balafre.base.refusal import Refusal
+from balafre.campaign.commands import Assault, Attack, Hit
+from balafre.campaign.state import State
+from balafre.web.forms.form import Form
+
+
+def read(form: Form, state: State) -> Hit | Attack | Assault:
+    """A `direct` blow has landed already, whoever is shown as attacking."""
+    damage, kind, at = form.text("damage"), form.text("type"), form.text("d100") or form.text("at")
+    bare = form.flag("ignore_armour")
+    if not form.flag("attacker") or form.flag("direct"):
+        if damage is None:
+            raise Refusal("web.error.no-damage")
+        return Hit(form.names(state), damage, kind or _weapon_type(form, state), at, bare)
+    shared = Attack("", "", form.text("roll"), form.whole("skill"), damage, kind, at, bare)
+    if modifier := form.whole("modifier"):
+        shared = replace(shared, modifier=modifier, why=form.text("why"))
+    attacks = tuple(
+        replace(shared, attacker=state.cast[key].name, target=target, weapon=_weapon(form, key))
+        for key, target in pairs(form, state)
+    )
+    return attacks[0] if len(attacks) == 1 else Assault(attacks)
+
+
+def pairs(form: Form, state: State) -> list[tuple[int, str]]:
+    """One attacker strikes every target. Several take the targets in turn, unless `aim.<id>` names theirs."""
+    attackers = dict(zip(form.ids("attacker"), form.names(state, "attacker"), strict=True))
+    if not (chosen := form.names(state)):
+        raise Refusal("nobody")
+    targets = [name for name in chosen if name not in attackers.values()] or list(chosen)
+    if len(attackers) == 1:
+        return [(key, target) for key in attackers for target in targets]
+    return [
+        (key, form.name(state, f"aim.{key}") if form.flag(f"aim.{key}") else target)
+        for key, target in zip(attackers, cycle(targets))
+    ]
+
+
+def _weapon(form: Form, attacker: int) -> str | None:
+    return form.text(f"weapon.{attacker}") or form.text("weapon")
+
+
+def _weapon_type(form: Form, state: State) -> str | None:
+    """With an attacker on show, no type means that of their weapon."""
+    if not form.names(state, "attacker"):
+        return None
+    key = form.ids("attacker")[0]
+    sheet, wanted = state.cast[key].sheet, _weapon(form, key)
+    return next((weapon.type for weapon in sheet.weapons if weapon.name == wanted), sheet.type)
