@@ -77,9 +77,7 @@ def handler_of(kind: str) -> Handler:
 
 def perform(draft: Draft, command: c.Action) -> c.Action:
     """Resolve the command into the draft, and return it with its names spelt out."""
-    from balafre.campaign.handlers import dispatch
-
-    return dispatch.perform(draft, command)
+    return handler_of(c.kind_of(command))(draft, command)
 
 
 def part_of(command: c.Command, part: int | None) -> c.Command:

@@ -5,11 +5,24 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from balafre.base.names import fold
-from balafre.campaign.state import Entry
+from balafre.campaign.state import Change, Entry
+from balafre.campaign.storage.store import Store
 
 
-def with_departures(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """A whole journal, oldest first, with `departed` in each change as today's handlers would have set it."""
+def record_departures(store: Store) -> None:
+    """Give each entry's change the `departed` that today's handlers would have set."""
+    if "remove" not in store.kinds(0):
+        return
+    recent = store.snapshot("recent")
+    for entry in _with_departures(store.entries()):
+        store.rewrite(entry)
+        if entry.id <= recent.head:
+            recent = recent.changed(Change(departed=entry.after.departed))
+    store.save_snapshot("recent", recent)
+
+
+def _with_departures(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Of a whole journal, oldest first, the entries by which a name leaves or is given again."""
     departed: dict[str, str | None] = {}
     removed: set[int] = set()
     changes: dict[int, tuple[dict[str, str | None], dict[str, str | None]]] = {}
@@ -35,5 +48,3 @@ def with_departures(entries: Iterable[Entry]) -> Iterator[Entry]:
                 before=replace(entry.before, departed=before),
                 after=replace(entry.after, departed=after),
             )
-        else:
-            yield entry

@@ -29,6 +29,14 @@ def find_in(state: State, typed: str) -> int:
     return find(state.cast, typed, state.departed)
 
 
+def copies(state: State, typed: str, among: Iterable[int]) -> list[str]:
+    """The names that `Loup` stands for: `Loup 1` and `Loup 2`, unless it is someone's own."""
+    wanted = fold(typed)
+    if any(fold(character.name) == wanted for character in state.cast.values()):
+        return [typed]
+    return [name for key in among if fold(numbered(name := state.cast[key].name)[0]) == wanted] or [typed]
+
+
 class OwnRolls:
     """One character's rolls, in an entry where several roll for the same purpose."""
 
@@ -94,14 +102,6 @@ class Draft:
             return keys
         raise Refusal("nobody")
 
-    def copies(self, typed: str, among: Iterable[int]) -> list[str]:
-        """The names that `Loup` stands for: `Loup 1` and `Loup 2`, unless it is someone's own."""
-        wanted = fold(typed)
-        if self.recorded or wanted in self.departed:
-            return [typed]
-        found = [name for key in among if fold(numbered(name := self.cast[key].name)[0]) == wanted]
-        return found if found and all(fold(each.name) != wanted for each in self.cast.values()) else [typed]
-
     def mention(self, key: int) -> int:
         self.names.setdefault(key, self.cast[key].name)
         return key
@@ -112,6 +112,9 @@ class Draft:
     def rolls_of(self, owner: object) -> Roller:
         """Each purpose ends in `-owner`, which is a character's id rather than a place that could shift."""
         return OwnRolls(self.roller, owner)
+
+    def tell(self, key: int, told: Step) -> None:
+        self.keep(key, (self.cast[key], [told]))
 
     def keep(self, key: int, outcome: Outcome) -> None:
         character, steps = outcome

@@ -15,10 +15,11 @@ from balafre.base import limits
 from balafre.base.names import fold, nearest
 from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
+from balafre.cli.formulas import with_signs_joined
 from balafre.cli.registry import COMMANDS
 from balafre.cli.session import Session
 from balafre.rules.terms import FIELDS
-from balafre.text.language import CODES, Language
+from balafre.text.language import CODES, Language, capital
 
 Handler = Callable[..., None]
 Decorator = Callable[[Handler], Handler]
@@ -108,7 +109,7 @@ class Spoken(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
-            return super().parse_args(ctx, args)
+            return super().parse_args(ctx, with_signs_joined(args))
         except click.UsageError as error:
             raise self._refusal(ctx, error) from None
 
@@ -171,7 +172,9 @@ class Spoken(click.Command):
             names += f" {option.metavar or (option.type.name if option.type is not click.STRING else '…')}"
         name = "help" if "--help" in option.opts else option.name
         own = f"{self.section}.{self.name}.{name}"
-        return names, say(own if say.has(own) else f"help.option.{name}")
+        key = own if say.has(own) else f"help.option.{name}"
+        # A field of the sheet that needs no explaining goes by its name.
+        return names, say(key) if say.has(key) else f"{capital(say.value(FIELDS[str(name)]))}."
 
 
 def command(name: str, section: str = "help") -> Callable[[Handler], Spoken]:

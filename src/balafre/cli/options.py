@@ -8,11 +8,13 @@ import click
 
 from balafre.base.names import Named, fold
 from balafre.base.refusal import Refusal
+from balafre.campaign import stage
 from balafre.cli.framework import PAIR, PERCENT, WHOLE, Decorator, session_of, several
 from balafre.cli.session import Session
+from balafre.rules.character import Character
+from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import PERCENTAGES
-from balafre.rules.terms import DAMAGE_TYPES
+from balafre.rules.sheets import PERCENTAGES, choices
 from balafre.text.settings import setting_ids
 
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
@@ -31,6 +33,10 @@ def _completer(words: Callable[[Session], Iterable[str]]) -> Completer:
     return complete
 
 
+def either(*completers: Completer) -> Completer:
+    return lambda *asked: [word for complete in completers for word in complete(*asked)]
+
+
 def terms(table: Callable[[Rules], Mapping[str, Named]]) -> Completer:
     """Hyphens stand for spaces, which spares the quotes."""
 
@@ -47,9 +53,20 @@ def terms(table: Callable[[Rules], Mapping[str, Named]]) -> Completer:
     return _completer(words)
 
 
-NAMES = _completer(
-    lambda session: [each.name.replace(" ", "-") for each in session.journal.state.cast.values()]
+def _hyphenated(names: Iterable[str]) -> list[str]:
+    return [name.replace(" ", "-") for name in names]
+
+
+def _cast(session: Session) -> Iterable[Character]:
+    return session.journal.state.cast.values()
+
+
+NAMES = _completer(lambda session: _hyphenated(each.name for each in _cast(session)))
+ENCOUNTERS = _completer(lambda session: _hyphenated(stage.encounters(session.journal.state)))
+WEAPONS = _completer(
+    lambda session: _hyphenated(w.name for each in _cast(session) for w in each.sheet.weapons)
 )
+EFFECTS = _completer(lambda session: _hyphenated(e.name for each in _cast(session) for e in each.effects))
 LOCATIONS = terms(
     lambda rules: {key: at for body in rules.bodies.values() for key, at in body.locations.items()}
 )
@@ -64,15 +81,15 @@ def at() -> Decorator:
 
 
 def damage() -> Decorator:
-    return click.option("--damage", "--degats", "damage")
+    return field("damage")
 
 
 def damage_type() -> Decorator:
-    return click.option("--type", shell_complete=terms(lambda _: DAMAGE_TYPES))
+    return field("type")
 
 
 def armour() -> Decorator:
-    return click.option("--armour", "--armure", "armour", shell_complete=terms(lambda rules: rules.armours))
+    return field("armour")
 
 
 def ignore_armour() -> Decorator:
@@ -96,8 +113,8 @@ def settings() -> Decorator:
 
 def whole(flag: str, french: str = "") -> Decorator:
     names = [f"--{name}" for name in (flag, french) if name]
-    field = flag.replace("-", "_")
-    return click.option(*names, field, type=PERCENT if field in PERCENTAGES else WHOLE)
+    name = flag.replace("-", "_")
+    return click.option(*names, name, type=PERCENT if name in (*PERCENTAGES, "modifier", "ced") else WHOLE)
 
 
 def switch(flag: str, french: str) -> Decorator:
@@ -107,24 +124,18 @@ def switch(flag: str, french: str) -> Decorator:
     )
 
 
+def field(name: str) -> Decorator:
+    """The option for one field of the sheet."""
+    described, flag = SHEET_FIELDS[name], name.replace("_", "-")
+    if described.kind == "whole":
+        return whole(flag, described.flag)
+    if described.kind == "switch":
+        return switch(flag, described.flag)
+    listed = terms(lambda rules: choices(rules, name)) if described.kind == "choice" else None
+    flags = [f"--{each}" for each in (flag, described.flag) if each]
+    return click.option(*flags, name, shell_complete=ENCOUNTERS if name == "encounter" else listed)
+
+
 def sheet() -> Decorator:
-    """One option for each field of `SheetFields`."""
-    return several(
-        whole("con"),
-        whole("ste", "sté"),
-        armour(),
-        click.option("--body", "--corps", "body", shell_complete=terms(lambda rules: rules.bodies)),
-        switch("npc", "pnj"),
-        switch("minor", "figurant"),
-        switch("hidden", "cache"),
-        whole("spl-modifier", "mod-spl"),
-        whole("shield", "bouclier"),
-        whole("ced-bonus", "bonus-ced"),
-        whole("ca-bonus", "bonus-ca"),
-        whole("resistance"),
-        whole("perception"),
-        whole("spl"),
-        whole("skill", "competence"),
-        damage(),
-        damage_type(),
-    )
+    """The name is an argument, and weapons have a command of their own."""
+    return several(*(field(name) for name in SHEET_FIELDS if name not in ("name", "weapons")))

@@ -1,29 +1,99 @@
-"""An entry's first sentence: what was done, where the steps alone would not say."""
+"""An entry's first sentence: what was done, where the steps alone would not say.
+
+A command that is not told here takes `brief.entry.KIND`, if there is one, with its own fields and the
+`names` and `count` of those concerned.
+"""
+
+from collections.abc import Collection
+
+from msgspec.structs import asdict
 
 from balafre.campaign import commands as c
 from balafre.campaign.state import Entry
+from balafre.rules.steps import Step
+from balafre.rules.terms import FIELDS
 from balafre.text.language import Language
 
 _MOST_NAMES = 6
+_MOST_RANKED = 15
 
 
 def opening(say: Language, entry: Entry) -> str:
-    names = list(entry.names.values())
     match entry.command:
-        case c.Add() | c.Import():
-            key = "brief.entry.add" if len(names) <= _MOST_NAMES else "brief.entry.add-many"
-            return say(key, names=names, count=len(names))
-        case c.Edit(name=name) | c.Remove(name=name) | c.Finish(name=name):
-            return say(f"brief.entry.{entry.kind}", name=name)
-        case c.Attack(attacker=attacker, target=target):
-            return say("brief.entry.attack", attacker=attacker, target=target)
+        case c.Add(encounter=str(encounter)) if encounter.strip():
+            return say("brief.entry.add-waiting", encounter=encounter, **_who(say, entry.names.values()))
+        case c.Import():
+            return say("brief.entry.add", **_who(say, entry.names.values()))
+        case c.Edit(name=name):
+            return _edit(say, name, entry.steps)
+        case c.Reveal(hide=True):
+            return say("brief.entry.hide", **_who(say, entry.names.values()))
+        case c.Encounter() as command:
+            return _encounter(say, entry, command)
+        case c.Order(names=names, initiative=initiative):
+            ranked = [*names, *(f"{name} ({say.value(number)})" for name, number in initiative.items())]
+            return say(
+                "brief.entry.order", names=[*ranked[:_MOST_RANKED], "…"] if ranked[_MOST_RANKED:] else ranked
+            )
+        case c.Next():
+            return say("brief.entry.turn", first=entry.turn) if entry.after.clock else ""
         case c.Turn(turns=turns):
             key = "brief.entry.turn" if turns == 1 else "brief.entry.turns"
             return say(key, first=entry.turn, last=entry.turn + turns - 1)
-        case c.Fight(title=title):
-            return say("brief.entry.fight-titled" if title else "brief.entry.fight", title=title)
-        case c.Rest(days=days):
-            return say("brief.entry.rest", days=days)
-        case c.ChangeRules():
-            return say("brief.entry.rules")
-    return ""
+        case c.Attack(attacker=attacker, target=target, weapon=str(weapon)):
+            return say("brief.entry.attack-with", attacker=attacker, target=target, weapon=weapon)
+        case c.Fight(title=title) if title:
+            return say("brief.entry.fight-titled", title=title)
+        case c.Amend() | c.Void() | c.Undo() | c.Redo():
+            return ""
+    if not say.has(key := f"brief.entry.{entry.kind}"):
+        return ""
+    return say(key, **(asdict(entry.command) | _who(say, entry.names.values())))
+
+
+def _who(say: Language, names: Collection[str]) -> dict[str, object]:
+    """A crowd is counted rather than named."""
+    count = len(names)
+    return {
+        "names": list(names) if count <= _MOST_NAMES else say("brief.entry.many", count=count),
+        "count": count,
+    }
+
+
+def _encounter(say: Language, entry: Entry, command: c.Encounter) -> str:
+    told = [say(f"brief.encounter.{'join' if command.join else command.action}", **asdict(command))]
+    moved = [character.name for character in entry.after.cast.values() if character]
+    if moved and command.action in ("start", "end"):
+        told.append(
+            say("brief.entry.enter" if command.action == "start" else "brief.entry.bench", **_who(say, moved))
+        )
+    return " ".join(told)
+
+
+def _edit(say: Language, name: str, steps: tuple[Step, ...]) -> str:
+    """A new name or role has a sentence of its own; the other changes are listed."""
+    sentences, changes = [], []
+    for step in steps:
+        if step.rule not in ("gm.sheet", "gm.overrule"):
+            continue
+        field = str(step.values.get("field", step.form))
+        if field == "name":
+            sentences.append(say("brief.entry.renamed", name=name, to=step.values["after"]))
+        elif say.has(key := f"brief.switched.{field}.{step.form}"):
+            sentences.append(say(key, name=name))
+        elif change := _change(say, field, step):
+            changes.append(change)
+    if changes:
+        sentences.insert(0, say("brief.entry.edit-told", name=name, changes=list(dict.fromkeys(changes))))
+    return " ".join(sentences) or say("brief.entry.edit", name=name)
+
+
+def _change(say: Language, field: str, step: Step) -> str:
+    before, after = step.values.get("before"), step.values.get("after")
+    if say.has(key := f"brief.edited.{field}"):
+        return say(key, **step.values)
+    if field not in FIELDS or field == "note":
+        return ""
+    if isinstance(after, int | float):
+        return say("brief.edited.number", what=FIELDS[field], before=before, after=after)
+    return say.value(FIELDS[field])

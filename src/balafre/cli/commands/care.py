@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Heal, Repair, Rest, Staunch, Wake
-from balafre.cli import options
+from balafre.cli import formulas, options
 from balafre.cli.entries import play
 from balafre.cli.framework import WHOLE, command
 from balafre.cli.session import Session
@@ -13,19 +14,22 @@ from balafre.rules.terms import GRADE_NAMES
 
 
 @command("staunch")
-@options.character()
+@options.character("names", nargs=-1, required=True)
 @options.at()
-def staunch(session: Session, name: str, at: str | None) -> None:
-    play(session, Staunch(name, at))
+def staunch(session: Session, names: tuple[str, ...], at: str | None) -> None:
+    play(session, Staunch(at=at, names=names))
 
 
 @command("heal")
 @options.character()
-@click.argument("points", required=False)
+@click.argument("points", nargs=-1)
 @options.at()
 @click.option("--wound", "--blessure", "wound", shell_complete=options.terms(lambda _: GRADE_NAMES))
-def heal(session: Session, **fields: Any) -> None:
-    play(session, Heal(**fields))
+@click.option("--both", "--les-deux", "both", is_flag=True)
+def heal(session: Session, points: tuple[str, ...], **fields: Any) -> None:
+    if points and formulas.start(points) > 0:
+        raise Refusal("cli.error.extra", usage=heal.usage(session.say))
+    play(session, Heal(points="".join(points) or None, **fields))
 
 
 @command("wake")

@@ -7,7 +7,7 @@ import click
 
 from balafre.base.numbers import parse_whole
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import Add, Edit, Remove
+from balafre.campaign.commands import Add, Edit, Remove, Reveal
 from balafre.campaign.journal import Journal
 from balafre.cli import options
 from balafre.cli.entries import play
@@ -70,6 +70,13 @@ def _counts(typed: str) -> tuple[int, int, int]:
 
 
 @command("remove")
-@options.character()
-def remove(session: Session, name: str) -> None:
-    play(session, Remove(name))
+@options.character("names", nargs=-1, required=True)
+def remove(session: Session, names: tuple[str, ...]) -> None:
+    play(session, Remove(names=names))
+
+
+@command("reveal")
+@options.character("names", nargs=-1, required=True)
+@click.option("--hide", "--cacher", "hide", is_flag=True)
+def reveal(session: Session, names: tuple[str, ...], hide: bool) -> None:
+    play(session, Reveal(names, hide))

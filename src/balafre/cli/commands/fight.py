@@ -1,20 +1,19 @@
-"""Blows, checks and turns."""
+"""Blows and attacks."""
 
-import re
+from itertools import cycle
 from typing import Any
 
 import click
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import Answer, Attack, Fight, Finish, Hit, Turn
-from balafre.cli import options
+from balafre.campaign import stage
+from balafre.campaign.commands import Assault, Attack, Finish, Hit
+from balafre.campaign.draft import copies
+from balafre.cli import formulas, options
 from balafre.cli.entries import play
-from balafre.cli.framework import WHOLE, command
+from balafre.cli.framework import Decorator, command, several
 from balafre.cli.session import Session
-from balafre.rules.terms import ANSWERS, HELPLESS
-
-_SIGNS = ("+", "-", "−")
-_DICE = re.compile(r"\d|[dD][\d%]")
+from balafre.rules.terms import HELPLESS
 
 
 @command("hit")
@@ -23,28 +22,70 @@ _DICE = re.compile(r"\d|[dD][\d%]")
 @options.at()
 @options.ignore_armour()
 @options.dry_run()
-def hit(session: Session, words: tuple[str, ...], dry_run: bool, **blow: Any) -> None:
-    *targets, damage = words
-    # `2d6 + 2` without quotes arrives as three words.
-    while len(targets) > 1 and (damage.startswith(_SIGNS) or targets[-1].endswith(_SIGNS)):
-        damage = targets.pop() + damage
-    if not targets or (not _DICE.match(damage) and any(map(_DICE.match, targets[1:]))):
+def hit(session: Session, words: tuple[str, ...], type: str | None, dry_run: bool, **blow: Any) -> None:
+    if type is None and len(words) > 2 and words[-1].isalpha() and _ends_in_dice(words[1:-1]):
+        words, type = words[:-1], words[-1]
+    first = max(1, formulas.start(words)) if words[1:] else 0
+    targets, damage = words[:first], "".join(words[first:])
+    if not targets or (
+        not formulas.looks_like_dice(damage) and any(map(formulas.looks_like_dice, targets[1:]))
+    ):
         raise Refusal("cli.error.hit-words", usage=hit.usage(session.say))
-    play(session, Hit(tuple(targets), damage, **blow), dry_run)
+    play(session, Hit(targets, damage, type, **blow), dry_run)
+
+
+def _ends_in_dice(words: tuple[str, ...]) -> bool:
+    return formulas.looks_like_dice("".join(words[formulas.start(words) :]))
+
+
+def _attack_options() -> Decorator:
+    return several(
+        click.option("--weapon", "--arme", "weapon", shell_complete=options.WEAPONS),
+        options.whole("modifier", "modificateur"),
+        click.option("--why", "--motif", "why"),
+        options.field("skill"),
+        options.damage(),
+        options.damage_type(),
+        options.at(),
+        options.ignore_armour(),
+        options.dry_run(),
+    )
 
 
 @command("attack")
 @options.character("attacker")
 @options.character("target")
 @click.option("--roll", "--jet", "roll", metavar="N")
-@options.whole("skill", "competence")
-@options.damage()
-@options.damage_type()
-@options.at()
-@options.ignore_armour()
-@options.dry_run()
-def attack(session: Session, dry_run: bool, **fields: Any) -> None:
-    play(session, Attack(**fields), dry_run)
+@_attack_options()
+def attack(session: Session, dry_run: bool, modifier: int | None, **fields: Any) -> None:
+    play(session, Attack(modifier=modifier or 0, **fields), dry_run)
+
+
+@command("assault")
+@options.character("attackers", nargs=-1, required=True)
+@click.option("--on", "--sur", "targets", multiple=True, required=True, shell_complete=options.NAMES)
+@click.option("--roll", "--jet", "rolls", metavar="N", multiple=True)
+@_attack_options()
+def assault(
+    session: Session,
+    attackers: tuple[str, ...],
+    targets: tuple[str, ...],
+    rolls: tuple[str, ...],
+    modifier: int | None,
+    dry_run: bool,
+    **fields: Any,
+) -> None:
+    state = session.journal.state
+    standing = [key for key in stage.order(state) if not state.cast[key].dead]
+    names = [name for typed in attackers for name in copies(state, typed, standing)]
+    struck = [name for typed in targets for name in copies(state, typed, standing)]
+    if rolls and len(rolls) != len(names):
+        raise Refusal("cli.error.assault-rolls", rolls=len(rolls), names=names)
+    attacks = (
+        Attack(name, target, roll, modifier=modifier or 0, **fields)
+        for name, target, roll in zip(names, cycle(struck), cycle(rolls or [None]))
+    )
+    play(session, Assault(tuple(attacks)), dry_run)
 
 
 @command("finish")
@@ -54,22 +95,3 @@ def attack(session: Session, dry_run: bool, **fields: Any) -> None:
 @click.option("--blind", "--aveugle", "blind", is_flag=True)
 def finish(session: Session, **fields: Any) -> None:
     play(session, Finish(**fields))
-
-
-@command("check")
-@options.character()
-@click.argument("answer", shell_complete=options.terms(lambda _: ANSWERS))
-def check(session: Session, name: str, answer: str) -> None:
-    play(session, Answer(name, answer))
-
-
-@command("turn")
-@click.argument("turns", type=WHOLE, default=1)
-def turn(session: Session, turns: int) -> None:
-    play(session, Turn(turns))
-
-
-@command("fight")
-@click.argument("title", nargs=-1)
-def fight(session: Session, title: tuple[str, ...]) -> None:
-    play(session, Fight(" ".join(title)))

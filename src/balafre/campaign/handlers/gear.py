@@ -1,0 +1,73 @@
+"""Weapons in hand, and effects that last."""
+
+from msgspec.structs import replace
+
+from balafre.base.names import fold
+from balafre.base.refusal import Refusal
+from balafre.campaign.commands import SetEffect, SetWeapon
+from balafre.campaign.draft import Draft
+from balafre.rules import effects, sheets, weapons
+from balafre.rules.character import Effect
+from balafre.rules.terms import FIELDS
+
+
+def _text(dice: str | int | None) -> str | None:
+    return None if dice is None else str(dice)
+
+
+def weapon(draft: Draft, command: SetWeapon) -> SetWeapon:
+    key = draft.find(command.name)
+    rules, character = draft.rules, draft.cast[key]
+    given = {"skill": command.skill, "damage": command.damage, "type": command.type, "hands": command.hands}
+    if command.drop:
+        if any(value is not None for value in given.values()):
+            raise Refusal("drop-alone")
+        dropped = weapons.find(character, command.weapon)
+        _must_be_the_same(draft, command.weapon, dropped.name)
+        draft.keep(key, weapons.drop(rules, character, command.weapon))
+        return SetWeapon(character.name, dropped.name, drop=True)
+    name, damage = sheets.label(command.weapon, FIELDS["weapon"]), _text(command.damage)
+    draft.keep(key, weapons.give(rules, character, name, command.skill, damage, command.type, command.hands))
+    held = weapons.find(draft.cast[key], name)
+    spelt_out = {field: getattr(held, field) for field, value in given.items() if value is not None}
+    return SetWeapon(character.name, held.name, **spelt_out)
+
+
+def effect(draft: Draft, command: SetEffect) -> SetEffect:
+    keys = draft.find_some(command.names)
+    if command.end:
+        return _lift(draft, keys, command)
+    laid = effects.checked(
+        Effect(
+            command.label,
+            command.turns,
+            command.ca or 0,
+            command.ced or 0,
+            command.penalty or 0,
+            _text(command.lose),
+            _text(command.gain),
+            command.helpless,
+        )
+    )
+    for key in keys:
+        draft.keep(key, effects.lay(draft.rules, draft.cast[key], laid))
+    return replace(command, names=draft.spelt(keys), label=laid.name, lose=laid.lose, gain=laid.gain)
+
+
+def _lift(draft: Draft, keys: list[int], command: SetEffect) -> SetEffect:
+    """Of several characters, it is lifted from those who have it."""
+    if command != SetEffect(command.names, command.label, end=True):
+        raise Refusal("end-alone")
+    everyones = {fold(each.name): each for key in keys for each in draft.cast[key].effects}
+    label = effects.find(replace(draft.cast[keys[0]], effects=tuple(everyones.values())), command.label).name
+    _must_be_the_same(draft, command.label, label)
+    for key in keys:
+        if any(fold(each.name) == fold(label) for each in draft.cast[key].effects):
+            draft.keep(key, effects.lift(draft.rules, draft.cast[key], label))
+    return SetEffect(draft.spelt(keys), label, end=True)
+
+
+def _must_be_the_same(draft: Draft, typed: str, found: str) -> None:
+    """In the past, a name was already spelt out: it must not become the start of another."""
+    if draft.recorded and fold(typed) != fold(found):
+        raise Refusal("label-gone", name=typed)

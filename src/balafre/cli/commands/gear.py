@@ -1,0 +1,64 @@
+"""Weapons and effects."""
+
+from typing import Any
+
+import click
+from msgspec.structs import asdict
+
+from balafre.base.names import choose
+from balafre.base.refusal import Refusal
+from balafre.campaign.commands import SetEffect, SetWeapon
+from balafre.cli import options
+from balafre.cli.entries import play
+from balafre.cli.framework import PERCENT, command
+from balafre.cli.session import Session
+from balafre.rules import effects
+from balafre.rules.terms import FIELDS, HANDS
+from balafre.text.language import CODES
+
+
+@command("weapon")
+@options.character()
+@click.argument("weapon", shell_complete=options.WEAPONS)
+@options.field("skill")
+@options.damage()
+@options.damage_type()
+@click.option("--hands", "--mains", "hands", shell_complete=options.terms(lambda _: HANDS))
+@click.option("--drop", "--lacher", "drop", is_flag=True)
+def weapon(session: Session, **fields: Any) -> None:
+    play(session, SetWeapon(**fields))
+
+
+@command("effect")
+@click.argument(
+    "words", nargs=-1, required=True, shell_complete=options.either(options.NAMES, options.EFFECTS)
+)
+@options.whole("turns", "tours")
+@options.whole("ca")
+@options.whole("ced")
+@click.option("--penalty", "--malus", "penalty", type=PERCENT)
+@click.option("--lose", "--perte", "lose")
+@click.option("--gain")
+@click.option("--helpless", "--sans-defense", "helpless", is_flag=True)
+@click.option("--preset", "--modele", "preset", is_flag=True)
+@click.option("--end", "--fin", "end", is_flag=True)
+def effect(session: Session, words: tuple[str, ...], preset: bool, **fields: Any) -> None:
+    names, label = words[:-1], words[-1]
+    if not names:
+        raise Refusal("cli.error.effect-words", usage=effect.usage(session.say))
+    if preset:
+        usual = _preset(session, label)
+        label = usual.pop("name")
+        fields = {
+            key: usual.get(key) or given if given is None or given is False else given
+            for key, given in fields.items()
+        }
+    play(session, SetEffect(names, label, **fields))
+
+
+def _preset(session: Session, typed: str) -> dict[str, Any]:
+    """Asked for in either language, and labelled in the session's."""
+    presets = {code: effects.presets(session.journal.state.rules, code) for code in CODES}
+    own = presets[session.say.code]
+    labels = {key: [key, *(each[key].name for each in presets.values())] for key in own}
+    return asdict(own[choose(typed, labels, {key: own[key].name for key in own}, FIELDS["effect"])])
