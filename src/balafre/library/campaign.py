@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, Self, TypedDict, cast
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import parse_command
-from balafre.campaign.draft import find
+from balafre.campaign.draft import find_in
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.model import Rules
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
+from balafre.views.encounters import encounters_json
 from balafre.views.log import entry_json, play_and_read, played_json, read_lines
 from balafre.views.status import table_json
 
@@ -47,6 +48,11 @@ class Status(TypedDict):
     locations: dict[str, dict[str, float]]
     staunched: list[str]
     sheet: dict[str, Any]
+    on_stage: bool
+    side: str
+    weapons: list[dict[str, Any]]
+    effects: list[dict[str, Any]]
+    recovery_days: int | None
 
 
 class Report(NamedTuple):
@@ -129,7 +135,12 @@ class Campaign:
     def play(
         self, kind: str, /, *, seed: int | None = None, dry_run: bool = False, **fields: object
     ) -> Report:
-        """Any command, by its name and fields: `play("staunch", name="Aude", at="tête")`."""
+        """Any command, by its name and fields: `play("staunch", name="Aude", at="tête")`.
+
+        Python keeps the word `with` to itself, so that field of `ask` may be written `with_`.
+        """
+        if "with_" in fields:
+            fields["with"] = fields.pop("with_")
         with _refusals(self._say):
             command = parse_command({**fields, "kind": kind})
             played, line = play_and_read(self._journal, command, seed, dry_run)
@@ -155,8 +166,8 @@ class Campaign:
         blow = {"damage": damage, "type": type, "at": at, "ignore_armour": ignore_armour}
         return self.play("hit", seed=seed, dry_run=dry_run, targets=[target], **blow)
 
-    def turn(self, turns: int = 1) -> Report:
-        return self.play("turn", turns=turns)
+    def turn(self, turns: int = 1, *, seed: int | None = None) -> Report:
+        return self.play("turn", seed=seed, turns=turns)
 
     def undo(self) -> Report:
         return self.play("undo")
@@ -167,12 +178,17 @@ class Campaign:
     def status(self, name: str) -> Status:
         with _refusals(self._say):
             state = self._journal.state
-            return cast(Status, table_json(state, [find(state.cast, name)])["characters"][0])
+            return cast(Status, table_json(state, [find_in(state, name)])["characters"][0])
 
     def show(self) -> dict[str, Any]:
         """What `show --json` prints."""
         with _refusals(self._say):
             return table_json(self._journal.state)
+
+    def encounters(self) -> list[dict[str, Any]]:
+        """Those of `encounter --json`."""
+        with _refusals(self._say):
+            return encounters_json(self._journal.state)
 
     def log(self) -> list[dict[str, Any]]:
         """The entries of `log --json`."""

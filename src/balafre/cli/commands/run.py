@@ -69,7 +69,7 @@ def demo(session: Session, rules: str) -> None:
     chosen = load_rules(rules)
     session.journal = Journal.in_memory(chosen)
     held = session.held = list[str]()
-    for each in demo_commands(chosen.edition, session.say("cli.demo-title")):
+    for each in demo_commands(chosen.edition, session.say("cli.demo-title"), session.say.code):
         play(session, each)
     held += [] if session.json else [""]
     _play_line(session, ["show"])
