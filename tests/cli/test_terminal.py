@@ -120,3 +120,14 @@ def test_bash_completes_with_the_script_that_is_printed():
         COMP_WORDS=(balafre hit Ba) COMP_CWORD=2; _balafre_completion balafre; echo "${COMPREPLY[@]}" """
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     assert subprocess.check_output(["bash", "-c", shell], env=os.environ | {"PATH": path}) == b"Bastien\n"
+
+
+@pytest.mark.parametrize(("more", "saved"), [("", True), (" --dry-run", False)])
+def test_an_answer_that_cannot_be_written_says_whether_the_blow_was_saved(cli, more, saved):
+    entries = len(cli.json("log")["entries"])
+    with open("/dev/full", "w") as full:
+        words = f"hit Céleste 1{more}".split()
+        done = subprocess.run([*BALAFRE, *words], stdout=full, stderr=subprocess.PIPE, text=True)
+    (said,) = done.stderr.splitlines()
+    assert (done.returncode, "It was saved" in said, "No space left" in said) == (1, saved, True)
+    assert len(cli.json("log")["entries"]) == entries + saved

@@ -1,5 +1,6 @@
 """The `balafre` command."""
 
+import errno
 import gc
 import io
 import os
@@ -15,8 +16,11 @@ from balafre.cli.registry import COMMANDS, GROUPS
 from balafre.cli.session import Session
 from balafre.text.language import CODES, Language
 
+FAILED = 1
 REFUSED = 2
 INTERRUPTED = 130
+# Trouble with a user's file is a refusal, so these come from standard output, once the work is done.
+_OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 class Root(Spoken, click.Group):
@@ -116,9 +120,27 @@ def run(arguments: list[str]) -> int:
     except click.Abort:
         session.warn(session.say("cli.interrupted"))
         return INTERRUPTED
+    except OSError as error:
+        if error.errno not in _OUTPUT_ERRORS:
+            raise
+        # Python would try the rest of the answer again as it exits.
+        sys.stdout = io.StringIO()
+        session.warn(
+            session.say(
+                f"cli.error.{'unprinted' if _saved(session) else 'unwritable'}", detail=error.strerror
+            )
+        )
+        return FAILED
     finally:
         session.close()
     return 0
+
+
+def _saved(session: Session) -> bool:
+    if "journal" not in vars(session) or session.journal.path != session.path:
+        return False
+    with session.journal.reading() as store:
+        return store.connection.total_changes > 0
 
 
 def main() -> NoReturn:
@@ -134,4 +156,4 @@ def main() -> NoReturn:
             raise
         session = Session()
         session.warn(session.say("cli.error.internal", detail=repr(error)))
-        sys.exit(1)
+        sys.exit(FAILED)

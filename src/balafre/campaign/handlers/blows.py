@@ -1,12 +1,15 @@
 """Blows, attacks and finishing blows."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from balafre.base import limits
 from balafre.base.names import pick, tidy
+from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Assault, Attack, Finish, Hit
 from balafre.campaign.draft import Draft
-from balafre.rules import allowed, checks, parsing
+from balafre.rules import allowed, checks, parsing, weapons
 from balafre.rules import attack as attacks
 from balafre.rules.blow import strike
 from balafre.rules.dice import Roller
@@ -61,22 +64,24 @@ def _attack(draft: Draft, command: Attack, roller: Roller) -> Attack:
 
 
 def assault(draft: Draft, command: Assault) -> Assault:
-    """Whoever cannot attack when their go comes is passed by, unless that leaves nobody."""
-    done, hindrances = [], []
-    for key, each in zip(
-        draft.find_some(each.attacker for each in command.attacks), command.attacks, strict=True
-    ):
-        rules, attacker, target = draft.rules, draft.cast[key], draft.find(each.target)
-        hindrance = allowed.refusal(rules, attacker, "attack")
-        if hindrance and not attacker.off_stage:
+    """Whoever cannot use their weapon when their go comes is passed by, unless that leaves nobody."""
+    if not command.attacks:
+        raise Refusal("nobody")
+    if len(command.attacks) > limits.CHARACTERS:
+        raise Refusal("too-many-attacks", most=limits.CHARACTERS)
+    rules, done, hindrances, made = draft.rules, [], [], Counter[int]()
+    for each in command.attacks:
+        key, target = draft.find(each.attacker), draft.find(each.target)
+        attacker, struck = draft.cast[key], draft.cast[target]
+        made[key] += 1
+        weapon = weapons.find(attacker, each.weapon) if each.weapon else weapons.default(attacker.sheet)
+        if not attacker.off_stage and (hindrance := allowed.weapon_refusal(rules, attacker, weapon)):
             hindrances.append(hindrance)
             draft.tell(key, step(rules, attacker, "fight.assault.idle"))
-            done.append(replace(each, attacker=attacker.name, target=draft.cast[target].name))
+            done.append(replace(each, attacker=attacker.name, target=struck.name))
         else:
-            draft.tell(
-                target, step(rules, draft.cast[target], "fight.assault.strikes", attacker=attacker.name)
-            )
-            done.append(_attack(draft, each, draft.rolls_of(key)))
+            draft.tell(target, step(rules, struck, "fight.assault.strikes", attacker=attacker.name))
+            done.append(_attack(draft, each, draft.rolls_of(f"{key}-{made[key]}")))
     if len(hindrances) == len(done):
         raise hindrances[0]
     return Assault(tuple(done))
