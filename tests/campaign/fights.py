@@ -5,6 +5,7 @@ from typing import NamedTuple
 from hypothesis import strategies as st
 
 from balafre.base.refusal import Refusal
+from balafre.campaign import stage
 from balafre.campaign.commands import parse_command
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset
@@ -13,6 +14,14 @@ NAMES = ("Aude", "Bastien", "Céleste", "Dago")
 _PEOPLE = ("name", "attacker", "target")
 _PLACES = ("head", "throat", "chest", "abdomen", "left-hand", "right-shin")
 _SETTINGS = ({"bleeding": "quarters"}, {"bleeding": "off"}, {"rounding": "up"}, {"merging": "body"})
+_EFFECTS = (
+    {"lose": "1d4"},
+    {"lose": 2},
+    {"gain": "1d3"},
+    {"ca": 2, "ced": 10},
+    {"penalty": -10},
+    {"helpless": True},
+)
 
 editions = st.sampled_from(["pools", "wounds"])
 # Hypothesis picks the seeds: an evening drawn value by value is ten times slower, and mostly trivial.
@@ -44,6 +53,51 @@ def weapon(dice):
     return dice.choice(["slashing", "piercing", "blunt", "fire"])
 
 
+def stage_deeds(dice, who, other):
+    some, pack = dice.choice([[who], [who, other]]), dice.choice(["Meute", "Guet"])
+    return [
+        (6, "next", {}),
+        (0.8, "order", {"names": some}),
+        (0.3, "order", {"initiative": {seat: dice.randint(1, 20) for seat in some}}),
+        (0.6, "bench", {"names": some}),
+        (2.5, "enter", {"names": [who, other]}),
+        (0.4, "reveal", {"names": some, "hide": dice.random() < 0.5}),
+        (0.8, "edit", {"name": who, "encounter": pack, "ally": dice.random() < 0.3}),
+        (0.8, "encounter", {"action": "start", "name": pack, "join": dice.random() < 0.5}),
+        (0.4, "encounter", {"action": "end"}),
+        (0.2, "encounter", {"action": "rename", "name": pack, "to": "Guet"}),
+        (0.1, "encounter", {"action": "delete", "name": pack}),
+        (0.1, "remove", {"names": [who, other]}),
+    ]
+
+
+def gear_deeds(dice, who, other):
+    some, arm = dice.choice([[who], [who, other]]), dice.choice(["arc", "hache"])
+    label, hands = dice.choice(["Venin", "Égide"]), dice.choice(["either", "left", "both", "none"])
+    effect = dice.choice(_EFFECTS) | {"turns": dice.choice([1, 2, 5, None])}
+    aimed = {"attacker": who, "target": other, "weapon": arm, "modifier": dice.choice([0, -20, 10])}
+    attacks = [{"attacker": seat, "target": who} for seat in dice.choices(range(4), k=3) if seat != who]
+    asked = dice.choice(
+        [{"label": "Escalade", "skill": 60, "with": "legs"}, {"label": "Ruse"}, {"label": "spl"}]
+    )
+    return [
+        (
+            1.5,
+            "weapon",
+            {"name": who, "weapon": arm, "skill": 90, "damage": "1d8", "type": "piercing", "hands": hands},
+        ),
+        (0.3, "weapon", {"name": who, "weapon": arm, "drop": True}),
+        (2, "attack", aimed),
+        (1.5, "assault", {"attacks": attacks}),
+        (2, "effect", {"names": some, "label": label} | effect),
+        (0.7, "effect", {"names": some, "label": label, "end": True}),
+        (1, "ask", {"names": dice.choice([some, []])} | asked),
+        (1.5, "checks", {"names": dice.choice([some, []])}),
+        (0.5, "staunch", {"names": [who, other]}),
+        (0.7, "heal", {"name": who, "points": "2d6", "at": "chest", "both": dice.random() < 0.5}),
+    ]
+
+
 def any_deed(dice):
     who, other = dice.sample(range(4), 2)
     blow = {"damage": damage(dice), "type": weapon(dice), "at": dice.choice([None, place(dice)])}
@@ -64,21 +118,31 @@ def any_deed(dice):
         (0.4, "fight", {"title": "Encore"}),
         (0.3, "finish", {"name": who, "situation": "asleep"}),
         (0.3, "remove", {"name": who}),
+        *stage_deeds(dice, who, other),
+        *gear_deeds(dice, who, other),
     ]
     ((_, kind, fields),) = dice.choices(weighted, [row[0] for row in weighted])
     return Action({"kind": kind} | fields, dice.getrandbits(32))
 
 
-def attempt(journal, deed):
-    """The entry, or `None` if the deed is refused or names someone who is not there."""
-    seats = {each.sheet.perception - 1: each.name for each in journal.state.cast.values()}
-    fields = dict(deed.fields)
-    for key, value in deed.fields.items():
+def by_name(given, seats):
+    fields = dict(given)
+    for key, value in given.items():
         if key in _PEOPLE and isinstance(value, int):
             fields[key] = seats.get(value, "Personne")
         elif key in ("targets", "names"):
             fields[key] = [seats.get(seat, "Personne") for seat in value]
-    command = parse_command(fields)
+        elif key == "initiative":
+            fields[key] = {seats.get(seat, "Personne"): number for seat, number in value.items()}
+        elif key == "attacks":
+            fields[key] = [by_name(attack, seats) for attack in value]
+    return fields
+
+
+def attempt(journal, deed):
+    """The entry, or `None` if the deed is refused or names someone who is not there."""
+    seats = {each.sheet.perception - 1: each.name for each in journal.state.cast.values()}
+    command = parse_command(by_name(deed.fields, seats))
     try:
         return journal.play(command, deed.seed).entry
     except Refusal:
@@ -123,4 +187,5 @@ def any_command(dice, journal):
 
 def table(state):
     """All that is at the table, without the numbers that depend on the journal's length."""
-    return list(state.cast.values()), state.clock.turn, state.clock.title, state.rules
+    order = [(state.cast[key].name, key == stage.acting(state)) for key in stage.order(state)]
+    return list(state.cast.values()), order, state.clock.turn, state.clock.title, state.rules

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import sysconfig
 import termios
+from pathlib import Path
 
 import pytest
 
@@ -125,7 +126,7 @@ def test_bash_completes_with_the_script_that_is_printed():
 @pytest.mark.parametrize(("more", "saved"), [("", True), (" --dry-run", False)])
 def test_an_answer_that_cannot_be_written_says_whether_the_blow_was_saved(cli, more, saved):
     entries = len(cli.json("log")["entries"])
-    with open("/dev/full", "w") as full:
+    with Path("/dev/full").open("w") as full:
         words = f"hit Céleste 1{more}".split()
         done = subprocess.run([*BALAFRE, *words], stdout=full, stderr=subprocess.PIPE, text=True)
     (said,) = done.stderr.splitlines()

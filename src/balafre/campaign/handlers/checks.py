@@ -47,17 +47,17 @@ def _roll(draft: Draft, key: int, places: list[int | None]) -> bool:
 
 
 def ask(draft: Draft, command: Ask) -> Ask:
-    rules = draft.rules
-    keys = draft.find_each(command.names) or [
+    rules, named = draft.rules, draft.find_each(command.names)
+    keys = named or [
         key
         for key in stage.order(draft.state)
         if not draft.cast[key].sheet.npc and not allowed.refusal(rules, draft.cast[key], "ask")
     ]
     if not keys:
-        raise Refusal("nobody")
+        raise Refusal("nobody-to-ask")
     for key in keys:
         character = draft.cast[draft.mention(key)]
         draft.keep(
             key, asked.ask(rules, character, command.label, command.skill, command.using, command.modifier)
         )
-    return replace(command, names=draft.spelt(keys), label=" ".join(command.label.split()))
+    return replace(command, names=draft.spelt(named), label=" ".join(command.label.split()))

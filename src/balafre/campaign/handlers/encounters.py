@@ -52,6 +52,7 @@ def _end(draft: Draft) -> None:
         rate, left = bleeding.rate(draft.rules, character), countdown.dies_in(draft.rules, character)
         if rate or left is not None:
             form = "threatened" if not rate else "bleeds" if left is None else "bleeds-out"
+            form = "at-worst" if left is not None and countdown.dice_a_turn(character) else form
             draft.tell(key, step(draft.rules, character, f"fight.stage.{form}", rate=rate, turns=left))
 
 

@@ -34,6 +34,7 @@ def weapon(draft: Draft, command: SetWeapon) -> SetWeapon:
 
 
 def effect(draft: Draft, command: SetEffect) -> SetEffect:
+    """Among several, the dead are passed by."""
     keys = draft.find_some(command.names)
     if command.end:
         return _lift(draft, keys, command)
@@ -49,7 +50,7 @@ def effect(draft: Draft, command: SetEffect) -> SetEffect:
             command.helpless,
         )
     )
-    for key in keys:
+    for key in [key for key in keys if not draft.cast[key].dead] or keys:
         draft.keep(key, effects.lay(draft.rules, draft.cast[key], laid))
     return replace(command, names=draft.spelt(keys), label=laid.name, lose=laid.lose, gain=laid.gain)
 
