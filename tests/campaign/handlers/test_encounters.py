@@ -1,0 +1,160 @@
+"""Encounters, the bench, and what may be done off stage."""
+
+import pytest
+
+from balafre import BalafreError, Campaign
+from balafre.campaign.stage import MOST_ENCOUNTERS
+from tests.campaign.handlers.support import cast, marker, order, told
+
+PARTY, WOLVES = ["Aude", "Bastien", "Céleste"], ["Loup 1", "Loup 2", "Loup 3"]
+
+
+def test_starting_brings_on_the_living_and_begins_a_fight(party):
+    party("edit 'Loup 2' --state dead")
+    party("turn 3")
+    party("next")
+    assert told(party, "encounter start meu") == "A new fight: Meute. Loup 1 and Loup 3 come on stage."
+    assert (order(party), marker(party)) == ([*PARTY, "Loup 1", "Loup 3"], (1, None))
+
+
+def test_joining_keeps_the_turn_and_the_marker(party):
+    party("turn 3")
+    party("next")
+    party("rencontre lancer meute --renfort")
+    assert (order(party), marker(party)) == (PARTY + WOLVES, (4, "Aude"))
+    assert "already on stage" in party.refused("encounter start Meute --join")
+
+
+def test_the_end_clears_every_foe_as_they_are_and_names_who_bleeds(party):
+    for line in ("add Rat --con 8 --npc", "add Guide --con 8 --ally", "encounter start Meute", "next"):
+        party(line)
+    party("hit Aude 'Loup 1' 9 --at abdomen")
+    assert told(party, "encounter end") == (
+        "The fight is over. Loup 1, Loup 2, Loup 3 and Rat leave the stage. "
+        "Aude is still bleeding (1 PV a turn) and, without help, dies in 21 turns."
+    )
+    assert (order(party), marker(party)) == ([*PARTY, "Guide"], (1, None))
+    party("turn 2")
+    assert cast(party)["Loup 1"]["hp"] == 26 - 9
+    party("undo")
+    party("undo")
+    assert marker(party) == (1, "Aude")
+
+
+def test_the_end_gives_the_earliest_death_where_dice_decide(party):
+    party("effect Aude Venom --lose 1d10")
+    assert told(party, "encounter end").endswith("Without help, Aude dies in 6 turns at the earliest.")
+
+
+def test_a_name_creates_unless_it_matches_whole(party):
+    party("add Chef --con 9 --encounter MÉUTE")
+    party("add Rat --con 9 --encounter Meu")
+    party("bench Aude")
+    party("enter 'Loup 3'")
+    assert party.json("encounter")["encounters"] == [
+        {"name": "Meute", "members": [*WOLVES, "Chef"], "waiting": ["Loup 1", "Loup 2", "Chef"]},
+        {"name": "Meu", "members": ["Rat"], "waiting": ["Rat"]},
+    ]
+    assert "  Off stage: Loup 1, Loup 2 and Chef\n  On stage: Loup 3\n" in party("encounter")
+
+
+def test_editing_the_encounter_moves_nobody(party):
+    party("edit Aude --encounter Meute")
+    party("edit 'Loup 1' --clear encounter")
+    assert order(party) == PARTY
+
+
+def test_renaming_follows_into_the_title_and_merges_nothing(party):
+    party("add Rat --con 9 --encounter Cave")
+    party("encounter start Meute")
+    assert "already an encounter named “Cave”" in party.refused("encounter rename Meute cave")
+    party("encounter rename Meute 'Les loups'")
+    assert [each["name"] for each in party.json("encounter")["encounters"]] == ["Les loups", "Cave"]
+    assert "Les loups" in party("show").splitlines()[0]
+    party("encounter start les loups")
+
+
+def test_deleting_takes_only_those_off_stage(party):
+    party("enter 'Loup 2'")
+    party("encounter delete Meute")
+    assert (list(cast(party)), party.json("encounter")) == ([*PARTY, "Loup 2"], {"encounters": []})
+
+
+def test_resizing_adds_unhurt_copies_and_takes_the_last_that_wait(party):
+    party("edit 'Loup 3' --hp 5")
+    party("encounter resize Meute loup 5")
+    wolves = {name: (each["hp"], each["on_stage"]) for name, each in cast(party).items() if name > "L"}
+    assert wolves == {f"Loup {n}": (5 if n == 3 else 26, False) for n in range(1, 6)}
+    party("enter 'Loup 4'")
+    party("encounter resize Meute loup 2")
+    assert list(cast(party)) == [*PARTY, "Loup 1", "Loup 4"]
+
+
+def test_rest_passes_by_those_off_stage_unless_named(party):
+    party("hit Aude 9 --at abdomen")
+    party("hit Bastien 4 fire")
+    party("bench Aude Bastien")
+    party("rest 30")
+    assert (cast(party)["Bastien"]["hp"], cast(party)["Aude"]["bleeding"]) == (35, 1)
+    party("rest 30 Bastien")
+    assert cast(party)["Bastien"]["hp"] == 39
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "staunch N",
+        "heal N 1",
+        "edit N --hp 3",
+        "weapon N dent --skill 1 --damage 1",
+        "effect N X",
+        "ask N X",
+        "show N",
+    ],
+)
+def test_whatever_is_no_blow_works_off_stage(party, line):
+    party(line.replace("N", "loup1"))
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("hit Aude loup1 3", "Loup 1 is off stage. Start their encounter, or have them enter."),
+        ("attack Aude loup1", "Loup 1 is off stage"),
+        ("attack loup1 Aude", "Loup 1 is off stage"),
+        ("assault Aude loup1 --on Bastien", "Loup 1 is off stage"),
+        ("assault Loup --on Bastien", "off stage"),
+        ("finish loup1 tied", "Loup 1 is off stage"),
+        ("order loup1", "must enter to have a place in the order"),
+        ("order Loup", "must enter to have a place in the order"),
+        ("order Aude Bastien au", "“Aude” is named twice"),
+        ("order --initiative Aude=3 Aude=4", "“Aude” is named twice"),
+        ("order --initiative Aude", "KEY=VALUE"),
+        ("bench loup1", "Loup 1 is already off stage"),
+        ("enter Aude Bastien", "Aude and Bastien are already on stage"),
+        ("encounter start Muete", "Did you mean “Meute”?"),
+        ("encounter start", "encounter start ENCOUNTER"),
+        ("encounter end Meute", "encounter end"),
+        ("encounter rename Meute ' '", "A name is needed"),
+        ("encounter resize Meute Aude 2", "“Aude” is unknown"),
+        ("encounter resize Meute Loup 1000", "at most 1000 characters"),
+    ],
+)
+def test_a_refusal_gives_the_remedy(party, line, said):
+    assert said in party.refused(line)
+
+
+def test_an_empty_stage_and_an_empty_list_say_what_to_do(cli):
+    cli("new")
+    assert "start an encounter" in cli.refused("next")
+    assert "add NPCs and name their encounter" in cli.refused("encounter start Meute")
+
+
+def test_encounters_have_a_limit():
+    with Campaign.in_memory() as campaign:
+        rats = [{"name": f"Rat {n}", "con": 8, "encounter": f"Cave {n}"} for n in range(MOST_ENCOUNTERS)]
+        campaign.play("import", characters=rats)
+        campaign.add("Chat", con=8, encounter="cave 7")
+        with pytest.raises(BalafreError, match="at most 200 encounters"):
+            campaign.play("edit", name="Chat", encounter="Grenier")
+        assert len(campaign.encounters()) == MOST_ENCOUNTERS

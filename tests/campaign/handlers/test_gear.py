@@ -1,0 +1,55 @@
+"""Weapons and effects, as they are typed."""
+
+import pytest
+
+from tests.campaign.handlers.support import cast, told
+
+
+def test_a_whole_name_changes_a_weapon_and_a_prefix_only_selects(party):
+    party("arme Aude Épée --competence 70 --degats 2d6 --type tranchant --mains droite")
+    party("weapon Aude epee --skill 100")
+    assert "skill" in party.refused("weapon Aude ep --damage 3")
+    assert cast(party)["Aude"]["weapons"] == [
+        {"name": "Épée", "skill": 100, "damage": "2d6", "type": "slashing", "hands": "right"}
+    ]
+    assert told(party, "attack Aude Bastien --weapon ep").startswith("Aude attacks Bastien (Épée).")
+    party("weapon Aude ep --drop")
+    assert cast(party)["Aude"]["weapons"] == []
+
+
+def test_a_modifier_and_its_reason_are_in_the_log(party):
+    said = party("attack Aude Bastien --modifier -20% --why 'in the dark' --roll 81")
+    assert "in the dark" in said
+    assert cast(party)["Bastien"]["hp"] == 39
+
+
+def test_a_preset_is_a_start_that_options_change(party):
+    party("effet Aude poison --modele --tours 9 --langue fr")
+    party("effect Bastien poison --preset")
+    party("effect Céleste poison")
+    (longer,), (usual,), (bare,) = (each["effects"] for each in list(cast(party).values())[:3])
+    assert (longer["turns"], longer["lose"], bare.get("lose")) == (9, usual["lose"], None)
+    assert usual["lose"]
+
+
+def test_a_corrected_past_never_takes_one_label_for_the_start_of_another(party):
+    for line in ("effect Aude Feu", "effect Aude 'Feu sacré'", "effect Aude Feu --end", "void 5"):
+        party(line)
+    assert [each["name"] for each in cast(party)["Aude"]["effects"]] == ["Feu sacré"]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("weapon Aude arc --drop", "arc"),
+        ("weapon Aude arc --drop --skill 3", "give its name alone"),
+        ("attack Aude Bastien --weapon arc", "arc"),
+        ("effect Aude Venin --end", "Venin"),
+        ("effect Aude Venin --end --turns 2", "give its label alone"),
+        ("effect Aude Venin --turns 0", "1"),
+        ("effect Venin --lose 1", "at least one character"),
+        ("effect Aude pison --preset", "Did you mean"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(party, line, said):
+    assert said in party.refused(line)
