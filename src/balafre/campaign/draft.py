@@ -30,11 +30,15 @@ def find_in(state: State, typed: str) -> int:
 
 
 def copies(state: State, typed: str, among: Iterable[int]) -> list[str]:
-    """The names that `Loup` stands for: `Loup 1` and `Loup 2`, unless it is someone's own."""
+    """The names that `Loup` stands for, unless it is someone's own: `Loup 1` and `Loup 2`.
+
+    With none of them `among` those given, it stands for the others, so that a refusal can name them.
+    """
     wanted = fold(typed)
-    if any(fold(character.name) == wanted for character in state.cast.values()):
+    if any(fold(each.name) == wanted for each in state.cast.values()):
         return [typed]
-    return [name for key in among if fold(numbered(name := state.cast[key].name)[0]) == wanted] or [typed]
+    found = {key: each.name for key, each in state.cast.items() if fold(numbered(each.name)[0]) == wanted}
+    return [found[key] for key in among if key in found] or list(found.values()) or [typed]
 
 
 class OwnRolls:

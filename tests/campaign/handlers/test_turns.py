@@ -55,7 +55,7 @@ def test_passing_the_last_says_who_bled(party):
 
 
 class Paper:
-    """The order as a GM keeps it on paper: a list, and those still to go. `to_go` is `None` with no marker."""
+    """The order as a GM keeps it on paper: a list, and those still `to_go` (`None` with no marker)."""
 
     def __init__(self):
         self.order, self.to_go, self.acting, self.turn, self.gone = [], None, None, 1, set()

@@ -1,6 +1,6 @@
 """Blows and attacks."""
 
-from itertools import cycle
+from itertools import cycle, islice
 from typing import Any
 
 import click
@@ -79,6 +79,7 @@ def assault(
     standing = [key for key in stage.order(state) if not state.cast[key].dead]
     names = [name for typed in attackers for name in copies(state, typed, standing)]
     struck = [name for typed in targets for name in copies(state, typed, standing)]
+    names = list(islice(cycle(names), max(len(names), len(struck))))
     if rolls and len(rolls) != len(names):
         raise Refusal("cli.error.assault-rolls", rolls=len(rolls), names=names)
     attacks = (
