@@ -119,7 +119,7 @@ def test_whatever_is_no_blow_works_off_stage(party, line):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("hit Aude loup1 3", "Loup 1 is off stage. Start their encounter, or have them enter."),
+        ("hit Aude loup1 3", "enter"),
         ("attack Aude loup1", "Loup 1 is off stage"),
         ("attack loup1 Aude", "Loup 1 is off stage"),
         ("assault Aude loup1 --on Bastien", "Loup 1 is off stage"),

@@ -27,7 +27,7 @@ def staunch(session: Session, names: tuple[str, ...], at: str | None) -> None:
 @click.option("--wound", "--blessure", "wound", shell_complete=options.terms(lambda _: GRADE_NAMES))
 @click.option("--both", "--les-deux", "both", is_flag=True)
 def heal(session: Session, points: tuple[str, ...], **fields: Any) -> None:
-    if points and formulas.start(points) > 0:
+    if points and formulas.start((fields["name"], *points)) > 1:
         raise Refusal("cli.error.extra", usage=heal.usage(session.say))
     play(session, Heal(points="".join(points) or None, **fields))
 
