@@ -1,16 +1,37 @@
 """From a command to the entry that it would become. Nothing is written here."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import Draft
-from balafre.campaign.handlers.dispatch import perform
+from balafre.campaign.command_table import perform
 from balafre.campaign.state import Cursor, Entry, State
 from balafre.campaign.storage.store import Store
 
 
-def resolve(store: Store, state: State, command: c.Command, seed: int) -> Entry:
+if TYPE_CHECKING:
+    from balafre.campaign.history.corrections import Prepared, Progress
+    from balafre.campaign.history.rewind import Reading
+
+
+def prepare(
+    reading: "Reading", current: Callable[[], State], command: c.Command, progress: "Progress | None" = None
+) -> "Prepared | None":
+    """The long part of a correction, to be done before any lock is taken. Other commands have none."""
+    if not isinstance(command, c.Amend | c.Void):
+        return None
+    from balafre.campaign.history import corrections
+
+    return corrections.prepare(reading, current, command, progress)
+
+
+def resolve(
+    store: Store, state: State, command: c.Command, seed: int, prepared: "Prepared | None" = None
+) -> Entry:
     number = state.head + 1
     blank = Entry(id=number, command=command, turn=state.clock.turn, seed=seed, cursor=Cursor(undo=number))
     if isinstance(command, c.Undo):
@@ -20,7 +41,7 @@ def resolve(store: Store, state: State, command: c.Command, seed: int) -> Entry:
     if isinstance(command, c.Amend | c.Void):
         from balafre.campaign.history.corrections import correct
 
-        return correct(store, state, blank, command)
+        return prepared.finish(store, state, blank) if prepared else correct(store, state, blank, command)
     draft = Draft(state, number, seed)
     spelt_out = perform(draft, command)
     return replace(

@@ -1,85 +1,144 @@
-"""Amending or voiding an old entry."""
+"""Amending or voiding an old entry. The long part needs no lock: `prepare`, then `finish` under it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from contextlib import nullcontext
+from itertools import takewhile
 
+from msgspec import Raw
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import find
-from balafre.campaign.history.replay import AMENDABLE, Replayed, loss_of, replay, rewind
+from balafre.campaign.history.reworking import Reworking
+from balafre.campaign.history.retelling import Answers, Retelling, encode, is_correction, without_effect
+from balafre.campaign.history.rewind import Reading, Rewound, standing
 from balafre.campaign.state import Entry, Lost, State
 from balafre.campaign.storage.store import Store
 from balafre.rules import health
 from balafre.rules.steps import Step, step
 
+# Entries done, of how many.
+Progress = Callable[[int, int], None]
+
+_ATTEMPTS = 3
+
+
+class Prepared:
+    """A correction worked out for the journal as it then was, or the refusal that it met."""
+
+    def __init__(self, reading: Reading, state: State, command: c.Correction, progress: Progress | None) -> None:
+        self._state, self._command = state, command
+        with reading() as store:
+            self._fingerprint = store.fingerprint(state.head)
+        self._outcome: Reworking | Refusal
+        try:
+            self._outcome = _rework(reading, state, command, progress)
+        except Refusal as refusal:
+            self._outcome = refusal
+
+    def catch_up(self, reading: Reading, state: State) -> bool:
+        """Take in what was played since. False if that changed the past too: it must all be done again."""
+        known, work = self._state, self._outcome
+        with reading() as store:
+            if store.fingerprint(known.head) != self._fingerprint:
+                return False
+            if state.head == known.head:
+                return True
+            chain = standing(lambda: nullcontext(store), state)
+            since = list(takewhile(lambda entry: entry.id > known.head, chain))
+            base = store.cursor_before(since[-1].id) if since else state.cursor
+            if isinstance(work, Refusal) or base.undo != known.cursor.undo or any(map(is_correction, since)):
+                return False
+            self._state, self._fingerprint = state, store.fingerprint(state.head)
+        for entry in reversed(since):
+            if not work.joined:
+                work.take(entry, Retelling(entry))
+        return True
+
+    def finish(self, store: Store, state: State, blank: Entry) -> Entry:
+        if not self.catch_up(lambda: nullcontext(store), state):
+            return correct(store, state, blank, self._command)
+        if isinstance(work := self._outcome, Refusal):
+            raise work
+        ended = state if work.joined else replace(work.revised.state, head=state.head, cursor=state.cursor)
+        after = state.change_to(ended)
+        names = {key: (ended.cast.get(key) or state.cast[key]).name for key in after.cast}
+        entry = replace(
+            blank,
+            command=work.correction.command,
+            target=work.correction.target,
+            names=names | work.correction.names,
+            steps=tuple(_told(state, ended, key) for key in after.cast),
+            before=ended.change_to(state),
+            after=after,
+            lost=tuple(work.lost),
+            regained=tuple(work.regained),
+        )
+        own = Retelling(without_effect(entry), rulings=tuple(work.rulings))
+        return replace(entry, retold=work.retold | ({entry.id: encode(own)} if work.rulings else {}))
+
+
+def prepare(
+    reading: Reading, current: Callable[[], State], command: c.Correction, progress: Progress | None
+) -> Prepared:
+    """Start again if another screen changes the past meanwhile, but not for ever."""
+    for _ in range(_ATTEMPTS):
+        prepared = Prepared(reading, current(), command, progress)
+        if prepared.catch_up(reading, current()):
+            break
+    return prepared
+
 
 def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> Entry:
-    old = store.entry(command.entry)
+    """All in one transaction."""
+    return Prepared(lambda: nullcontext(store), state, command, None).finish(store, state, blank)
+
+
+def root_of(store: Store, number: int) -> int:
+    """The entry that a correction bears on in the end, since it may void another."""
+    query = "SELECT target FROM entries WHERE id = ?"
+    while target := store.connection.execute(query, (number,)).fetchone()[0]:
+        number = target
+    return number
+
+
+def _rework(reading: Reading, state: State, command: c.Correction, progress: Progress | None) -> Reworking:
+    with reading() as store:
+        _must_be_correctable(store, command)
+        root = root_of(store, command.entry)
+    past = Rewound(reading, state, root, trace_checks=True)
+    correction = Entry(id=state.head + 1, command=command, target=command.entry)
+    work = Reworking(past, _with_targets(correction, past), root)
+    for done, (played, told) in enumerate(past.forward(), 1):
+        work.take(played, told)
+        if work.joined:
+            break
+        if progress:
+            progress(done, len(past.numbers))
+    return work
+
+
+def _must_be_correctable(store: Store, command: c.Correction) -> None:
+    old, marks = store.entry(command.entry), store.marks(command.entry)
     if isinstance(old.command, c.Undo | c.Redo):
         raise Refusal("correct-undo", entry=old.id)
-    past = rewind(store, state, old.id)
-    if old.id not in past.numbers:
+    if marks.undone:
         raise Refusal("correct-undone", entry=old.id)
-    if store.marks(old.id).voided_by:
+    if marks.voided_by:
         raise Refusal("correct-voided", entry=old.id)
     if isinstance(command, c.Amend) and old.target:
         raise Refusal("amend-correction", entry=old.id, original=old.target)
-    entry = replace(_with_targets(blank, command, past.entries(store), state), target=old.id)
-
-    already = _already_lost(past.corrections)
-    ended, losses, regained = past.start, list[Lost](), list[int]()
-    for replayed in replay(past.start, past.entries(store), [*past.corrections, entry]):
-        if replayed.entry.id == old.id:
-            if replayed.refusal:
-                raise replayed.refusal
-            entry = _spelt_out(entry, replayed)
-        loss = loss_of(replayed)
-        if loss and loss.entry not in already:
-            losses.append(loss)
-        elif not loss and replayed.entry.id in already:
-            regained.append(replayed.entry.id)
-        ended = replayed.state
-
-    after = state.change_to(ended)
-    names = {key: (ended.cast.get(key) or state.cast[key]).name for key in after.cast}
-    return replace(
-        entry,
-        names=names | entry.names,
-        steps=tuple(_told(state, ended, key) for key in after.cast),
-        before=ended.change_to(state),
-        after=after,
-        lost=tuple(losses),
-        regained=tuple(regained),
-    )
 
 
-def _with_targets(blank: Entry, command: c.Correction, later: Iterable[Entry], state: State) -> Entry:
+def _with_targets(correction: Entry, past: Rewound) -> Entry:
     """A new target goes by today's name, or by their last one if they have left."""
-    if isinstance(command, c.Void) or not command.targets:
-        return blank
-    gone = {key: was for entry in later for key, was in entry.before.cast.items() if was}
-    known = state.cast | {key: was for key, was in gone.items() if key not in state.cast}
-    keys = [find(known, name) for name in command.targets]
-    spelt_out = replace(command, targets=tuple(known[key].name for key in keys))
-    return replace(blank, command=spelt_out, names={key: known[key].name for key in keys})
-
-
-def _spelt_out(amendment: Entry, replayed: Replayed) -> Entry:
-    """With ids in place of the words that were typed."""
-    ids = {
-        field: getattr(replayed.spelt_out, replaced)
-        for field, replaced in AMENDABLE[replayed.entry.kind].items()
-        if field != "targets" and getattr(amendment.command, field) is not None
-    }
-    return replace(amendment, command=replace(amendment.command, **ids))
-
-
-def _already_lost(corrections: list[Entry]) -> set[int]:
-    lost: set[int] = set()
-    for entry in corrections:
-        lost = (lost | {loss.entry for loss in entry.lost}) - set(entry.regained)
-    return lost
+    command = correction.command
+    if not isinstance(command, c.Amend) or not command.targets:
+        return correction
+    keys = [find(past.seen, name) for name in command.targets]
+    spelt_out = replace(command, targets=tuple(past.seen[key].name for key in keys))
+    return replace(correction, command=spelt_out, names={key: past.seen[key].name for key in keys})
 
 
 def _told(before: State, after: State, key: int) -> Step:

@@ -1,22 +1,19 @@
-"""Looking back on the current fight: how it went once corrected, and how it would have gone."""
+"""Looking back on the corrected past: how a fight went, and how it would have gone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from balafre.campaign.handlers.rules_change import must_suit
-from balafre.campaign.history.replay import Replayed, again, loss_of, replay, rewind
-from balafre.campaign.journal import Journal
-from balafre.campaign.state import Lost, State
+from balafre.campaign.history.amendments import InForce
+from balafre.campaign.history.replay import Course
+from balafre.campaign.history.retelling import is_correction
+from balafre.campaign.history.rewind import Reading, Rewound
+from balafre.campaign.state import Entry, Lost, State
 from balafre.rules.aftermath import settle
 from balafre.rules.ruleset.loading import with_settings
 from balafre.rules.ruleset.model import Rules
-
-
-class Timeline(NamedTuple):
-    start: State
-    moments: list[Replayed]
 
 
 class WhatIf(NamedTuple):
@@ -25,27 +22,41 @@ class WhatIf(NamedTuple):
     lost: list[Lost]
 
 
-def timeline(journal: Journal, whole: bool = False) -> Timeline:
-    """Entry by entry, without what was undone."""
-    return _fight(journal, whole)[1]
+def _since(state: State, whole: bool) -> int:
+    return 1 if whole else state.clock.since + 1
 
 
-def _fight(journal: Journal, whole: bool) -> tuple[State, Timeline]:
-    with journal.reading() as store:
-        state = journal.state
-        since = 1 if whole else state.clock.since + 1
-        past = rewind(store, state, since)
-        entries = list(past.entries(store))
-    # Out of the transaction, which would keep writers waiting.
-    moments = list(replay(past.start, entries, past.corrections))
-    earlier = [moment.state for moment in moments if moment.entry.id < since]
-    return state, Timeline(earlier[-1] if earlier else past.start, moments[len(earlier) :])
+class Timeline:
+    """The current fight, or the `whole` campaign. `seen` is everyone who was there, as they last were."""
+
+    def __init__(self, reading: Reading, state: State, whole: bool = False) -> None:
+        self._past = Rewound(reading, state, _since(state, whole))
+        self.start = self._past.start
+        self.seen = self._past.seen
+        self.active = self._past.active
+
+    def __iter__(self) -> Iterator[tuple[Entry, State]]:
+        """Each entry that counts, and the table just after it."""
+        state = self.start
+        for played, told in self._past.forward():
+            if not told.voided and (told.entry.after.cast or not is_correction(played)):
+                state = state.changed(told.entry.after)
+                yield told.entry, state
+
+
+def table_after(reading: Reading, state: State, number: int) -> State:
+    """As the corrected past has it."""
+    return Rewound(reading, state, number + 1).start
 
 
 def what_if(
-    journal: Journal, settings: Mapping[str, object], rules: Rules | None = None, whole: bool = False
+    reading: Reading,
+    actual: State,
+    settings: Mapping[str, object],
+    rules: Rules | None = None,
+    whole: bool = False,
 ) -> WhatIf:
-    """The same commands and dice under other settings, or other rules. Nothing is written."""
+    """The same commands and dice under other settings, or other rules, from the start. Nothing is written."""
 
     def supposing(state: State) -> State:
         other = with_settings(rules or state.rules, settings)
@@ -54,12 +65,24 @@ def what_if(
             state, rules=other, cast={key: settle(other, each) for key, each in state.cast.items()}
         )
 
-    actual, fight = _fight(journal, whole)
+    def suppose(course: Course) -> None:
+        course.state = supposing(course.state)
+        course.waiting = {key: ids for key, ids in course.waiting.items() if course.state.cast[key].checks}
+
     supposing(actual)
-    supposed, lost = supposing(fight.start), []
-    for really in fight.moments:
-        replayed = again(supposed, really.entry)
-        supposed = supposing(replayed.state) if really.entry.kind == "rules" else replayed.state
-        if (loss := loss_of(replayed)) and not loss_of(really):
-            lost.append(loss)
-    return WhatIf(actual, supposed, lost)
+    since = _since(actual, whole)
+    past = Rewound(reading, actual, since, trace_checks=True)
+    really, in_force, lost = Course(past.start), InForce(past.corrections), []
+    supposed: Course | None = None
+    for played, told in past.forward():
+        if played.id >= since and not told.voided and not is_correction(played):
+            if supposed is None:
+                suppose(supposed := really.fork())
+            retold = supposed.again(in_force.meant(played), really.answers(told)).retelling
+            supposed.follow(retold)
+            if played.kind == "rules":
+                suppose(supposed)
+            if retold.lost and not told.lost:
+                lost.append(retold.lost)
+        really.follow(told)
+    return WhatIf(actual, supposed.state if supposed else supposing(actual), lost)

@@ -1,0 +1,106 @@
+"""What an entry should have been, given the corrections in force."""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from balafre.base.refusal import Refusal
+from balafre.campaign import commands as c
+from balafre.campaign.command_table import AMENDABLE, with_changes
+from balafre.campaign.history.retelling import decode
+from balafre.campaign.state import Entry
+from balafre.rules.terms import FIELDS
+
+_LABELS = {"at": "location", "roll": "die", "targets": "character", "ignore_armour": "armour"}
+_SEVERAL = ("targets", "names")
+
+
+class Meant(NamedTuple):
+    """`ranks` says which location roll belongs to each target of a shared blow."""
+
+    entry: Entry
+    ranks: dict[int, int]
+
+
+class InForce:
+    """Corrections, oldest first. One can be voided too."""
+
+    def __init__(self, corrections: Iterable[Entry]) -> None:
+        self.voided: set[int] = set()
+        self._amendments: dict[int, list[Entry]] = {}
+        for entry in reversed(list(corrections)):
+            if entry.id in self.voided:
+                continue
+            if isinstance(entry.command, c.Void):
+                self.voided.add(entry.target)
+            else:
+                self._amendments.setdefault(entry.target, []).insert(0, entry)
+
+    def meant(self, entry: Entry) -> Meant:
+        if entry.id not in self._amendments:
+            return Meant(entry, {})
+        ranks = _by_position(entry)
+        held = dict(ranks)
+        for amendment in self._amendments[entry.id]:
+            entry = amended(entry, amendment)
+            own = amendment.retold.get(entry.id)
+            by_position = own is not None and decode(own).by_position
+            ranks = _by_position(entry) if by_position else _by_target(ranks, held, list(_by_position(entry)))
+            held |= ranks
+        return Meant(entry, ranks)
+
+
+def _by_position(entry: Entry) -> dict[int, int]:
+    keys = {name: key for key, name in entry.names.items()}
+    targets = entry.command.targets if isinstance(entry.command, c.Hit) else ()
+    return {keys[name]: rank for rank, name in enumerate(targets, 1) if name in keys}
+
+
+def _by_target(ranks: dict[int, int], held: dict[int, int], targets: list[int]) -> dict[int, int]:
+    """Who stays or returns keeps their roll; a newcomer takes that of one who leaves, or else a fresh one."""
+    kept = {key: ranks[key] for key in targets if key in ranks}
+    for key in targets:
+        if key not in kept and key in held and held[key] not in kept.values():
+            kept[key] = held[key]
+    freed = [rank for rank in ranks.values() if rank not in kept.values()]
+    fresh = count(max(held.values(), default=0) + 1)
+    return {key: kept.get(key) or (freed.pop(0) if freed else next(fresh)) for key in targets}
+
+
+def amended(entry: Entry, amendment: Entry) -> Entry:
+    assert isinstance(amendment.command, c.Amend)
+    fields, changes = AMENDABLE.get(entry.kind, {}), dict[str, Any]()
+    labels = _labels(entry, amendment)
+    for name, value in given(amendment.command).items():
+        if name not in fields:
+            raise Refusal(
+                "amend-field", entry=entry.id, kind=entry.kind, what=FIELDS[_LABELS.get(name, name)]
+            )
+        if name == "targets":
+            if fields[name] not in _SEVERAL and len(value) > 1:
+                raise Refusal("amend-one-target", entry=entry.id)
+            called = {amendment.names[key]: label for key, label in labels.items()}
+            value = tuple(map(called.get, value)) if fields[name] in _SEVERAL else called[value[0]]
+        changes[fields[name]] = str(value) if name == "at" and entry.kind in ("heal", "staunch") else value
+    if not changes:
+        raise Refusal("amend-nothing")
+    command = with_changes(entry.command, changes, amendment.command.part)
+    return replace(entry, command=command, names=entry.names | labels)
+
+
+def given(amendment: c.Amend) -> dict[str, Any]:
+    """The values that it changes."""
+    fields = asdict(amendment).items()
+    return {name: value for name, value in fields if name not in ("entry", "part") and value not in (None, ())}
+
+
+def _labels(entry: Entry, amendment: Entry) -> dict[int, str]:
+    """What the old entry calls each new target, whose name of today may have been another's then."""
+    chosen, taken = getattr(amendment.command, "targets", ()), set(entry.names.values())
+    return {
+        key: entry.names.get(key) or (f"{name} ({amendment.id})" if name in taken else name)
+        for key, name in amendment.names.items()
+        if name in chosen
+    }

@@ -1,0 +1,63 @@
+"""Format 1 kept a correction's outcome but not the entries that it changed. An upgrade works them out.
+
+They are resolved as that format did: an answer goes to the oldest check, and a location roll by place.
+"""
+
+from contextlib import nullcontext
+
+from msgspec.structs import replace
+
+from balafre.campaign.history.amendments import Meant
+from balafre.campaign.history.corrections import root_of
+from balafre.campaign.history.replay import Replayed
+from balafre.campaign.history.retelling import Answers, Retelling, decode, encode, without_effect
+from balafre.campaign.history.reworking import Reworking
+from balafre.campaign.history.rewind import Rewound
+from balafre.campaign.state import Change, Entry, State
+from balafre.campaign.storage.store import Store
+
+
+class _AsInFormat1(Reworking):
+    def again(self, meant: Meant, told: Retelling, answers: Answers) -> Replayed:
+        revised, _ = self.revised.again(Meant(meant.entry, {}), {})
+        if meant.entry.id != self.root and self._changed_by_rulings_alone(meant.entry, told, revised):
+            revised = told
+        return Replayed(replace(revised, answers=answers | revised.answers))
+
+    def _changed_by_rulings_alone(self, entry: Entry, told: Retelling, revised: Retelling) -> bool:
+        was, now = self.told.state, self.revised.state
+        concerned = {*entry.names, *told.entry.after.cast, *revised.entry.after.cast}
+        as_found = all(was.cast.get(key) == now.cast.get(key) for key in concerned)
+        others = replace(told.entry.after, cast={}), replace(revised.entry.after, cast={})
+        same_clock = (was.rules, was.clock) == (now.rules, now.clock)
+        return as_found and same_clock and others == (Change(), Change()) and not told.lost
+
+    def ruled_otherwise(self, played: Entry, told: Retelling, answers: Answers) -> bool:
+        return False
+
+
+def retell(store: Store) -> None:
+    """Give each correction its retellings. No entry's outcome changes."""
+    query = "SELECT id FROM entries WHERE kind IN ('amend', 'void') ORDER BY id"
+    state = store.snapshot("origin")
+    for (number,) in store.connection.execute(query).fetchall():
+        state = store.advance(state, number - 1)
+        store.rewrite(_retold(store, state, store.entry(number)))
+
+
+def _retold(store: Store, state: State, correction: Entry) -> Entry:
+    root = root_of(store, correction.target)
+    past = Rewound(lambda: nullcontext(store), state, root, trace_checks=True)
+    work = _AsInFormat1(past, correction, root)
+    for played, told in past.forward():
+        work.take(played, told)
+        if work.joined:
+            break
+    retold = work.retold | {root: encode(replace(decode(work.retold[root]), by_position=True))}
+    # Where a ruling has been mended since, what is left over is told as the correction's own effect.
+    ended, saved = state if work.joined else work.revised.state, state.changed(correction.after)
+    if (rest := ended.change_to(saved)) != Change():
+        own = replace(without_effect(correction), before=saved.change_to(ended), after=rest)
+        steps = tuple(step for step in correction.steps if step.who in rest.cast)
+        retold[correction.id] = encode(Retelling(replace(own, steps=steps)))
+    return replace(correction, retold=retold)

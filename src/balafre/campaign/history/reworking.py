@@ -1,0 +1,82 @@
+"""The past from a corrected entry on, as it was told and as it is to be, side by side until the two join."""
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from balafre.campaign import commands as c
+from balafre.campaign.command_table import AMENDABLE, part_of
+from balafre.campaign.history.amendments import InForce, Meant, given
+from balafre.campaign.history.replay import Course, Replayed
+from balafre.campaign.history.retelling import Answers, Retelling, encode, is_correction, without_effect
+from balafre.campaign.history.rewind import Rewound
+from balafre.campaign.state import Entry, Lost
+
+
+class Reworking:
+    """`root` is the one entry whose meaning the correction changes. `take` each entry of the past in turn."""
+
+    def __init__(self, past: Rewound, correction: Entry, root: int) -> None:
+        self.correction = correction
+        self.root = root
+        self.retold: dict[int, Raw] = {}
+        self.lost: list[Lost] = []
+        self.regained: list[int] = []
+        self.rulings: list[int] = []
+        self.joined = False
+        self.told = self.revised = Course(past.start)
+        self._until_now = InForce(past.corrections)
+        self._in_force = InForce([*past.corrections, correction])
+
+    def take(self, played: Entry, told: Retelling) -> None:
+        if played.id == self.root:
+            self.revised = self.told.fork()
+        if played.id >= self.root:
+            answers = self.told.answers(told)
+            revised = self._revise(played, told, answers)
+            self._record(played, told, revised, answers)
+            self.revised.follow(revised)
+        self.told.follow(told)
+        self.joined = played.id >= self.root and self.revised.joins(self.told)
+
+    def _revise(self, played: Entry, told: Retelling, answers: Answers) -> Retelling:
+        if is_correction(played):
+            return Retelling(without_effect(played))
+        meant = self._in_force.meant(played)
+        if played.id in self._in_force.voided:
+            nothing = replace(without_effect(meant.entry), turn=self.revised.state.clock.turn)
+            return Retelling(nothing, voided=True, answers=answers)
+        revised, refusal = self.again(meant, told, answers)
+        if played.id == self.correction.target:
+            if refusal:
+                raise refusal
+            self.correction = _spelt_out(self.correction, revised.entry)
+        if revised.entry.after.cast != told.entry.after.cast and self.ruled_otherwise(played, told, answers):
+            self.rulings.append(played.id)
+        return revised
+
+    def again(self, meant: Meant, told: Retelling, answers: Answers) -> Replayed:
+        return self.revised.again(meant, answers)
+
+    def ruled_otherwise(self, played: Entry, told: Retelling, answers: Answers) -> bool:
+        """Whether today's rulings give the entry another outcome even on the table as it found it."""
+        if told.voided:
+            return False
+        today = self.told.again(self._until_now.meant(played), answers).retelling
+        return today.entry.after.cast != told.entry.after.cast
+
+    def _record(self, played: Entry, told: Retelling, revised: Retelling, answers: Answers) -> None:
+        if revised.lost and not told.lost:
+            self.lost.append(revised.lost)
+        elif told.lost and not revised.lost and not revised.voided:
+            self.regained.append(played.id)
+        same = (revised.entry, revised.lost, revised.voided) == (told.entry, told.lost, told.voided)
+        if played.id == self.root or not same or (answers and self.revised.answers(told) != revised.answers):
+            self.retold[played.id] = encode(revised)
+
+
+def _spelt_out(amendment: Entry, retold: Entry) -> Entry:
+    """With ids in place of the words that were typed."""
+    assert isinstance(amendment.command, c.Amend)
+    holder, fields = part_of(retold.command, amendment.command.part), AMENDABLE[retold.kind]
+    ids = {field: getattr(holder, fields[field]) for field in given(amendment.command) if field != "targets"}
+    return replace(amendment, command=replace(amendment.command, **ids))
