@@ -1,13 +1,15 @@
 """Playing a command, and printing an entry as a GM would say it."""
 
-from collections.abc import Container
+import sys
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from time import monotonic
 
 from balafre.campaign.commands import Command
-from balafre.campaign.journal import Expect, Played
-from balafre.campaign.state import Entry
+from balafre.campaign.journal import Expect, Played, Progress
+from balafre.campaign.state import Entry, State
 from balafre.cli.session import Session
 from balafre.text.narration import MARKS, Narrator
-from balafre.views.difference import Difference, compare
 from balafre.views.log import Line, play_and_read, played_json
 
 _COLOURS = {
@@ -15,16 +17,37 @@ _COLOURS = {
     "suffocating": "red", "coma": "red", "due": "yellow", "outside": "yellow", "breaks": "yellow",
 }  # fmt: skip
 _MOST_DETAILED = 40
+_SECONDS_BETWEEN_NEWS = 0.4
 
 
 def play(session: Session, command: Command, dry_run: bool = False, expect: Expect | None = None) -> Played:
-    played, line = play_and_read(session.journal, command, session.seed, dry_run, expect)
+    with _progress(session) as progress:
+        played, line = play_and_read(session.journal, command, session.seed, dry_run, expect, None, progress)
     if not session.json:
         _print(session, played, line, dry_run)
     elif session.held is None:
         replayable = {"dry_run": True, "seed": played.entry.seed, "last_entry": played.before.head}
         session.print_json(played_json(played) | (replayable if dry_run else {}))
     return played
+
+
+@contextmanager
+def _progress(session: Session) -> Iterator[Progress]:
+    """In a terminal, a long correction counts its entries on a line that is then wiped."""
+    shown, due = "", monotonic() + _SECONDS_BETWEEN_NEWS
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown, due
+        if monotonic() >= due and sys.stderr.isatty():
+            shown = session.say("brief.past.progress", done=done, total=total)
+            due = monotonic() + _SECONDS_BETWEEN_NEWS
+            print(shown, end="\r", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)
 
 
 def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
@@ -34,9 +57,8 @@ def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
     headline = narrator.opening(line) if entry.kind in ("amend", "void") else narrator.summary(line)
     lines = [f"{session.style(number, dim=True)}  {session.style(headline, bold=True)}"]
     if entry.kind in ("amend", "void"):
-        lines += difference_lines(session, compare(played.before, played.after))
-        lines += [session.style(f"  {narrator.loss(lost)}", "yellow") for lost in entry.lost]
-        lines += [f"  {say('brief.entry.regained', entry=number)}" for number in entry.regained]
+        lines += difference_lines(session, played.before, played.after)
+        lines += [session.style(f"  {text}", "yellow") for text in narrator.consequences(entry)]
     else:
         lines += step_lines(session, narrator, entry)
         if session.held is None:
@@ -61,7 +83,7 @@ def step_lines(session: Session, narrator: Narrator, entry: Entry) -> list[str]:
     for told in details:
         if entry.kind == "rest" and len(details) > 1 and told.steps[0][0].form == "idle":
             continue
-        headed = bool(told.name) and (len(details) > 1 or entry.kind in ("turn", "rest"))
+        headed = bool(told.name) and (len(details) > 1 or entry.kind in ("turn", "next", "rest"))
         if headed:
             lines.append(f"  {session.style(told.name, bold=True)}")
         for step, text in told.steps:
@@ -80,19 +102,18 @@ def legend(session: Session, used: Container[str]) -> list[str]:
     return [session.style("  " + "  ".join(notes), dim=True)] if notes else []
 
 
-def difference_lines(session: Session, differences: list[Difference]) -> list[str]:
-    from balafre.text.phrases import changes
+def difference_lines(session: Session, before: State, after: State) -> list[str]:
+    from balafre.text.changes import changes
 
     lines = []
-    for difference in differences:
-        lines.append(f"  {session.style(difference.name, bold=True)}")
-        for what, before, after in changes(session.say, difference):
-            lines.append(f"    {session.say('cli.change', what=what, before=before, after=after)}")
+    for name, rows in changes(session.say, before, after):
+        lines.append(f"  {session.style(name, bold=True)}")
+        lines += [f"    {session.say('cli.change', what=what, before=was, after=now)}" for what, was, now in rows]
     return lines or [f"  {session.say('brief.entry.same')}"]
 
 
 def log_line(session: Session, narrator: Narrator, line: Line, width: int) -> str:
     notes, summary = narrator.marks(line), narrator.summary(line)
-    struck = line.marks.undone or bool(line.marks.voided_by)
+    struck = line.struck or bool(line.lost)
     number = session.style(str(line.entry.id).rjust(width), dim=True)
     return f"{number}  {session.style(summary, dim=struck)}" + "".join(f" [{note}]" for note in notes)

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from balafre.base.refusal import Refusal
+from balafre.campaign.history.timeline import corrected_table
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.text import phrases
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
+from balafre.views.fights import Fight, fights
 from balafre.views.log import Line, read_lines
 from balafre.views.status import status_of
 
@@ -15,27 +18,40 @@ from balafre.views.status import status_of
 _ACTIVE = re.compile(r"[\\`*_\[\]<>|~&#$@{}]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 
-def fight_markdown(journal: Journal, say: Language, whole: bool = False) -> str:
-    """The current fight, or the `whole` campaign, as the GM's log tells it: hidden characters too."""
+def fight_markdown(journal: Journal, say: Language, whole: bool = False, fight: int | None = None) -> str:
+    """As the GM's log tells it, hidden characters too: the `whole` campaign, or one of `fights`, from 1.
+
+    By default, the last fight in which something happened.
+    """
     state = journal.state
-    lines = read_lines(journal, 1 if whole else state.clock.since + 1, state.head)
-    title = (
-        say("exchange.markdown.campaign") if whole else state.clock.title or say("exchange.markdown.fight")
-    )
-    story = list(_story(Narrator(say, state.rules), lines)) or ["", say("exchange.markdown.empty")]
-    return "\n".join([f"# {_escaped(title)}", *story, *_outcome(say, state)]) + "\n"
+    title, first, last = say("exchange.markdown.campaign"), 1, state.head
+    if not whole:
+        title, first, last = _chosen(fights(journal), fight) or Fight(state.clock.title, state.clock.since + 1, last)
+    ended = state if last == state.head else corrected_table(journal.reading, state, last) or journal.state_at(last)
+    involved = set[int]()
+    story = list(_story(Narrator(say, state.rules), read_lines(journal, first, last), involved))
+    heading = f"# {_escaped(title or say('exchange.markdown.fight'))}"
+    return "\n".join([heading, *(story or ["", say("exchange.markdown.empty")]), *_outcome(say, ended, involved)]) + "\n"
+
+
+def _chosen(known: list[Fight], number: int | None) -> Fight | None:
+    if number is not None and not 1 <= number <= len(known):
+        raise Refusal("no-such-fight", fight=number, count=len(known))
+    return known[(number or 0) - 1] if known else None
 
 
 def _escaped(text: str) -> str:
     return _ACTIVE.sub(lambda found: f"\\{found[0]}", text)
 
 
-def _story(narrator: Narrator, lines: Iterable[Line]) -> Iterator[str]:
+def _story(narrator: Narrator, lines: Iterable[Line], involved: set[int]) -> Iterator[str]:
+    """It notes who is `involved`."""
     say, turn, level = narrator.say, 0, "##"
     for line in lines:
-        entry, summary = line.entry, _escaped(narrator.summary(line))
-        struck = line.marks.undone or line.marks.voided_by
-        if entry.kind == "fight" and not struck:
+        entry, summary = line.told, _escaped(narrator.summary(line))
+        struck, clock = line.struck or line.lost, entry.after.clock
+        involved.update(() if struck or entry.kind in ("add", "import") else entry.names)
+        if clock and clock.since == entry.id and not struck:
             yield from ("", f"## {summary}")
             turn, level = 0, "###"
             continue
@@ -43,17 +59,18 @@ def _story(narrator: Narrator, lines: Iterable[Line]) -> Iterator[str]:
         if entry.turn != turn and not (turn and entry.kind in ("undo", "redo")):
             turn = entry.turn
             yield from ("", f"{level} {say('status.turn', turn=turn)}", "")
-        notes = "".join(f" *({note})*" for note in narrator.marks(line))
+        notes = "".join(f" *({_escaped(note)})*" for note in narrator.marks(line))
         yield f"- **{entry.id}.** {f'~~{summary}~~' if struck else summary}{notes}"
-        yield from (f"  - {_escaped(narrator.loss(lost))}" for lost in entry.lost)
+        yield from (f"  - {_escaped(told)}" for told in narrator.consequences(entry))
 
 
-def _outcome(say: Language, state: State) -> Iterator[str]:
-    if not state.cast:
+def _outcome(say: Language, state: State, involved: set[int]) -> Iterator[str]:
+    cast = [each for key, each in state.cast.items() if key in involved or not each.off_stage]
+    if not cast:
         return
     labels = [say(f"status.label.{key}") for key in ("name", "hp", "state", "penalties", "outlook")]
     yield from ("", f"## {say('exchange.markdown.outcome')}", "", _row(labels), _row(["---"] * len(labels)))
-    for character in state.cast.values():
+    for character in cast:
         status = status_of(state.rules, character)
         penalties = "" if character.dead else ", ".join(phrases.penalties(say, status, short=True))
         condition = [phrases.hp(say, status), phrases.state(say, status)]

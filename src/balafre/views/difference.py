@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from balafre.campaign import stage
 from balafre.campaign.state import State
 from balafre.views.status import Status, status_json, status_of
 
@@ -37,3 +38,19 @@ def compare(before: State, after: State) -> list[Difference]:
 
 def differences_json(differences: list[Difference]) -> list[dict[str, Any]]:
     return [{"name": each.name, "changes": each.fields} for each in differences]
+
+
+def compare_fights(before: State, after: State) -> dict[str, tuple[Any, Any]]:
+    """What differs of the turn, whose go it is, and the order of those who are on stage in both."""
+    both = set(stage.order(before)) & set(stage.order(after))
+
+    def fight(state: State) -> dict[str, Any]:
+        acting = stage.acting(state)
+        return {
+            "turn": state.clock.turn,
+            "acting": None if acting is None else state.cast[acting].name,
+            "order": [after.cast[key].name for key in stage.order(state) if key in both],
+        }
+
+    was, now = fight(before), fight(after)
+    return {key: (was[key], now[key]) for key in was if was[key] != now[key]}

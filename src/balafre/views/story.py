@@ -1,51 +1,73 @@
 """Each character's PV over the fight, with what changed them."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from typing import NamedTuple
 
 from balafre.campaign.history.timeline import Timeline
+from balafre.campaign.state import State
 from balafre.rules import health
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Step
 
 
 class Point(NamedTuple):
-    """`moment` counts the entries since the fight began; the first point of a story may be at 0."""
+    """`moment` counts the entries since the fight began; the first point of a story may be at 0.
+
+    `rules` were in force then.
+    """
 
     moment: int
     entry: int
     turn: int
     hp: Fraction
-    steps: list[Step]
+    rules: Rules
+    steps: tuple[Step, ...] = ()
 
 
 class Story(NamedTuple):
+    """One who has `left` the campaign is as they last were."""
+
     name: str
     max_hp: Fraction
     death_limit: Fraction
+    left: bool
     points: list[Point]
 
 
-def stories(timeline: Timeline) -> dict[int, Story]:
-    """For those still in the cast, by id."""
-    state = timeline.start
-    points = {
-        key: [Point(0, state.clock.since, state.clock.turn, health.hp(state.rules, character), [])]
-        for key, character in state.cast.items()
-    }
-    for moment, replayed in enumerate(timeline.moments, 1):
-        turn, now = state.clock.turn, replayed.state
-        change = state.change_to(now)
+class Chronicle(NamedTuple):
+    """`turns` holds the turn in progress at each moment."""
+
+    turns: list[int]
+    stories: dict[int, Story]
+
+
+def chronicle(timeline: Timeline, keys: Collection[int], most_told: int | None = None) -> Chronicle:
+    """The stories of these characters, in one pass. Only the last `most_told` points of each keep their steps."""
+    state, wanted, turns = timeline.start, set(keys), list[int]()
+    stories: dict[int, Story] = {}
+
+    def add(key: int, now: State, point: Point) -> None:
+        rules, character = now.rules, now.cast[key]
+        points = stories[key].points if key in stories else []
+        points.append(point)
+        if most_told and len(points) > most_told:
+            points[-most_told - 1] = points[-most_told - 1]._replace(steps=())
+        limits = health.max_hp(rules, character), health.death_limit(rules, character)
+        stories[key] = Story(character.name, *limits, False, points)
+
+    for key in wanted & state.cast.keys():
+        hp = health.hp(state.rules, state.cast[key])
+        add(key, state, Point(0, state.clock.since, state.clock.turn, hp, state.rules))
+    for moment, (entry, now) in enumerate(timeline, 1):
+        turns.append(state.clock.turn)
         # New rules can move the PV of someone to whom nothing happened.
-        for key, character in (now.cast if change.rules else change.cast).items():
-            if character is None:
+        for key in wanted.intersection(now.cast if entry.after.rules else entry.after.cast):
+            if key not in now.cast:
                 continue
-            hp, steps = health.hp(now.rules, character), [step for step in replayed.steps if step.who == key]
-            if key in change.cast or hp != points[key][-1].hp:
-                points.setdefault(key, []).append(Point(moment, replayed.entry.id, turn, hp, steps))
+            hp = health.hp(now.rules, now.cast[key])
+            if key in entry.after.cast or hp != stories[key].points[-1].hp:
+                steps = tuple(step for step in entry.steps if step.who == key)
+                add(key, now, Point(moment, entry.id, turns[-1], hp, now.rules, steps))
         state = now
-    return {
-        key: Story(
-            each.name, health.max_hp(state.rules, each), health.death_limit(state.rules, each), points[key]
-        )
-        for key, each in state.cast.items()
-    }
+    return Chronicle(turns, {key: stories[key]._replace(left=key not in state.cast) for key in sorted(stories)})

@@ -13,10 +13,11 @@ from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Rules
 
 _MOST_DECODED = 500
-_LATER = (
-    "SELECT id, kind FROM entries WHERE id > ? AND id <= ? AND (target IS NOT NULL OR kind = 'rules') "
-    "ORDER BY id DESC"
-)
+_LATER = """
+    SELECT later.id, later.kind FROM entries AS later LEFT JOIN entries AS aimed ON aimed.id = later.target
+    WHERE later.id > ? AND later.id <= ? AND (later.kind IN ('rules', 'amend', 'void')
+        OR aimed.kind IN ('rules', 'amend', 'void'))
+    ORDER BY later.id DESC"""
 
 
 class _Cast(Struct):
@@ -43,6 +44,7 @@ class Past:
         self._read_after = head
         self._retold: dict[int, Raw] = {}
         self._decoded: dict[int, Retelling] = {}
+        self._about: dict[int, list[int]] | None = None
         # Newest first: the rules that an entry replaced, as played and in the corrected past.
         self._replaced: list[tuple[int, Rules]] = []
         self._replaced_as_told: list[tuple[int, Rules]] = []
@@ -82,13 +84,16 @@ class Past:
         replaced = self._replaced_as_told if retold else self._replaced
         return next((rules for later, rules in reversed(replaced) if later > number), None)
 
-    def retold_about(self, store: Store, key: int) -> Iterator[int]:
+    def retold_about(self, store: Store, key: int) -> list[int]:
         """The retold entries that change this character, newest first."""
-        self._read_back_to(store, 1)
-        decoder = msgspec.json.Decoder(_Touched)
-        for number in sorted(self._retold, reverse=True):
-            if key in decoder.decode(self._retold[number]).entry.after.cast:
-                yield number
+        if self._about is None:
+            self._read_back_to(store, 1)
+            decoder, about = msgspec.json.Decoder(_Touched), dict[int, list[int]]()
+            for number in sorted(self._retold, reverse=True):
+                for touched in decoder.decode(self._retold[number]).entry.after.cast:
+                    about.setdefault(touched, []).append(number)
+            self._about = about
+        return self._about.get(key, [])
 
 
 def past_of(store: Store) -> Past:

@@ -58,6 +58,12 @@ def retellings(correction: Entry) -> Iterator[tuple[int, Retelling]]:
     return ((number, decode(raw)) for number, raw in correction.retold.items())
 
 
+def changed_by_rulings(correction: Entry) -> tuple[int, ...]:
+    """The entries that came out otherwise only because a ruling has been mended since they were played."""
+    own = correction.retold.get(correction.id)
+    return () if own is None else decode(own).rulings
+
+
 def is_correction(entry: Entry) -> bool:
     return isinstance(entry.command, c.Amend | c.Void)
 

@@ -32,7 +32,7 @@ class Timeline:
     def __init__(self, reading: Reading, state: State, whole: bool = False) -> None:
         self._past = Rewound(reading, state, _since(state, whole))
         self.start = self._past.start
-        self.seen = self._past.seen
+        self.seen = dict(sorted(self._past.seen.items()))
         self.active = self._past.active
 
     def __iter__(self) -> Iterator[tuple[Entry, State]]:
@@ -44,8 +44,11 @@ class Timeline:
                 yield told.entry, state
 
 
-def table_after(reading: Reading, state: State, number: int) -> State:
-    """As the corrected past has it."""
+def corrected_table(reading: Reading, state: State, number: int) -> State | None:
+    """Just after an entry, in the corrected past; `None` where that is the table as it stood."""
+    with reading() as store:
+        if store.marks(number).undone or not store.kinds(after=number) & {"amend", "void"}:
+            return None
     return Rewound(reading, state, number + 1).start
 
 

@@ -12,7 +12,7 @@ from balafre.cli.entries import legend, log_line, play, step_lines
 from balafre.cli.framework import WHOLE, command
 from balafre.cli.session import Session
 from balafre.text.narration import Narrator
-from balafre.views.log import entry_json, line_of, read_lines
+from balafre.views.log import line_json, line_of, read_lines
 
 
 @command("log")
@@ -29,15 +29,18 @@ def log(session: Session, entry: int | None, last: int | None, steps: bool) -> N
         with journal.reading() as store:
             lines = iter([line_of(journal, store.entry(entry))])
     if session.json:
-        session.print_json_list("entries", (entry_json(line.entry, line.marks) for line in lines))
+        session.print_json_list("entries", map(line_json, lines))
         return
     narrator, printed, origins = Narrator(session.say, state.rules), [], set[str]()
     for line in lines:
         printed.append(log_line(session, narrator, line, len(str(state.head))))
-        if steps or entry is not None:
-            printed += [f"  {text}" for text in step_lines(session, narrator, line.entry)]
-            origins |= {step.provenance for step in line.entry.steps}
-        printed += [f"    {narrator.loss(lost)}" for lost in line.entry.lost]
+        tellings = [line.told] if steps or entry is not None else []
+        for told in tellings + ([line.entry] if entry is not None and line.revised else []):
+            if told is not line.told:
+                printed.append(session.style(session.say("brief.past.original", told=narrator.original(line)), dim=True))
+            printed += [f"  {text}" for text in step_lines(session, narrator.of(line), told)]
+            origins |= {step.provenance for step in told.steps}
+        printed += [f"    {text}" for text in narrator.consequences(line.entry)]
     session.print("\n".join([*printed, *legend(session, origins)]) or session.say("cli.log-empty"))
 
 
@@ -59,6 +62,10 @@ def redo(session: Session) -> None:
 @click.option("--target", "--cible", "targets", multiple=True, shell_complete=options.NAMES)
 @click.option("--roll", "--jet", "roll", metavar="N")
 @options.switch("ignore-armour", "sans-armure")
+@click.option("--weapon", "--arme", "weapon", metavar="W")
+@options.whole("modifier", "modificateur")
+@options.whole("turns", "tours")
+@options.whole("part", "attaque")
 @options.dry_run()
 @options.whole("if-last", "si-dernier")
 def amend(session: Session, dry_run: bool, if_last: int | None, **fields: Any) -> None:

@@ -8,7 +8,7 @@ from rich.text import Text
 from balafre.base.numbers import plain
 from balafre.base.refusal import Refusal
 from balafre.campaign.draft import find
-from balafre.campaign.history.timeline import timeline, what_if
+from balafre.campaign.history.timeline import Timeline, what_if
 from balafre.cli import options, tables
 from balafre.cli.entries import difference_lines
 from balafre.cli.framework import Decorator, command
@@ -16,7 +16,8 @@ from balafre.cli.session import Session
 from balafre.rules.ruleset.loading import load_rules
 from balafre.text.narration import Narrator
 from balafre.views.difference import compare, differences_json
-from balafre.views.story import Story, stories
+from balafre.views.log import losses_json
+from balafre.views.story import Story, chronicle
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
 _WIDEST = 40
@@ -31,23 +32,26 @@ def _whole() -> Decorator:
 @_whole()
 def story(session: Session, name: str | None, whole: bool) -> None:
     state, say = session.journal.state, session.say
-    fight = timeline(session.journal, whole)
-    told = stories(fight)
-    chosen = list(told.values()) if name is None else [told[find(state.cast, name)]]
+    fight = Timeline(session.journal.reading, state, whole)
+    if name is None:
+        turns, stories = chronicle(fight, fight.seen, most_told=1)
+    else:
+        turns, stories = chronicle(fight, [find(fight.seen, name, state.departed)])
+    chosen = list(stories.values())
     if session.json:
         session.print_json({"characters": [_story_json(each) for each in chosen]})
         return
     rows: list[list[str | Text]] = [
         [
             each.name,
-            Text(_sparkline(each, len(fight.moments)), "red"),
+            Text(_sparkline(each, len(turns)), "red"),
             f"{say.number(each.points[0].hp)} → {say.number(each.points[-1].hp)}",
         ]
         for each in chosen
     ]
     tables.show(session, tables.table([say("status.label.name"), "", say("status.label.hp")], rows))
-    narrator = Narrator(say, state.rules)
     for point in chosen[0].points if name else ():
+        narrator = Narrator(say, point.rules)
         if sentences := narrator.brief(point.steps, {step.who: chosen[0].name for step in point.steps}):
             when = say("cli.story-line", entry=point.entry, turn=point.turn)
             session.print(f"{session.style(when, dim=True)}  {' '.join(sentences)}")
@@ -75,12 +79,11 @@ def _sparkline(told: Story, last: int) -> str:
 def suppose(session: Session, settings: tuple[tuple[str, str], ...], rules: str | None, whole: bool) -> None:
     if not settings and not rules:
         raise Refusal("cli.error.what-if")
-    outcome = what_if(session.journal, dict(settings), load_rules(rules) if rules else None, whole)
-    differences = compare(outcome.actual, outcome.supposed)
+    journal, other = session.journal, load_rules(rules) if rules else None
+    actual, supposed, lost = what_if(journal.reading, journal.state, dict(settings), other, whole)
     if session.json:
-        lost = [{"entry": loss.entry, "reason": loss.code} for loss in outcome.lost]
-        session.print_json({"differences": differences_json(differences), "lost": lost})
+        session.print_json({"differences": differences_json(compare(actual, supposed)), "lost": losses_json(lost)})
         return
-    narrator = Narrator(session.say, outcome.actual.rules)
-    lines = [session.style(session.say("cli.what-if"), bold=True), *difference_lines(session, differences)]
-    session.print("\n".join([*lines, *(f"  {narrator.loss(loss)}" for loss in outcome.lost)]))
+    lines = [session.style(session.say("cli.what-if"), bold=True), *difference_lines(session, actual, supposed)]
+    losses = Narrator(session.say, actual.rules).losses(lost)
+    session.print("\n".join([*lines, *(f"  {loss}" for loss in losses)]))

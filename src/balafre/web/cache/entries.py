@@ -1,5 +1,6 @@
 """Every screen tells the same recent entries again after each blow. They are read and decoded once."""
 
+from balafre.campaign.history.past import Past
 from balafre.campaign.state import Entry
 from balafre.campaign.storage.store import Marks, Store
 
@@ -14,6 +15,7 @@ class CachedStore(Store):
         self._entries: dict[int, Entry] = {}
         self._known_marks: dict[int, Marks] = {}
         self._head, self._fingerprint = 0, store.fingerprint(0)
+        self.past: Past | None = None
 
     def follow(self, head: int) -> None:
         if (
@@ -21,9 +23,12 @@ class CachedStore(Store):
             or self.fingerprint(self._head) != self._fingerprint
         ):
             self._entries.clear()
+            self.past = None
+        elif self.kinds(after=self._head) & {"undo", "redo", "amend", "void", "rules"}:
+            self.past = None
+        if self.past is None:
             self._known_marks.clear()
-        elif any(self.entry(number).target for number in range(self._head + 1, head + 1)):
-            self._known_marks.clear()
+            self.past = Past(head)
         self._head, self._fingerprint = head, self.fingerprint(head)
 
     def entry(self, number: int) -> Entry:

@@ -1,0 +1,23 @@
+"""How two versions of the table differ, in words."""
+
+from collections.abc import Sequence
+
+from balafre.campaign.state import State
+from balafre.text import phrases
+from balafre.text.language import Language
+from balafre.views.difference import compare, compare_fights
+
+# What changes, from what, to what.
+Row = Sequence[str]
+
+
+def changes(say: Language, before: State, after: State) -> list[tuple[str, Sequence[Row]]]:
+    """Each character who differs, by name, then the fight itself."""
+    told: list[tuple[str, Sequence[Row]]] = [
+        (each.name, list(phrases.changes(say, each))) for each in compare(before, after)
+    ]
+    fight = [
+        (say(f"brief.past.{key}"), *(say.value(side) if side else say("brief.past.nobody") for side in sides))
+        for key, sides in compare_fights(before, after).items()
+    ]
+    return [(name, rows) for name, rows in (*told, (say("brief.past.table"), fight)) if rows]
