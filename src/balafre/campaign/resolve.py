@@ -7,11 +7,10 @@ from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
-from balafre.campaign.draft import Draft
 from balafre.campaign.command_table import perform
+from balafre.campaign.draft import Draft
 from balafre.campaign.state import Cursor, Entry, State
 from balafre.campaign.storage.store import Store
-
 
 if TYPE_CHECKING:
     from balafre.campaign.history.corrections import Prepared, Progress

@@ -108,7 +108,9 @@ def difference_lines(session: Session, before: State, after: State) -> list[str]
     lines = []
     for name, rows in changes(session.say, before, after):
         lines.append(f"  {session.style(name, bold=True)}")
-        lines += [f"    {session.say('cli.change', what=what, before=was, after=now)}" for what, was, now in rows]
+        lines += [
+            f"    {session.say('cli.change', what=what, before=was, after=now)}" for what, was, now in rows
+        ]
     return lines or [f"  {session.say('brief.entry.same')}"]
 
 

@@ -26,12 +26,23 @@ def fight_markdown(journal: Journal, say: Language, whole: bool = False, fight: 
     state = journal.state
     title, first, last = say("exchange.markdown.campaign"), 1, state.head
     if not whole:
-        title, first, last = _chosen(fights(journal), fight) or Fight(state.clock.title, state.clock.since + 1, last)
-    ended = state if last == state.head else corrected_table(journal.reading, state, last) or journal.state_at(last)
+        title, first, last = _chosen(fights(journal), fight) or Fight(
+            state.clock.title, state.clock.since + 1, last
+        )
+    ended = (
+        state
+        if last == state.head
+        else corrected_table(journal.reading, state, last) or journal.state_at(last)
+    )
     involved = set[int]()
     story = list(_story(Narrator(say, state.rules), read_lines(journal, first, last), involved))
     heading = f"# {_escaped(title or say('exchange.markdown.fight'))}"
-    return "\n".join([heading, *(story or ["", say("exchange.markdown.empty")]), *_outcome(say, ended, involved)]) + "\n"
+    return (
+        "\n".join(
+            [heading, *(story or ["", say("exchange.markdown.empty")]), *_outcome(say, ended, involved)]
+        )
+        + "\n"
+    )
 
 
 def _chosen(known: list[Fight], number: int | None) -> Fight | None:

@@ -54,7 +54,11 @@ class Line(NamedTuple):
     def revised(self) -> bool:
         """Whether it reads otherwise than when it was played."""
         entry, told = self.entry, self.told
-        return bool(self.lost) or (told.command, told.steps, told.turn) != (entry.command, entry.steps, entry.turn)
+        return bool(self.lost) or (told.command, told.steps, told.turn) != (
+            entry.command,
+            entry.steps,
+            entry.turn,
+        )
 
 
 def lines_of(store: Store, entries: Iterable[Entry], past: Past | None = None) -> Iterator[Line]:
@@ -94,7 +98,7 @@ def play_and_read(
     request: str | None = None,
     progress: Progress | None = None,
 ) -> tuple[Played, Line]:
-    """Nothing can be refused once the entry is saved. Call it outside any transaction, or a correction holds it."""
+    """Nothing can be refused once the entry is saved. A correction's long part takes no lock."""
 
     def play() -> Played:
         if dry_run:
@@ -168,7 +172,12 @@ def _outcome_json(entry: Entry) -> OutcomeJSON:
         )
         for step in entry.steps
     ]
-    return {"turn": entry.turn, "command": _as_json(entry.command), "dice": _as_json(entry.dice), "steps": steps}
+    return {
+        "turn": entry.turn,
+        "command": _as_json(entry.command),
+        "dice": _as_json(entry.dice),
+        "steps": steps,
+    }
 
 
 def losses_json(lost: Iterable[Lost]) -> list[LossJSON]:
@@ -204,7 +213,10 @@ def entry_json(entry: Entry, marks: Marks | None = None) -> dict[str, Any]:
 def played_json(played: Played) -> dict[str, Any]:
     """A command's answer: its entry, and the characters concerned as they now are."""
     entry = played.entry
-    document = {"entry": line_json(Line(entry)), **table_json(played.after, [*entry.names, *entry.after.cast])}
+    document = {
+        "entry": line_json(Line(entry)),
+        **table_json(played.after, [*entry.names, *entry.after.cast]),
+    }
     if is_correction(entry):
         document["differences"] = differences_json(compare(played.before, played.after))
     return document

@@ -43,7 +43,7 @@ class Chronicle(NamedTuple):
 
 
 def chronicle(timeline: Timeline, keys: Collection[int], most_told: int | None = None) -> Chronicle:
-    """The stories of these characters, in one pass. Only the last `most_told` points of each keep their steps."""
+    """These characters' stories, in one pass. Only the last `most_told` points of each keep their steps."""
     state, wanted, turns = timeline.start, set(keys), list[int]()
     stories: dict[int, Story] = {}
 
@@ -70,4 +70,6 @@ def chronicle(timeline: Timeline, keys: Collection[int], most_told: int | None =
                 steps = tuple(step for step in entry.steps if step.who == key)
                 add(key, now, Point(moment, entry.id, turns[-1], hp, now.rules, steps))
         state = now
-    return Chronicle(turns, {key: stories[key]._replace(left=key not in state.cast) for key in sorted(stories)})
+    return Chronicle(
+        turns, {key: stories[key]._replace(left=key not in state.cast) for key in sorted(stories)}
+    )

@@ -93,7 +93,9 @@ def amended(entry: Entry, amendment: Entry) -> Entry:
 def given(amendment: c.Amend) -> dict[str, Any]:
     """The values that it changes."""
     fields = asdict(amendment).items()
-    return {name: value for name, value in fields if name not in ("entry", "part") and value not in (None, ())}
+    return {
+        name: value for name, value in fields if name not in ("entry", "part") and value not in (None, ())
+    }
 
 
 def _labels(entry: Entry, amendment: Entry) -> dict[int, str]:

@@ -68,7 +68,9 @@ def follow(waiting: Waiting, entry: Entry, answers: Answers) -> None:
         waiting[key] = _identified(left, now.checks, entry.id)
 
 
-def _identified(left: list[tuple[CheckId, Check]], queue: tuple[Check, ...], entry: int) -> tuple[CheckId, ...]:
+def _identified(
+    left: list[tuple[CheckId, Check]], queue: tuple[Check, ...], entry: int
+) -> tuple[CheckId, ...]:
     """Checks keep their order, and new ones go last."""
     earlier, raised, ids = iter(left), Counter[str](), []
     for check in queue:

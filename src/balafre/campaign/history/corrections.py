@@ -4,16 +4,15 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from itertools import takewhile
 
-from msgspec import Raw
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import find
-from balafre.campaign.history.reworking import Reworking
-from balafre.campaign.history.retelling import Answers, Retelling, encode, is_correction, without_effect
+from balafre.campaign.history.retelling import Retelling, encode, is_correction, without_effect
 from balafre.campaign.history.rewind import Reading, Rewound, standing
-from balafre.campaign.state import Entry, Lost, State
+from balafre.campaign.history.reworking import Reworking
+from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.rules import health
 from balafre.rules.steps import Step, step
@@ -27,7 +26,9 @@ _ATTEMPTS = 3
 class Prepared:
     """A correction worked out for the journal as it then was, or the refusal that it met."""
 
-    def __init__(self, reading: Reading, state: State, command: c.Correction, progress: Progress | None) -> None:
+    def __init__(
+        self, reading: Reading, state: State, command: c.Correction, progress: Progress | None
+    ) -> None:
         self._state, self._command = state, command
         with reading() as store:
             self._fingerprint = store.fingerprint(state.head)

@@ -11,8 +11,8 @@ from balafre.campaign.history.amendments import Meant
 from balafre.campaign.history.corrections import root_of
 from balafre.campaign.history.replay import Replayed
 from balafre.campaign.history.retelling import Answers, Retelling, decode, encode, without_effect
-from balafre.campaign.history.reworking import Reworking
 from balafre.campaign.history.rewind import Rewound
+from balafre.campaign.history.reworking import Reworking
 from balafre.campaign.state import Change, Entry, State
 from balafre.campaign.storage.store import Store
 

@@ -72,7 +72,7 @@ class Course:
         return Replayed(Retelling(retold, lost=_idleness(entry, draft.steps), answers=answers))
 
     def _aim(self, draft: Draft, entry: Entry, answers: Answers) -> Answers:
-        """Point the draft at the checks that the entry is for. Moved to someone else, it is for their oldest."""
+        """Point the draft at the entry's checks. An answer moved to someone else is for their oldest."""
         if isinstance(entry.command, c.RollChecks):
             draft.answers = {
                 key: checks.places(self.waiting, key, draft.cast[key], entry, answers)

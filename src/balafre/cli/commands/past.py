@@ -37,7 +37,9 @@ def log(session: Session, entry: int | None, last: int | None, steps: bool) -> N
         tellings = [line.told] if steps or entry is not None else []
         for told in tellings + ([line.entry] if entry is not None and line.revised else []):
             if told is not line.told:
-                printed.append(session.style(session.say("brief.past.original", told=narrator.original(line)), dim=True))
+                printed.append(
+                    session.style(session.say("brief.past.original", told=narrator.original(line)), dim=True)
+                )
             printed += [f"  {text}" for text in step_lines(session, narrator.of(line), told)]
             origins |= {step.provenance for step in told.steps}
         printed += [f"    {text}" for text in narrator.consequences(line.entry)]

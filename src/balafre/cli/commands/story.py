@@ -82,8 +82,13 @@ def suppose(session: Session, settings: tuple[tuple[str, str], ...], rules: str 
     journal, other = session.journal, load_rules(rules) if rules else None
     actual, supposed, lost = what_if(journal.reading, journal.state, dict(settings), other, whole)
     if session.json:
-        session.print_json({"differences": differences_json(compare(actual, supposed)), "lost": losses_json(lost)})
+        session.print_json(
+            {"differences": differences_json(compare(actual, supposed)), "lost": losses_json(lost)}
+        )
         return
-    lines = [session.style(session.say("cli.what-if"), bold=True), *difference_lines(session, actual, supposed)]
+    lines = [
+        session.style(session.say("cli.what-if"), bold=True),
+        *difference_lines(session, actual, supposed),
+    ]
     losses = Narrator(session.say, actual.rules).losses(lost)
     session.print("\n".join([*lines, *(f"  {loss}" for loss in losses)]))

@@ -7,6 +7,7 @@ from litestar import Response, get, post
 from litestar.params import RawBody
 
 from balafre.base.numbers import parse_whole
+from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.command_table import AMENDABLE, part_of
 from balafre.campaign.history.amendments import amended
@@ -23,6 +24,7 @@ from balafre.web.forms import Form
 from balafre.web.forms.corrections import correction_of
 from balafre.web.pages import language_of, page
 from balafre.web.routes.gm import query_of
+from balafre.web.server import receipts
 from balafre.web.server.access import AnyRequest, table_of
 
 
@@ -60,7 +62,8 @@ def _amendable(entry: Entry, state: State, part: int | None) -> dict[str, Any]:
         "several": AMENDABLE.get(entry.kind, {}).get("targets") in ("targets", "names"),
         "people": everyone | {key: entry.names[key] for key in targets if key not in everyone},
         "weapons": {each.name: each.name for each in attacker.sheet.weapons} if attacker else {},
-        "locations": reduce(lambda known, more: known | more | known, places, dict[str, Any]()) | {NOWHERE: NONE},
+        "locations": reduce(lambda known, more: known | more | known, places, dict[str, Any]())
+        | {NOWHERE: NONE},
     }
 
 
@@ -109,8 +112,17 @@ def preview(request: AnyRequest, body: RawBody) -> Response[str]:
 
 @post("/gm/correction", sync_to_thread=True, status_code=200)
 def correct(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    """The preview must be current when the GM confirms it. What is played after that is caught up with."""
     form = Form(body)
-    return playing.play(request, form, lambda _: _asked(request, form)[1])
+    (journal, command), known_as = _asked(request, form), playing.request_id("gm", form.text("request"))
+    with journal.reading() as store:
+        if form.expect.last_entry not in (None, store.head()) and not (
+            known_as and store.requested(known_as)
+        ):
+            raise Refusal("stale-entry")
+    played = journal.play(command, request=known_as, progress=receipts.progress_of(request))
+    table_of(request).ring()
+    return playing.reply_for(request, journal, played.entry)
 
 
 ROUTES = [amend, void, steps, preview, correct]

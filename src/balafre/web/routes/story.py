@@ -68,7 +68,9 @@ def past_table(request: AnyRequest) -> Response[str]:
         request,
         "past-table.html",
         state=state,
-        cast={key: each for key, each in CachedViews(state).statuses.items() if not state.cast[key].off_stage},
+        cast={
+            key: each for key, each in CachedViews(state).statuses.items() if not state.cast[key].off_stage
+        },
         line=line,
         head=now.head,
         narrator=Narrator(language_of(request), state.rules),
@@ -99,7 +101,9 @@ def suppose_file(request: AnyRequest, body: RawBody) -> Response[str]:
     return _supposed(request, {}, parse_rules(body), query_of(request).flag("whole"))
 
 
-def _supposed(request: AnyRequest, settings: Mapping[str, object], rules: Rules | None, whole: bool) -> Response[str]:
+def _supposed(
+    request: AnyRequest, settings: Mapping[str, object], rules: Rules | None, whole: bool
+) -> Response[str]:
     journal, say = table_of(request).current.writer, language_of(request)
     actual, supposed, lost = what_if(journal.reading, journal.state, settings, rules, whole)
     losses = Narrator(say, actual.rules).losses(lost)
