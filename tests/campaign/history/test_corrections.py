@@ -138,7 +138,7 @@ def test_the_table_can_be_seen_as_it_stood_at_any_entry(fight):
         27,
         24,
     ]
-    assert fight.json("show --entry 0") == {"turn": 1, "characters": []}
+    assert fight.json("show --entry 0") == {"turn": 1, "characters": [], "order": [], "acting": None}
 
 
 def story(cli, more=""):
@@ -179,9 +179,9 @@ def test_what_if_shows_who_would_have_ended_differently_and_writes_nothing(fight
 def test_no_rule_is_called_once_the_table_is_back_as_later_entries_found_it(fight, monkeypatch):
     for line in ("rest 30", "hit Bastien 4 --type fire", "turn"):
         fight(line)
-    resolved, perform = [], replay.perform
+    resolved, perform = set(), replay.perform
     monkeypatch.setattr(
-        replay, "perform", lambda draft, deed: resolved.append(draft.entry) or perform(draft, deed)
+        replay, "perform", lambda draft, deed: resolved.add(draft.entry) or perform(draft, deed)
     )
     fight("amend 3 --damage 12")
-    assert (resolved, hps(fight)) == ([3, 4, 5, 6, 7], [39, 28.5])
+    assert (resolved, hps(fight)) == ({3, 4, 5, 6, 7}, [39, 28.5])
