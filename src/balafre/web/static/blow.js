@@ -1,96 +1,195 @@
-// The blow form, and the figure that fills in its location.
+// The blow form: a bare blow, or an attack by one or several.
 
+import { markPart, onPick } from "./body-picker.js";
 import { reseed } from "./fields.js";
+import { hiddenFields } from "./morph.js";
 import { preview } from "./previews.js";
 
 export const form = document.getElementById("blow");
 /** On a phone the cast, the figure and the form follow one another, and each tap leads on to the next. */
 export const narrow = matchMedia("(max-width: 599px)");
+const byId = (id) => document.getElementById(id);
 const fields = form?.elements;
-const parts = () => [...document.querySelectorAll("#body .part")];
+const ownType = fields?.type.options[0];
+const ATTACK_FIELDS = ["skill", "roll", "modifier", "why"];
 
-/** Make the figure and the attacker's fields agree with the form, which a refresh may have changed. */
-export function paint() {
-  const attacking = Boolean(fields.attacker.value);
-  form.classList.toggle("attack", attacking);
-  fields.skill.disabled = fields.roll.disabled = !attacking;
-  fields.skill.placeholder = fields.attacker.selectedOptions[0].dataset.skill ?? "";
-  fields.d100.disabled = fields.at.disabled;
-  const all = parts();
-  const stop = all.find((part) => part === document.activeElement) ?? all[0];
-  for (const part of all) {
-    part.setAttribute("aria-pressed", part.dataset.at === fields.at.value);
-    part.tabIndex = part === stop ? 0 : -1;
-  }
+let targets = [];
+/** The attackers that the GM named, as "4,5"; "" for none; null to follow the marker. */
+let named = null;
+/** After a blow the marked one rests until a target is chosen, or the next roll would pass for the result. */
+let resting = false;
+/** Whether the GM has touched the attack's own fields. */
+let prepared = false;
+let shownAttackers = "";
+let usualType = "slashing";
+
+export const attacking = () => Boolean(shownAttackers);
+
+function attackers() {
+  const { marked, fit } = fields.attacker.dataset;
+  if (named === null) return resting || targets.includes(marked) ? "" : marked;
+  return named.split(",").filter((key) => fit.split(",").includes(key)).join();
 }
 
-function changed() {
+function showAttackers(keys) {
+  const select = fields.attacker;
+  if (![...select.options].some(({ value }) => value === keys)) {
+    select.add(new Option(select.dataset.several.replace("#", keys.split(",").length), keys));
+  }
+  select.value = keys;
+  if (keys === shownAttackers) return;
+  if (!keys || !shownAttackers) {
+    const ordinary = ownType.selected || "usual" in fields.type.selectedOptions[0].dataset;
+    if (ordinary && keys) ownType.selected = true;
+    else if (ordinary) showUsualType();
+  }
+  shownAttackers = keys;
+  byId("pairs").replaceChildren();
+  arm(JSON.parse(select.dataset.weapons));
+}
+
+/** Until the preview brings the chips, each attacker's weapon is a hidden field. */
+function arm(weapons) {
+  const keys = shownAttackers.split(",").filter((key) => weapons[key]);
+  byId("arms").removeAttribute("role");
+  const name = (key) => (key === shownAttackers ? "weapon" : `weapon.${key}`);
+  byId("arms").replaceChildren(...keys.flatMap((key) => hiddenFields(name(key), [weapons[key]])));
+}
+
+function showUsualType() {
+  fields.type.querySelector(`[data-usual][value=${usualType}]`).selected = true;
+}
+
+/** Make the form agree with itself, and with the cast, which a refresh may have changed. */
+export function paint() {
+  showAttackers(attackers());
+  const keys = shownAttackers ? shownAttackers.split(",") : [];
+  const direct = keys.length === 1 && fields.direct.checked;
+  const aimless = keys.length > 0 && keys.every((key) => targets.includes(key));
+  form.classList.toggle("attack", keys.length > 0);
+  form.classList.toggle("group", keys.length > 1);
+  form.classList.toggle("direct", direct);
+  for (const name of ATTACK_FIELDS) fields[name].disabled = !keys.length;
+  fields.roll.disabled = fields.direct.disabled = keys.length !== 1;
+  fields.why.hidden = !fields.modifier.value;
+  fields.d100.disabled = fields.at.disabled;
+  fields.damage.required = !keys.length || direct;
+  for (const chip of form.querySelectorAll("[data-modifier]")) {
+    chip.setAttribute("aria-pressed", chip.dataset.modifier === fields.modifier.value);
+  }
+
+  const weapon = form.querySelector("[name=weapon]:checked")?.dataset ?? {};
+  // A weapon with no type on the sheet takes that of the last bare blow.
+  const untyped = keys.length === 1 && !weapon.kind && byId("arms").matches("[role]");
+  ownType.hidden = ownType.disabled = !keys.length;
+  ownType.value = untyped ? usualType : "";
+  ownType.text = [...fields.type.options].slice(1).find(({ value }) => value === (untyped ? usualType : weapon.kind))?.text ?? ownType.dataset.text;
+  fields.skill.placeholder = weapon.skill ?? "";
+  fields.damage.placeholder = weapon.damage ?? fields.damage.dataset.example;
+
+  const strike = byId("strike");
+  strike.disabled = aimless;
+  strike.textContent = strike.dataset[aimless ? "aim" : keys.length && !direct ? "attack" : "strike"];
+  const { marked, hint } = fields.attacker.dataset;
+  const box = form.querySelector(".preview");
+  box.dataset.hint = targets.includes(marked) ? hint : box.dataset.usual;
+  markPart(fields.at.value);
+}
+
+export function changed() {
   paint();
   preview(form);
 }
 
 /** On a touch screen the keypad is there to spare the keyboard, which would cover the figure. */
-function focusDamage() {
+export function focusDamage() {
   if (matchMedia("(pointer: fine)").matches) fields.damage.focus({ preventScroll: true });
 }
 
-export function aimAt(keys) {
-  const inputs = keys.map((value) => Object.assign(document.createElement("input"), { type: "hidden", name: "who", value }));
-  document.getElementById("targets").replaceChildren(...inputs);
+export function aimAt(keys, deliberately) {
+  if (keys.join() !== targets.join()) {
+    fields.proposal.value = "";
+    byId("pairs").replaceChildren();
+  }
+  targets = keys;
+  if (deliberately) resting = false;
+  byId("targets").replaceChildren(...hiddenFields("who", keys));
 }
 
-/** The type stays, since the same weapons come back. */
+export function attackWith(keys) {
+  named = keys.join();
+  fields.direct.checked = false;
+}
+
+/** A weapon's type stays, since the same weapons come back. Fire or poison would skip the next armour. */
 export function clear() {
-  for (const name of ["attacker", "skill", "roll", "at", "d100", "damage"]) fields[name].value = "";
-  fields.ignore_armour.checked = false;
+  for (const name of [...ATTACK_FIELDS, "at", "d100", "damage", "proposal"]) fields[name].value = "";
+  fields.ignore_armour.checked = fields.direct.checked = prepared = false;
+  showUsualType();
+  named = null;
+  resting = true;
+  shownAttackers = "";
+  byId("arms").replaceChildren();
   if (document.activeElement === fields.damage) fields.damage.blur();
+}
+
+/** Take over a player's proposal, with its dice. */
+export function load({ attacker, weapon, at, seed, ...given }) {
+  clear();
+  attackWith([attacker]);
+  paint();
+  arm({ [attacker]: weapon });
+  if (at) fields[/^\d+$/.test(at) ? "d100" : "at"].value = at;
+  for (const name of ["roll", "damage", "modifier", "proposal"]) fields[name].value = given[name] ?? "";
+  reseed(form, seed);
   changed();
 }
 
-function pick(part) {
-  fields.at.value = fields.at.value === part.dataset.at ? "" : part.dataset.at;
-  fields.d100.value = "";
-  changed();
+/** Damage given for one who attacks only by being marked means that the blow has landed already. */
+function edited(field) {
+  if (field === fields.d100) fields.at.value = "";
+  if (field === fields.at) fields.d100.value = "";
+  if (field === fields.attacker) attackWith([field.value]);
+  if (field === fields.type && !attacking() && "usual" in field.selectedOptions[0].dataset) usualType = field.value;
+  if (field === fields.direct) prepared = true;
+  if (ATTACK_FIELDS.includes(field.name)) {
+    prepared = true;
+    fields.direct.checked = false;
+  }
+  if (field === fields.damage && named === null && !prepared) fields.direct.checked = Boolean(field.value);
 }
 
 function onClick({ target }) {
-  const part = target.closest("#body .part");
-  const sign = target.closest("[data-type]:is(button)")?.dataset.type;
-  if (part) pick(part);
-  else if (sign) fields.damage.value += sign;
-  else if (target.closest("#erase")) fields.damage.value = fields.damage.value.slice(0, -1);
+  const { sign, modifier } = target.closest("button")?.dataset ?? {};
+  const field = modifier ? fields.modifier : fields.damage;
+  if (sign) field.value += sign;
+  else if (modifier) field.value = field.value === modifier ? "" : modifier;
+  else if (target.closest("#erase")) field.value = field.value.slice(0, -1);
   else if (target.closest("#reroll")) reseed(form);
   else return;
-  if (!part) changed();
-  else if (narrow.matches) form.scrollIntoView({ behavior: "smooth", block: "nearest" });
+  edited(field);
+  changed();
   focusDamage();
 }
 
-function onFigureKey(event) {
-  const all = parts();
-  const index = all.indexOf(event.target);
-  const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
-  if (index < 0 || !(step || event.key === "Enter" || event.key === " ")) return;
-  event.preventDefault();
-  if (step) all.at((index + step) % all.length).focus();
-  else pick(event.target);
-  paint();
-}
-
-function onInput({ target }) {
-  if (target === fields.d100) fields.at.value = "";
-  if (target === fields.at) fields.d100.value = "";
-  if (target === fields.attacker) {
-    const { damage = "", type = fields.type.value } = target.selectedOptions[0].dataset;
-    fields.damage.value = damage;
-    fields.type.value = type;
-  }
-  paint();
+function pick(at, tapped) {
+  fields.at.value = fields.at.value === at ? "" : at;
+  fields.d100.value = "";
+  changed();
+  if (tapped && narrow.matches) byId("strike").scrollIntoView({ behavior: "smooth", block: "nearest" });
+  if (tapped) focusDamage();
 }
 
 if (form) {
-  form.closest(".stage").addEventListener("click", onClick);
-  document.getElementById("body").addEventListener("keydown", onFigureKey);
-  form.addEventListener("input", onInput);
-  paint();
+  onPick(pick);
+  form.addEventListener("click", onClick);
+  form.addEventListener("previewed", () => {
+    const previewed = fields.type.value;
+    paint();
+    if (fields.type.value !== previewed) preview(form);
+  });
+  form.addEventListener("input", ({ target }) => {
+    edited(target);
+    paint();
+  });
 }

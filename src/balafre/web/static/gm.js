@@ -1,125 +1,120 @@
-// The GM's screen: who is chosen, and keeping everything else fresh.
+// The GM's screen: keeping its parts fresh, and in step with one another.
 
 import * as blow from "./blow.js";
 import { dialog } from "./dialogs.js";
 import { afterSending } from "./forms.js";
 import { follow } from "./live.js";
+import * as log from "./log.js";
 import { update } from "./morph.js";
-import { ask, explain } from "./net.js";
-import { fault, preview } from "./previews.js";
+import * as ordering from "./ordering.js";
+import { preview } from "./previews.js";
+import { choose, chosen, members, onChoose, reconcile, setSeveral, step } from "./selection.js";
 import { listen } from "./shortcuts.js";
 
 const byId = (id) => document.getElementById(id);
-const members = (selector = "") => [...document.querySelectorAll(`.member${selector}`)];
-const pressed = () => members("[aria-pressed=true]").map((member) => member.dataset.who);
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const [finder, several] = [byId("find"), byId("several")];
-let chosen = pressed();
-let logLength = 0;
-
+const clock = () => ({ ...byId("clock").dataset });
 const query = () => new URLSearchParams(chosen.map((key) => ["who", key]));
-const refresh = follow("/gm/events", () => `/gm/view?${query()}&log=${logLength}`, show);
+const refresh = follow("/gm/events", () => `/gm/view?${query()}&log=${log.length}`, show);
+const smoothly = (element, block) => element.scrollIntoView({ behavior: "smooth", block });
+/** Settled once the screen shows whoever is chosen. */
+let catchingUp = null;
 
 function show(html) {
-  const known = byId("clock").dataset.seen;
+  const [before, location] = [clock(), blow.form?.elements.at.value];
   const unplaced = update(html);
-  const { campaign, seen } = byId("clock").dataset;
+  const { campaign, seen, marked } = clock();
+  const same = campaign === document.body.dataset.campaign;
   // Another campaign, a first character or none left: the page has another shape.
-  if (campaign !== document.body.dataset.campaign || unplaced.length || Boolean(blow.form) !== members().length > 0) {
-    return location.replace(`/?${campaign === document.body.dataset.campaign ? query() : ""}`);
+  if (!same || unplaced.length || Boolean(blow.form) !== members().length > 0) {
+    return window.location.replace(`/?${same ? query() : ""}`);
   }
-  const kept = chosen.filter((key) => pressed().includes(key));
-  const lost = kept.length < chosen.length;
-  chosen = kept.length ? kept : pressed();
-  filter();
-  document.querySelectorAll(".entry details[open]").forEach(unfold);
+  const [changed, lost] = [seen !== before.seen, reconcile()];
+  ordering.paint();
+  log.refill();
+  if (marked !== before.marked && !blow.narrow.matches) members("[aria-current]")[0]?.scrollIntoView({ block: "nearest" });
   if (blow.form) {
     blow.aimAt(chosen);
     // A blow meant for someone who has left must not fall on whoever is chosen next.
     if (lost) blow.clear();
-    blow.paint();
-    if (seen !== known) preview(blow.form);
+    if (changed || lost || location !== blow.form.elements.at.value) blow.changed();
+    else blow.paint();
   }
-  if (seen !== known) dialog.querySelectorAll("form[data-preview]").forEach((form) => preview(form));
+  if (changed) dialog.querySelectorAll("form[data-preview]").forEach((form) => preview(form));
+  document.dispatchEvent(new CustomEvent("balafre:fresh", { detail: { changed } }));
 }
 
-async function choose(keys) {
-  chosen = keys;
-  for (const member of members()) member.setAttribute("aria-pressed", keys.includes(member.dataset.who));
+onChoose(async (how) => {
   history.replaceState(null, "", `/?${query()}`);
-  if (blow.form) blow.aimAt(keys);
+  if (blow.form) {
+    blow.aimAt(chosen, Boolean(how));
+    blow.changed();
+    if (how === "tap" && blow.attacking()) blow.focusDamage();
+  }
+  const mine = (catchingUp = refresh());
+  await mine;
+  if (catchingUp === mine) catchingUp = null;
+  if (how !== "tap" || !blow.narrow.matches) return;
+  smoothly(blow.attacking() ? blow.form : byId("subject"), "start");
+});
+
+function backToCast() {
+  if (blow.narrow.matches) scrollTo({ top: 0, behavior: "smooth" });
+}
+
+/** The marked one's sheet comes up, and no target lingers from the go before. */
+async function followMarker() {
   await refresh();
-  if (blow.form) preview(blow.form);
+  const { marked } = clock();
+  if (!marked || !blow.form) return;
+  blow.clear();
+  setSeveral(false);
+  await choose([marked]);
+  if (blow.narrow.matches) smoothly(members("[aria-current]")[0], "center");
 }
-
-function step(by) {
-  const shown = members().filter((member) => member.offsetParent);
-  const next = shown.at((shown.findIndex((member) => member.dataset.who === chosen.at(-1)) + by) % shown.length);
-  next?.scrollIntoView({ block: "nearest" });
-  if (next) choose([next.dataset.who]);
-}
-
-function filter() {
-  for (const member of members()) {
-    member.parentElement.hidden = !plain(member.querySelector(".name").textContent).includes(plain(finder.value));
-  }
-}
-
-async function unfold(details) {
-  const box = details.querySelector("[data-fetch]");
-  if (!box || !details.open || box.querySelector(".actions")) return;
-  try {
-    box.innerHTML = await ask(box.dataset.fetch);
-  } catch (error) {
-    box.replaceChildren(fault(explain(error)));
-  }
-}
-
-byId("cast").addEventListener("click", (event) => {
-  const key = event.target.closest(".member")?.dataset.who;
-  if (!key) return;
-  if (several.getAttribute("aria-pressed") === "true" || event.shiftKey || event.ctrlKey || event.metaKey) {
-    const others = chosen.filter((each) => each !== key);
-    choose(chosen.includes(key) && others.length ? others : [...others, key]);
-  } else {
-    choose([key]);
-    if (event.detail && blow.narrow.matches) byId("subject").scrollIntoView({ behavior: "smooth" });
-  }
-});
-
-several.addEventListener("click", () => {
-  const on = several.getAttribute("aria-pressed") !== "true";
-  several.setAttribute("aria-pressed", on);
-  if (!on) choose(chosen.slice(0, 1));
-});
-
-finder.addEventListener("input", filter);
-finder.addEventListener("keydown", ({ key }) => {
-  const first = members().find((member) => member.offsetParent);
-  if (key !== "Enter" || !first) return;
-  finder.value = "";
-  finder.blur();
-  filter();
-  first.scrollIntoView({ block: "nearest" });
-  choose([first.dataset.who]);
-});
-
-byId("log").addEventListener("toggle", ({ target }) => unfold(target), true);
-byId("log").addEventListener("click", ({ target }) => {
-  if (!target.dataset.log) return;
-  logLength = target.dataset.log;
-  refresh();
-});
 
 afterSending((form, reply) => {
-  if (reply?.entry) byId("log").parentElement.scrollTop = 0;
+  if (reply?.entry) log.showLatest();
   if (reply && form === blow.form) {
     blow.clear();
-    if (blow.narrow.matches) scrollTo({ top: 0, behavior: "smooth" });
-    several.setAttribute("aria-pressed", false);
+    setSeveral(false);
+    backToCast();
     return choose(chosen.slice(0, 1));
   }
+  if (reply && form.querySelector("#next")) return followMarker();
   return reply?.select ? choose([String(reply.select)]) : refresh();
 });
 
-listen({ j: () => step(1), k: () => step(-1) }, blow.form?.elements.damage);
+document.addEventListener("click", ({ target }) => {
+  const { load, attackWith } = target.closest("button")?.dataset ?? {};
+  if (attackWith) {
+    blow.attackWith(attackWith.split(","));
+    setSeveral(false);
+    blow.changed();
+    backToCast();
+  } else if (load) {
+    const proposal = JSON.parse(load);
+    setSeveral(false);
+    choose([String(proposal.who)]).then(() => {
+      blow.load(proposal);
+      smoothly(blow.form, "nearest");
+    });
+  }
+});
+
+log.onOlder(refresh);
+if (blow.form) {
+  blow.aimAt(chosen, true);
+  blow.changed();
+}
+listen({
+  damage: blow.form?.elements.damage,
+  pending: () => catchingUp,
+  immediate: {
+    j: () => step(1),
+    k: () => step(-1),
+    "shift+j": () => ordering.nudge(chosen, 1),
+    "shift+k": () => ordering.nudge(chosen, -1),
+    "shift+arrowdown": () => ordering.nudge(chosen, 1),
+    "shift+arrowup": () => ordering.nudge(chosen, -1),
+  },
+});

@@ -23,7 +23,10 @@ export function morphParts(html) {
   return page;
 }
 
-function morph(known, fresh) {
+export const hiddenFields = (name, values) =>
+  values.map((value) => Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+
+export function morph(known, fresh) {
   if (known.isEqualNode(fresh)) return;
   // What was fetched into an element stays until its address changes.
   if (known.dataset.fetch && known.dataset.fetch === fresh.dataset.fetch) return;
@@ -38,7 +41,7 @@ function copyAttributes(known, fresh) {
     if (name !== "open" && !fresh.hasAttribute(name)) known.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (known.getAttribute(name) !== value) known.setAttribute(name, value);
+    if (name !== "open" && known.getAttribute(name) !== value) known.setAttribute(name, value);
   }
 }
 

@@ -1,13 +1,18 @@
 // Showing what a form would do, as it is filled in.
 
+import { patiently } from "./delivery.js";
 import { packed } from "./fields.js";
-import { Refused, ask, explain, pause } from "./net.js";
+import { morph } from "./morph.js";
+import { Refused, explain, pause } from "./net.js";
+import { showWaiting } from "./waiting.js";
 
 const TYPING = 120;
-const SLOW_WORK = 120_000;
 const latest = new WeakMap();
 
-/** Until the new preview is in, the old one is dimmed and its button is off. */
+/**
+ * Until the new preview is in, the old one is dimmed and its button is off. A part of the answer marked
+ * `data-elsewhere` updates the element with its id.
+ */
 export async function preview(form, url = form.dataset.preview, delay = 0) {
   const box = form.querySelector(".preview");
   const turn = {};
@@ -20,14 +25,20 @@ export async function preview(form, url = form.dataset.preview, delay = 0) {
   const fresh = document.createElement("div");
   const [address, body] = packed(form, url);
   try {
-    if (body && form.checkValidity()) fresh.innerHTML = await ask(address, body, SLOW_WORK);
+    const watch = (known) => latest.get(form) === turn && showWaiting(box, known);
+    if (body && form.checkValidity()) fresh.innerHTML = await patiently(address, body, watch);
   } catch (error) {
-    const unfinished = error instanceof Refused && error.code === "amend-nothing";
+    const unfinished = error instanceof Refused && ["amend-nothing", "unfinished"].includes(error.code);
     if (!unfinished) fresh.append(fault(explain(error)));
   }
   if (latest.get(form) !== turn) return;
+  for (const part of fresh.querySelectorAll("[data-elsewhere]")) {
+    part.remove();
+    morph(document.getElementById(part.id), part);
+  }
   box.replaceChildren(...fresh.childNodes);
   box.removeAttribute("aria-busy");
+  form.dispatchEvent(new Event("previewed"));
 }
 
 export function fault(message) {

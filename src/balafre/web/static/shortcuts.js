@@ -2,13 +2,30 @@
 
 import { dialog } from "./dialogs.js";
 
-const TYPING = "input:not([type=checkbox]), textarea, select";
-const DICE = /^[0-9d%+\- ]$/;
+const TYPING = "input:not([type=checkbox], [type=radio]), textarea, select";
+const DICE = /^[0-9d%+\-( ]$/;
+const controlFor = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
 
-/** `others` maps more keys to functions. Keys also work from `damage` while it is empty, and R always does. */
-export function listen(others, damage) {
+/**
+ * `immediate` maps more keys to functions. Keys also work from `damage` while it is empty, and R always does.
+ * While `pending()` gives a promise, the chosen character's buttons are still those of the one before: a key
+ * for one of them waits, and later keys wait behind it.
+ */
+export function listen({ damage, pending, immediate }) {
+  let queue = null;
+
+  function inTurn(action, needsView) {
+    if (!queue && !(needsView && pending())) return action();
+    const mine = (queue = Promise.resolve(queue)
+      .then(() => needsView && pending())
+      .then(action)
+      .finally(() => {
+        if (queue === mine) queue = null;
+      }));
+  }
+
   document.addEventListener("keydown", (event) => {
-    const { target, ctrlKey, metaKey, altKey } = event;
+    const { target, ctrlKey, metaKey, altKey, shiftKey } = event;
     let key = event.key?.toLowerCase();
     if (dialog.open || !key || altKey) return;
     if (key === "escape") {
@@ -17,16 +34,18 @@ export function listen(others, damage) {
     }
     const free = target === damage && !DICE.test(key) && (!damage.value || key === "r");
     if (target.matches(TYPING) && !free) return;
+    if (key === "enter" && target !== document.body) return;
     if (ctrlKey || metaKey) {
-      if (target === damage || !["z", "y"].includes(key)) return;
-      if (event.shiftKey) key = "y";
+      if (!["z", "y"].includes(key)) return;
+      if (shiftKey) key = "y";
     }
     if (damage && /^[0-9d]$/.test(key)) return damage.focus();
-    const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-    if (!control && !others[key]) return;
+    const action = (shiftKey && immediate[`shift+${key}`]) || immediate[key];
+    const control = controlFor(key);
+    if (!control && !action) return;
     event.preventDefault();
-    if (others[key]) others[key]();
+    if (action) inTurn(action, false);
     else if (control.matches(TYPING)) control.focus();
-    else if (!event.repeat) control.click();
+    else if (!event.repeat) inTurn(() => controlFor(key)?.click(), Boolean(control.closest("#subject")));
   });
 }

@@ -21,4 +21,6 @@ if (sessionStorage.getItem(KEPT)) {
   tell(JSON.parse(sessionStorage.getItem(KEPT)));
   sessionStorage.removeItem(KEPT);
 }
-document.addEventListener("pointerdown", () => toast.replaceChildren());
+// A tap on the message ends there. Closing it as the finger lands would let the tap through.
+toast.addEventListener("click", () => toast.replaceChildren());
+document.addEventListener("pointerdown", ({ target }) => toast.contains(target) || toast.replaceChildren());

@@ -1,0 +1,71 @@
+"""The weapons that the blow form offers, and the one that it proposes."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from balafre.campaign.commands import Assault, Attack
+from balafre.campaign.state import Entry
+from balafre.campaign.storage.store import Store
+from balafre.rules import allowed, attack
+from balafre.rules.character import Character, Weapon
+from balafre.rules.ruleset.model import Rules
+from balafre.views.status import Status
+
+_LOOK_BACK = 300
+
+
+class _Habits(NamedTuple):
+    head: int
+    weapons: dict[int, str]
+
+
+_known: WeakKeyDictionary[Store, _Habits] = WeakKeyDictionary()
+
+
+def proposed_weapons(store: Store, head: int, attackers: dict[int, Status]) -> dict[int, str]:
+    """For those who have named weapons: the last one used, or else the first that they can use."""
+    armed = {key: status for key, status in attackers.items() if status.sheet.weapons}
+    last = _last_used(store, head) if armed else {}
+    return {key: _proposed(status, last.get(key)) for key, status in armed.items()}
+
+
+def _proposed(status: Status, last: str | None) -> str:
+    usable = [each.weapon.name for each in status.weapons if not each.refusal]
+    return last if last is not None and last in usable else next(iter(usable), "")
+
+
+def _last_used(store: Store, head: int) -> dict[int, str]:
+    """Each entry is read once, however often the screen is drawn."""
+    seen, weapons = _known.get(store, _Habits(0, {}))
+    if seen > head:
+        seen, weapons = 0, {}
+    for number in range(max(seen, head - _LOOK_BACK) + 1, head + 1):
+        weapons |= _used_in(store.entry(number))
+    _known[store] = _Habits(head, weapons)
+    return weapons
+
+
+def _used_in(entry: Entry) -> dict[int, str]:
+    command, keys = entry.command, {name: key for key, name in entry.names.items()}
+    deeds = command.attacks if isinstance(command, Assault) else (command,)
+    return {keys[each.attacker]: each.weapon or "" for each in deeds if isinstance(each, Attack)}
+
+
+def chips(
+    rules: Rules, attacker: Character, target: Character | None, typed: Attack
+) -> list[tuple[Weapon, attack.Option]]:
+    """Each weapon as the sheet has it, and how it would fare with what is `typed` in the form."""
+    given = {name: value for name in ("skill", "type") if (value := getattr(typed, name)) is not None}
+    sheet = attacker.sheet
+    carried = attack.options(rules, attacker, None)
+    own = given if carried and not carried[0].weapon.name else {}
+    sheet = replace(sheet, weapons=tuple(replace(each, **given) for each in sheet.weapons), **own)
+    options = attack.options(
+        rules, replace(attacker, sheet=sheet), target, typed.modifier, typed.ignore_armour
+    )
+    return [
+        (plain.weapon, option._replace(refusal=allowed.weapon_refusal(rules, attacker, plain.weapon)))
+        for plain, option in zip(carried, options, strict=True)
+    ]

@@ -1,0 +1,86 @@
+"""What the blow form shows before anything is played: the outcome, and the attacker's weapons."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from balafre.base.refusal import Refusal
+from balafre.campaign.commands import Assault, Attack
+from balafre.campaign.journal import Journal
+from balafre.campaign.state import State
+from balafre.rules.attack import Option
+from balafre.rules.character import Weapon
+from balafre.rules.terms import DAMAGE_TYPES
+from balafre.text.language import Language
+from balafre.text.narration import Narrator
+from balafre.views.log import line_of
+from balafre.web.forms import Form, command_of
+from balafre.web.gm import arms
+
+# Refusals that advise a command-line option, and what the table says instead.
+_REWORDED = {"attack-needs": "web.blow.needs", "type-needed": "web.blow.type-needed"}
+
+
+@contextmanager
+def in_the_forms_words() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        cause = refusal.values.get("cause") if refusal.code == "weapon-others" else refusal
+        if isinstance(cause, Refusal) and cause.code in _REWORDED:
+            raise Refusal(_REWORDED[cause.code], **cause.values) from None
+        raise
+
+
+def blow_preview(say: Language, journal: Journal, form: Form) -> dict[str, Any]:
+    """An attack that is refused still shows its weapons, since another of them may be the remedy."""
+    with journal.reading():
+        state = journal.state
+        attackers = _attackers(form, state)
+        targets = [key for key in form.ids("who") if key in state.cast]
+        aimed = not attackers or not set(attackers) <= set(targets)
+        line = fault = None
+        try:
+            with in_the_forms_words():
+                if aimed:
+                    line = line_of(
+                        journal, journal.preview(command_of(form, state), form.whole("seed")).entry
+                    )
+        except Refusal as refusal:
+            if not attackers:
+                raise
+            fault = refusal
+    command = line.entry.command if line else None
+    spread = isinstance(command, Assault) and len(attackers) > 1 and len(targets) > 1
+    return {
+        "line": line,
+        "fault": fault,
+        "narrator": Narrator(say, state.rules),
+        "chips": _chips(form, state, attackers[0], targets if aimed else []) if len(attackers) == 1 else None,
+        "weapon": form.text("weapon") or "",
+        "keys": {state.cast[key].name: key for key in (*attackers, *targets)},
+        "targets": {key: state.cast[key].name for key in targets},
+        "pairs": command.attacks if spread and isinstance(command, Assault) else (),
+    }
+
+
+def _attackers(form: Form, state: State) -> list[int]:
+    return [key for key in form.ids("attacker") if key in state.cast]
+
+
+def _chips(form: Form, state: State, attacker: int, targets: list[int]) -> list[tuple[Weapon, Option]]:
+    """Against several targets there is no one chance to give. A number being mistyped counts as none."""
+    numbers: dict[str, Any] = {}
+    for name in ("skill", "modifier"):
+        with suppress(Refusal):
+            numbers |= {name: number} if (number := form.whole(name)) is not None else {}
+    kind = form.text("type")
+    typed = Attack(
+        "",
+        "",
+        type=kind if kind in DAMAGE_TYPES else None,
+        ignore_armour=form.flag("ignore_armour"),
+        **numbers,
+    )
+    target = state.cast[targets[0]] if len(targets) == 1 else None
+    return arms.chips(state.rules, state.cast[attacker], target, typed)

@@ -1,0 +1,25 @@
+"""The checks that wait for the GM."""
+
+from typing import NamedTuple
+
+from balafre.campaign.history.checks import ticket
+from balafre.campaign.state import State
+from balafre.campaign.storage.store import Store
+from balafre.views.status import Status
+
+
+class Due(NamedTuple):
+    """`tickets` name each one's oldest check, players' first. `rollable` counts those that one tap rolls."""
+
+    tickets: dict[int, int]
+    rollable: int
+
+
+def checks_due(store: Store, state: State, cast: dict[int, Status]) -> Due:
+    """An NPC's check waits unseen while they are off stage."""
+    owing = {key: each for key, each in cast.items() if each.checks and (each.on_stage or not each.sheet.npc)}
+    npcs = [status for status in owing.values() if status.sheet.npc]
+    return Due(
+        {key: ticket(store, state, key) for key in sorted(owing, key=lambda key: owing[key].sheet.npc)},
+        sum(check.target is not None for status in npcs for check in status.checks),
+    )
