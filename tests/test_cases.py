@@ -4,19 +4,29 @@ import pytest
 
 from tests import DATA
 
-CASES = tomllib.loads((DATA / "cases.toml").read_text("utf-8"))["case"]
+CASES = [
+    case
+    for name in ("cases.toml", "fight-cases.toml")
+    for case in tomllib.loads((DATA / name).read_text("utf-8"))["case"]
+]
 
 
 def part_of(actual, expected):
+    """TOML has no null, and spells it "null"."""
     if isinstance(expected, dict):
         return {key: part_of(actual[key], value) for key, value in expected.items()}
-    return actual
+    return "null" if actual is None else actual
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_worked_case(cli, case):
+    assert case.keys() & {"expect", "table", "refused"}
     cli("new --rules", case["rules"], *(f"--set={key}={value}" for key, value in case.get("set", {}).items()))
     for line in case["script"]:
         cli(line)
-    (character,) = cli.json("show")["characters"]
-    assert part_of(character, case["expect"]) == case["expect"]
+    if "refused" in case:
+        assert cli.refused(case["refused"]).startswith("Refused")
+    table = cli.json("show")
+    (character,) = cli.json("show", case.get("who", table["characters"][0]["name"]))["characters"]
+    assert part_of(character, case.get("expect", {})) == case.get("expect", {})
+    assert part_of(table, case.get("table", {})) == case.get("table", {})

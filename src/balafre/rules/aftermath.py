@@ -87,7 +87,7 @@ def _state(was: Rules, before: Character, rules: Rules, after: Character) -> Ite
     then, now = health.state(was, before), health.state(rules, after)
     hp, limit = health.hp(rules, after), health.death_limit(rules, after)
     if then == now:
-        if now == "dead" and _is_otherwise_hurt(before, after):
+        if now == "dead" and (_is_otherwise_hurt(before, after) or before.sheet.score != after.sheet.score):
             yield step(rules, after, "gm.overrule.still-dead")
     elif now == "dead" and hp <= limit:
         yield step(rules, after, "health.death.dies", hp=hp, limit=limit)

@@ -100,6 +100,8 @@ def die(faces: int) -> Dice:
 @lru_cache(maxsize=512)
 def parse_dice(typed: str) -> Dice:
     text = typed.lower().translate(_SIGNS)
+    if "(" * (limits.DICE_DEPTH + 1) in text:
+        raise Refusal("dice-too-deep", typed=typed, most=limits.DICE_DEPTH)
     if len(text) > limits.DICE_LENGTH or not re.fullmatch(f"(?:{_TOKEN})++", text):
         raise Refusal("dice-malformed", typed=typed)
     dice = _Parser(typed, re.findall(_TOKEN, text)).formula()

@@ -75,12 +75,13 @@ def rule_steps(was: Rules, rules: Rules) -> list[Step]:
     steps = []
     for change in differences(rules, was):
         form = "added" if change.preset is None else "removed" if change.value is None else "changed"
-        values = {"key": change.key, "before": _brief(change.preset), "after": _brief(change.value)}
+        values = {"key": change.key, "before": brief(change.preset), "after": brief(change.value)}
         steps.append(Step("gm.overrule", f"rule-{form}", "house", values))
     return steps
 
 
-def _brief(value: object) -> Value:
+def brief(value: object) -> Value:
+    """A value of the rules as a step stores it. A whole row is an ellipsis."""
     if value is None:
         return None
     if isinstance(value, Fraction):

@@ -73,7 +73,7 @@ def healing(typed: str | float) -> Fraction | Dice:
     try:
         points = parse_number(text)
     except Refusal:
-        if not any(mark in text.lower() for mark in "d+-−*x×()"):
+        if not any(mark in text.lower() for mark in "d+-−*x×/÷()"):
             raise
         return parse_dice(text)
     within(FIELDS["hp"], points, 0, limits.DAMAGE)

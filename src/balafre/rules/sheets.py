@@ -122,7 +122,7 @@ def check_weapon(rules: Rules, weapon: Weapon) -> Weapon:
     name = label(weapon.name, FIELDS["weapon"])
     for field in ("skill", "damage"):
         if getattr(weapon, field) is None:
-            raise Refusal("weapon-needs", weapon=name, what=FIELDS[field], flag=field)
+            raise Refusal("weapon-needs", weapon=name, what=FIELDS[field])
     with located("at-weapon", weapon=name):
         return Weapon(
             name,

@@ -41,6 +41,10 @@ class _Tally:
         self.faces = [*self.faces, *faces][:_FACES_SHOWN]
         return points
 
+    def rolled(self, rules: Rules, character: Character) -> list[Step]:
+        """A fixed number needs no explaining for a single turn."""
+        return [self.told(rules, character)] if self.faces else []
+
     def told(self, rules: Rules, character: Character) -> Step:
         key = f"effect.{self.kind}.{'rolled' if self.dice.rolls else 'fixed'}"
         values = {"turns": self.turns, "points": self.points}
@@ -95,7 +99,7 @@ def _one_turn(rules: Rules, character: Character, tallies: list[_Tally], roller:
         after = replace(after, lost=after.lost + points)
         values = {"points": Fraction(points), "before": hp, "after": hp - points}
         steps += [
-            tally.told(rules, after),
+            *tally.rolled(rules, after),
             step(rules, after, "effect.loss.global", label=tally.effect.name, **values),
         ]
     if after.dead or health.hp(rules, after) <= health.death_limit(rules, after):
@@ -103,7 +107,7 @@ def _one_turn(rules: Rules, character: Character, tallies: list[_Tally], roller:
     for tally in (each for each in tallies if each.kind == "gain" and _can_gain(rules, after)):
         gained = Fraction(tally.count(tally.roll(roller, 1)))
         after, told = health.regain(rules, after, gained, "effect.gain", label=tally.effect.name)
-        steps += [tally.told(rules, after), *told]
+        steps += [*tally.rolled(rules, after), *told]
         for location in after.injuries if rules.edition == "pools" else ():
             after, told = pools.refill(rules, after, location, gained, "effect.gain")
             steps += told

@@ -17,6 +17,7 @@ The game's terms agree with `feminine` too: « inconsciente », « morte ».
 
 import os
 import re
+import sys
 import tomllib
 from collections.abc import Mapping
 from fractions import Fraction
@@ -51,13 +52,25 @@ def catalogue(section: str) -> dict[str, list[str]]:
 
 
 def preferred_code() -> str:
-    """`BALAFRE_LANG`, then the locale, then French."""
+    """`BALAFRE_LANG`, then the locale, then the language of Windows, then French."""
     environ = os.environ
     locale = environ.get("LC_ALL") or environ.get("LC_MESSAGES") or environ.get("LANG") or ""
-    for wish in (environ.get("BALAFRE_LANG", ""), *environ.get("LANGUAGE", "").split(":"), locale):
+    wishes = [environ.get("BALAFRE_LANG", ""), *environ.get("LANGUAGE", "").split(":"), locale]
+    for wish in (*wishes, _windows_locale()):
         if wish[:2].lower() in CODES:
             return wish[:2].lower()
     return "fr"
+
+
+def _windows_locale() -> str:
+    """Windows sets none of the variables: this is the language of its own menus, such as `en_GB`."""
+    found = ""
+    if sys.platform == "win32":
+        import ctypes
+        import locale
+
+        found = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return found
 
 
 def capital(text: str) -> str:
@@ -102,7 +115,7 @@ class Language:
 
     def value(self, value: object, spec: str = "", feminine: bool = False) -> str:
         if isinstance(value, list | tuple):
-            return self.join([self.value(each, spec) for each in value], alternatives=spec == "or")
+            return self.join([self.value(each, spec, feminine) for each in value], alternatives=spec == "or")
         if isinstance(value, int | float | Fraction):
             return self._quantity(value, spec)
         if isinstance(value, Named):

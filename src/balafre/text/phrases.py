@@ -206,6 +206,7 @@ def changes(say: Language, difference: Difference) -> list[tuple[str, str, str]]
             f"{say.value(each.name)} ({weapon_numbers(say, each)})" for each in status.sheet.weapons
         ),
         "stage": lambda status: say("status.on-stage" if status.on_stage else "status.off-stage"),
+        "side": lambda status: say.value(status.sheet.side, "side"),
         "pd": lambda status: " + ".join(map(str, status.armour_pd.values())),
         "ced": lambda status: " / ".join(say.value(value, "%") for value in status.ced.values()),
     }

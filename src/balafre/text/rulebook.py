@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import asdict, fields
 
-from balafre.rules import bleeding, care
+from balafre.rules import bleeding, care, effects, overrule
+from balafre.rules.ruleset.loading import Difference, differences, preset
 from balafre.rules.ruleset.model import (
     GRADES,
     HUMAN,
@@ -21,7 +22,9 @@ from balafre.rules.ruleset.model import (
     ZoneId,
 )
 from balafre.rules.ruleset.validation import span
+from balafre.text import phrases
 from balafre.text.language import Language, capital
+from balafre.text.rule_keys import key_name, value_words
 from balafre.text.steps import penalty_text
 
 
@@ -66,7 +69,8 @@ def wording(say: Language, rules: Rules, rule: str) -> str:
 
 def grids(say: Language, rules: Rules) -> list[Grid]:
     bodies = [body_grid(say, rules, body) for body in rules.bodies.values()]
-    return [settings_grid(say, rules), *damage_grids(say, rules), armour_grid(say, rules), *bodies]
+    tables = [*damage_grids(say, rules), armour_grid(say, rules), presets_grid(say, rules)]
+    return [settings_grid(say, rules), *tables, *bodies]
 
 
 def _headers(say: Language, *keys: str) -> list[str]:
@@ -85,6 +89,36 @@ def settings_grid(say: Language, rules: Rules) -> Grid:
         for key, value in asdict(rules.settings).items()
     ]
     return Grid(say("rule.page.settings"), _headers(say, "setting", "in-force", "key"), rows)
+
+
+def difference_rows(say: Language, rules: Rules, base: Rules | None = None) -> list[list[str]]:
+    """What differs from `base`, or else from the preset: its name, both values, and its line in a file."""
+    was = base or preset(rules.edition)
+    return [
+        [
+            key_name(say, each.key, rules, was),
+            value_words(say, each.key, overrule.brief(each.preset), was),
+            value_words(say, each.key, overrule.brief(each.value), rules),
+            f"{each.key} = {'false' if _is_removed(each) else toml_value(each.value)}",
+        ]
+        for each in differences(rules, base)
+    ]
+
+
+def _is_removed(difference: Difference) -> bool:
+    return difference.value is None and not difference.key.startswith(("settings.", "rest."))
+
+
+def presets_grid(say: Language, rules: Rules) -> Grid:
+    rows = [
+        [
+            effect.name,
+            phrases.effect_numbers(say, effect),
+            say("rule.page.turns", turns=effect.turns) if effect.turns else phrases.effect_end(say, effect),
+        ]
+        for effect in effects.presets(rules, say.code).values()
+    ]
+    return Grid(say("rule.page.presets"), _headers(say, "effect", "while-it-lasts", "duration"), rows)
 
 
 def penalty_words(say: Language, penalty: Penalty | None, *, both_scales: bool = False) -> str:
@@ -137,14 +171,14 @@ def damage_grids(say: Language, rules: Rules) -> list[Grid]:
     if rules.edition == "pools":
         return [zones]
     places = rules.bodies[HUMAN].locations
-    effects = [
+    wounds = [
         [
             capital(say.value(places.get(key) or key, "zone")),
             *(penalty_words(say, row.get(g)) for g in GRADES),
         ]
         for key, row in rules.wounds.effects.items()
     ]
-    return [zones, Grid(say("rule.page.effects"), [say("status.label.location"), *grades], effects)]
+    return [zones, Grid(say("rule.page.effects"), [say("status.label.location"), *grades], wounds)]
 
 
 def armour_grid(say: Language, rules: Rules) -> Grid:

@@ -19,22 +19,23 @@ class StepNarrator:
         self.rules = rules
 
     def step(self, step: Step, name: str) -> str:
-        return self.setting(step) or self.say(
-            f"step.{step.rule}.{step.form}", name=name, **self._values(step)
-        )
+        if step.form.startswith("rule-"):
+            return self._rule_change(step)
+        return self.say(f"step.{step.rule}.{step.form}", name=name, **self._values(step))
 
     def setting(self, step: Step) -> str:
         """A change of setting in words; empty for any other step."""
-        say, key = self.say, str(step.values.get("key")).replace("settings.", "rule.setting.", 1)
-        if not key.startswith("rule.setting.") or not say.has(f"{key}.label"):
-            return ""
+        return self._rule_change(step) if str(step.values.get("key")).startswith("settings.") else ""
 
-        def worded(value: object) -> object:
-            own = "rule.page.off" if value is None else f"{key}.{value}"
-            return say(own) if say.has(own) else value
+    def _rule_change(self, step: Step) -> str:
+        from balafre.text.rule_keys import key_name, value_words
 
-        before, after = worded(step.values["before"]), worded(step.values["after"])
-        return say("step.gm.overrule.rule-changed", key=say(f"{key}.label"), before=before, after=after)
+        say, key = self.say, str(step.values["key"])
+        sides = {side: value_words(say, key, step.values[side], self.rules) for side in ("before", "after")}
+        form = "rule-changed" if key.startswith(("settings.", "rest.")) else step.form
+        if "…" in (step.values["before"], step.values["after"]):
+            return say(f"rule.page.row-{step.form.removeprefix('rule-')}", key=key_name(say, key, self.rules))
+        return say(f"step.{step.rule}.{form}", key=key_name(say, key, self.rules), **sides)
 
     def brief(self, steps: Iterable[Step], names: dict[int, str]) -> list[str]:
         """The steps that a story would keep: those with a message in `brief`."""

@@ -14,7 +14,7 @@ from balafre.cli import options, tables
 from balafre.cli.entries import play
 from balafre.cli.framework import FILE, among, command
 from balafre.cli.session import Session
-from balafre.rules.ruleset.loading import differences, load_rules, parse_rules, preset, rules_file
+from balafre.rules.ruleset.loading import load_rules, parse_rules, preset, rules_file
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.ruleset.provenance import RULES, provenance, rules_of
 from balafre.rules.terms import FIELDS
@@ -96,13 +96,10 @@ def _rule(say: Language, shown: Rules, key: str) -> Text:
 
 
 def _differences(say: Language, shown: Rules) -> list[RenderableType]:
-    rows = [
-        [each.key, rulebook.toml_value(each.preset), rulebook.toml_value(each.value)]
-        for each in differences(shown)
-    ]
+    rows = rulebook.difference_rows(say, shown)
     if not rows:
         return [say("rule.page.no-differences", edition=shown.edition)]
-    headers = [say("rule.page.key"), say("rule.page.preset"), say("rule.page.in-force")]
+    headers = [say(f"rule.page.{key}") for key in ("rule", "preset", "in-force", "key")]
     return [Text(say("rule.page.differences", edition=shown.edition), "bold"), tables.table(headers, rows)]
 
 

@@ -1,4 +1,8 @@
-"""Presets, rules files that extend them, and settings."""
+"""Presets, rules files that extend them, and settings.
+
+To gain a key, give it a default in `model` and raise `FORMAT`: older files and the rules stored in campaigns
+then read as they are, and an older Balafre asks to be updated rather than calling the key unknown.
+"""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -23,7 +27,7 @@ from balafre.rules.terms import EDITIONS, FIELDS
 FORMAT = 1
 PRESETS = Path(__file__).parent / "presets"
 EXAMPLES = Path(__file__).parent / "examples"
-_SECTIONS = ["name", "settings", "health", "zones", "rest", "helpless", "armours", "bodies"]
+_KEYS = ["extends", *(key for key in Rules.__struct_fields__ if key not in ("edition", "altered"))]
 
 
 class Difference(NamedTuple):
@@ -80,8 +84,8 @@ def parse_rules(data: bytes) -> Rules:
         raise Refusal("rules-too-new", version=version, known=FORMAT)
     within("format", version, 1, FORMAT)
     for key in document:
-        if key not in (known := ["extends", *_SECTIONS, *EDITIONS]):
-            raise unknown_key(key, key, known)
+        if key not in _KEYS:
+            raise unknown_key(key, key, _KEYS)
     if "extends" not in document:
         raise Refusal("rules-extends")
     extends = conform(document.pop("extends"), str, "extends")
