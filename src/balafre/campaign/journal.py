@@ -20,7 +20,7 @@ from balafre.campaign.commands import Answer, Command
 from balafre.campaign.draft import find
 from balafre.campaign.resolve import resolve
 from balafre.campaign.state import Entry, State
-from balafre.campaign.storage import database
+from balafre.campaign.storage import backups, database
 from balafre.campaign.storage.campaign_file import CampaignFile
 from balafre.campaign.storage.store import TIME, Store, storable
 from balafre.rules.ruleset.model import Rules
@@ -64,6 +64,10 @@ class Journal:
         self._file = file
         self._state: State | None = None
         self._fingerprint: int | None = None
+        # The last entry that a backup is known to hold, and its fingerprint.
+        self._backed_up: tuple[int, int | None] = (0, None)
+        # Whether anything was played through this object.
+        self.has_played = False
         self._abandoned: deque[str] = deque(maxlen=_MOST_ABANDONED)
 
     @classmethod
@@ -116,11 +120,8 @@ class Journal:
         """As the file now has it. What was cached is dropped if it was rolled back or restored over."""
         with self.reading() as store:
             known = self._state
-            if known is None or store.fingerprint(known.head) != self._fingerprint:
-                known = store.snapshot("recent")
-                if known.head > store.head():
-                    raise store.damaged(f"entry {known.head}")
-            return self._remember(store, store.advance(known))
+            holds = known is not None and store.fingerprint(known.head) == self._fingerprint
+            return self._remember(store, store.present(known if holds else None))
 
     def _remember(self, store: Store, state: State) -> State:
         if state is not self._state:
@@ -171,6 +172,7 @@ class Journal:
             entry, before, after = self._resolve(command, seed)
             entry = replace(entry, time=time.strftime(TIME, time.gmtime()))
             store.append(entry, after, request)
+            self.has_played = True
             return Played(entry, before, self._remember(store, after))
 
     def settle(self, request: str) -> Entry | None:
@@ -179,6 +181,28 @@ class Journal:
             if (entry := store.requested(request)) is None:
                 self._abandoned.append(request)
             return entry
+
+    def backup_due(self) -> str | None:
+        """Why an automatic backup should be made now, if one should."""
+        with self.reading() as store:
+            saved, fingerprint = self._backed_up
+            if fingerprint is None or store.fingerprint(saved) != fingerprint or backups.due(store, saved):
+                saved = backups.saved_up_to(store)
+                self._backed_up = saved, store.fingerprint(saved)
+            return backups.due(store, saved)
+
+    def back_up(self, reason: str | None = None) -> None:
+        """With no reason, only if one is due. Never a campaign that is empty, in memory, or itself a backup."""
+        if self.path != _MEMORY and not backups.is_backup(self.path):
+            with self.reading() as store:
+                if store.head() and (reason := reason or self.backup_due()):
+                    backups.keep(store, reason)
+
+    def in_memory_copy(self) -> "Journal":
+        """A damaged campaign is refused rather than copied."""
+        with self.reading() as store:
+            store.verify()
+            return Journal(CampaignFile(_MEMORY, Store(database.copy_in_memory(store.connection), _MEMORY)))
 
     def copy_to(self, path: Path) -> None:
         """Safe while others write. A damaged campaign is refused rather than copied."""

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.storage import database
+from balafre.campaign.storage import backups, database
 from balafre.campaign.storage.campaign_file import Connected
 from balafre.campaign.storage.store import Store
 
@@ -32,15 +32,13 @@ def connect(path: Path, in_place: bool) -> Connected:
     with ExitStack() as unless_kept:
         unless_kept.enter_context(closing(connection))
         if database.format_of(connection) != database.FORMAT:
-            from balafre.campaign.storage import backups
-
             store = Store(connection, path)
             if not in_place or backups.is_backup(path) or not _is_writable(store):
                 return Connected(_upgraded_copy(store), is_copy=True)
             with database.transaction(connection, "DEFERRED"):
                 if (found := database.format_of(connection)) < database.FORMAT:
                     store.whole_size()
-                    backups.keep(store, f"format-{found}")
+                    backups.keep(store, f"{backups.UPGRADE}{found}")
             _upgrade_whole(store)
         unless_kept.pop_all()
     return Connected(connection)

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -33,11 +34,24 @@ class Session:
     @property
     def named_path(self) -> Path | None:
         named = self.file or os.environ.get("BALAFRE_FILE")
+        if named and os.name == "nt":
+            folder.must_not_be_a_device(Path(named).name)
         return folder.at_home(named) if named else None
 
     @property
     def path(self) -> Path:
         return self.named_path or folder.default_campaign()
+
+    @contextmanager
+    def creating(self) -> Iterator[Path]:
+        """Where a new campaign goes. A GM who has only tried the demonstration moves on to their first."""
+        if self.named_path or not folder.is_demo(self.path):
+            yield self.path
+            return
+        existed = (first := folder.first_campaign()).exists()
+        yield first
+        if first.exists() and not existed:
+            folder.make_default(first)
 
     @cached_property
     def journal(self) -> Journal:
@@ -53,7 +67,16 @@ class Session:
 
     def close(self) -> None:
         if "journal" in self.__dict__:
-            self.journal.close()
+            with closing(self.journal):
+                if self.journal.has_played:
+                    self._back_up_if_due()
+
+    def _back_up_if_due(self) -> None:
+        """What was played is saved by now, so a backup that fails is worth a warning and no more."""
+        try:
+            self.journal.back_up()
+        except Refusal as refusal:
+            self.warn(self.say.refusal(Refusal("no-backup", cause=refusal)))
 
     @property
     def colour(self) -> bool:

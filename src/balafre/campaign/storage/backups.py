@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from balafre.base.refusal import Refusal
+from balafre.campaign.commands import Command, Encounter, Fight
 from balafre.campaign.storage import database
 from balafre.campaign.storage.store import TIME, Store
 
@@ -16,11 +17,14 @@ RECENT = 10
 EVERY_SECONDS = 600
 # The reason given to a campaign's own file, when another takes its place.
 REPLACED = "replaced"
+# What begins the reason of a copy made before an upgrade. The format that it has follows.
+UPGRADE = "format-"
 SUFFIX = ".backups"
 _NAME = re.compile(r"(\d{4})-(\d\d)-(\d\d)_(\d\d)(\d\d)(\d\d)_(\d{6})_(.+)\.balafre")
 # An evening that runs past midnight is still that day's.
 _DAYBREAK = timedelta(hours=6)
 _DRAFT_SECONDS = 3600
+_GLANCE_SECONDS = 1
 
 
 class Backup(NamedTuple):
@@ -65,61 +69,60 @@ def new_path(path: Path, reason: str) -> Path:
 def keep(store: Store, reason: str) -> Path | None:
     """Back the campaign up, unless a recent backup has it as it is. A damaged one is refused."""
     store.verify()
+    held = (store.tip(), store.tokens())
     for backup in of(store.path)[:RECENT]:
-        with _looking_into(backup) as copy:
-            # A copy from before an upgrade stays for good, so no passing one will do in its place.
-            lasts = backup.reason == reason or not reason.startswith("format-")
-            if copy and lasts and (copy.tip(), copy.tokens()) == (store.tip(), store.tokens()):
-                copy.verify()
-                return None
+        # A copy from before an upgrade stays for good, so no passing one will do in its place.
+        if backup.reason == reason or not reason.startswith(UPGRADE):
+            with suppress(Refusal), looking_into(backup.path) as copy:
+                if (copy.tip(), copy.tokens()) == held:
+                    copy.verify()
+                    return None
     database.copy_to(store.connection, made := new_path(store.path, reason))
     thin_out(store.path)
     return made
 
 
-def due(store: Store) -> str | None:
-    """Why a backup should be made now, if one should: what none of them holds is a fight's end, or is old."""
-    saved = _saved_up_to(store)
-    if saved == store.head():
-        return None
-    if _ends_a_fight(store, saved):
-        return "fight"
-    return "play" if store.entry(saved + 1).time <= _time_ago(EVERY_SECONDS) else None
-
-
-def _time_ago(seconds: float) -> str:
-    return time.strftime(TIME, time.gmtime(time.time() - seconds))
-
-
-def _ends_a_fight(store: Store, saved: int) -> bool:
-    return "fight" in store.kinds(saved)
-
-
-def _saved_up_to(store: Store) -> int:
+def saved_up_to(store: Store) -> int:
     """The last entry of the newest backup of this very history: another file may have had the name."""
     for backup in of(store.path)[:RECENT]:
-        with _looking_into(backup) as copy:
-            if copy and store.fingerprint(head := copy.head()) == copy.fingerprint(head):
+        with suppress(Refusal), looking_into(backup.path) as copy:
+            if store.fingerprint(head := copy.head()) == copy.fingerprint(head):
                 return head
     return 0
 
 
+def due(store: Store, saved: int) -> str | None:
+    """Why a backup should be made now, if one should: what follows `saved` holds a fight's end, or is old."""
+    if (unsaved := store.head() - saved) <= 0:
+        return None
+    boundaries = (entry for kind in ("fight", "encounter") for entry in store.latest(kind, unsaved, saved))
+    if any(_ends_a_fight(entry.command) for entry in boundaries):
+        return "fight"
+    long_ago = time.strftime(TIME, time.gmtime(time.time() - EVERY_SECONDS))
+    return "play" if store.entry(saved + 1).time <= long_ago else None
+
+
+def _ends_a_fight(command: Command) -> bool:
+    """Starting one ends the one before."""
+    if isinstance(command, Encounter):
+        return command.action == "end" or (command.action == "start" and not command.join)
+    return isinstance(command, Fight)
+
+
 @contextmanager
-def _looking_into(backup: Backup) -> Iterator[Store | None]:
-    """A backup that cannot be read counts for nothing."""
-    try:
-        connection = database.connect(backup.path)
-    except Refusal:
-        yield None
-        return
-    with suppress(Refusal), database.guarded(backup.path), closing(connection):
-        yield Store(connection, backup.path)
+def looking_into(path: Path) -> Iterator[Store]:
+    """A campaign or a backup as it is, in whichever format, for a quick look."""
+    connection = database.connect(path, _GLANCE_SECONDS)
+    with closing(connection), database.guarded(path), database.transaction(connection, "DEFERRED"):
+        store = Store(connection, path)
+        store.whole_size()
+        yield store
 
 
 def thin_out(path: Path) -> None:
     """What stays: the recent ones, the last of each evening, those from before an upgrade, the replaced."""
     backups = of(path)
-    routine = [each for each in backups if each.reason != REPLACED and not each.reason.startswith("format-")]
+    routine = [each for each in backups if each.reason != REPLACED and not each.reason.startswith(UPGRADE)]
     replaced = [each for each in backups if each.reason == REPLACED]
     for kind in (routine, replaced):
         last_of_evening = {each.evening: each for each in reversed(kind)}.values()

@@ -59,9 +59,9 @@ def guarded(path: Path) -> Iterator[None]:
         raise os_refusal(error, path) from None
 
 
-def _connect(target: str) -> sqlite3.Connection:
-    """It never waits for a lock: `CampaignFile` does, in a way that can be interrupted."""
-    return sqlite3.connect(target, uri=True, timeout=0, isolation_level=None, check_same_thread=False)
+def _connect(target: str, patience: float = 0) -> sqlite3.Connection:
+    """By default it never waits for a lock: `CampaignFile` does, in a way that can be interrupted."""
+    return sqlite3.connect(target, uri=True, timeout=patience, isolation_level=None, check_same_thread=False)
 
 
 def address(path: PurePath) -> str:
@@ -88,6 +88,11 @@ def copy_in_memory(connection: sqlite3.Connection) -> sqlite3.Connection:
     return copy
 
 
+def from_bytes(image: bytes) -> sqlite3.Connection:
+    (connection := _connect(":memory:")).deserialize(image)
+    return connection
+
+
 def leftover_of(path: Path) -> Path:
     """What SQLite keeps beside a file during a write, and needs in order to undo one that was cut short."""
     return path.with_name(f"{path.name}-journal")
@@ -95,7 +100,7 @@ def leftover_of(path: Path) -> Path:
 
 def must_be_free(path: Path) -> None:
     # SQLite would roll another file's unfinished write back onto the new one.
-    for taken in (path, Path(f"{path}-journal")):
+    for taken in (path, leftover_of(path)):
         if os.path.lexists(taken):
             raise Refusal("file-exists", path=taken)
 
@@ -122,8 +127,8 @@ def copy_to(connection: sqlite3.Connection, path: Path) -> None:
             draft.unlink(missing_ok=True)
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    """To a campaign of this format or an older one."""
+def connect(path: Path, patience: float = 0) -> sqlite3.Connection:
+    """To a campaign of this format or an older one. It waits `patience` seconds for a lock."""
     with guarded(path):
         if not path.exists():
             raise Refusal("campaign-missing", path=path)
@@ -131,7 +136,7 @@ def connect(path: Path) -> sqlite3.Connection:
             raise Refusal("file-is-folder" if path.is_dir() else "not-a-campaign", path=path)
         uri = address(path.resolve())
         _must_be_ours(path, uri)
-        connection = _connect(f"{uri}?mode=rw")
+        connection = _connect(f"{uri}?mode=rw", patience)
         try:
             connection.executescript(_SETTINGS)
             if (found := format_of(connection)) > FORMAT:

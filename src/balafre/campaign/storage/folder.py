@@ -1,13 +1,16 @@
 """The user's data folder: its campaigns, and which of them is the default."""
 
 import os
+import re
 from pathlib import Path
 
 from balafre.base.files import os_refusal, write_bytes
+from balafre.base.refusal import Refusal
 
 SUFFIX = ".balafre"
 DEMO = "demo"
 PUT_AWAY = "put-away"
+_DEVICE = r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)"
 
 
 def data_folder() -> Path:
@@ -53,8 +56,21 @@ def make_default(path: Path) -> None:
     write_bytes(folder / "default", os.fsencode(path.relative_to(folder).as_posix()), overwrite=True)
 
 
+def is_demo(path: Path) -> bool:
+    return path.parent == data_folder() / DEMO
+
+
 def campaigns(subfolder: str = "") -> list[Path]:
-    return sorted((data_folder() / subfolder).glob(f"*{SUFFIX}"))
+    """Those whose file is there, and those of which only backups are left."""
+    inside = data_folder() / subfolder
+    backed_up = (each.parent.with_suffix("") for each in inside.glob(f"*{SUFFIX}.backups/*{SUFFIX}"))
+    return sorted({*inside.glob(f"*{SUFFIX}"), *backed_up})
+
+
+def must_not_be_a_device(name: str) -> None:
+    """Windows takes a file of such a name for a device, whatever its extension."""
+    if device := re.match(_DEVICE, name):
+        raise Refusal("name-reserved", name=device[1])
 
 
 def shown(name: str) -> str:

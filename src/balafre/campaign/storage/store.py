@@ -25,11 +25,11 @@ def encode(value: object) -> bytes:
     return msgspec.json.encode(value, enc_hook=encode_fraction)
 
 
-def storable(entry: Entry) -> bytes:
-    """The entry as it is stored, once that is known to read back."""
+def storable(value: msgspec.Struct) -> bytes:
+    """The value as it is stored, once that is known to read back."""
     try:
-        body = encode(entry)
-        msgspec.json.decode(body, type=Entry, dec_hook=decode_fraction)
+        body = encode(value)
+        msgspec.json.decode(body, type=type(value), dec_hook=decode_fraction)
     except (msgspec.MsgspecError, ValueError, OverflowError) as error:
         code = "too-fine" if "fraction" in str(error) else "not-storable"
         raise Refusal(code, detail=str(error)) from None
@@ -79,7 +79,7 @@ class Store:
         return self._decode(row[0], row[1], State)
 
     def save_snapshot(self, name: str, state: State) -> None:
-        body = encode(state)
+        body = storable(state)
         self.connection.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (name, body, crc32(body)))
 
     def head(self) -> int:
@@ -97,9 +97,11 @@ class Store:
         """The last entry and its fingerprint: the same in two files only if they hold the same history."""
         return (head := self.head()), self.fingerprint(head)
 
-    def kinds(self, after: int) -> set[str]:
-        """Those of the entries that follow this one."""
-        return {row[0] for row in self.connection.execute("SELECT kind FROM entries WHERE id > ?", (after,))}
+    def latest(self, kind: str, count: int, after: int = 0) -> list[Entry]:
+        """The last entries of that kind, newest first."""
+        query = "SELECT body, crc FROM entries WHERE id > ? AND kind = ? ORDER BY id DESC LIMIT ?"
+        rows = self.connection.execute(query, (after, kind, count)).fetchall()
+        return [self._decode(body, crc, Entry) for body, crc in rows]
 
     def tokens(self) -> dict[int, str]:
         """Those of players' links, by character, revoked or not: `invites` knows which still hold."""
@@ -118,6 +120,15 @@ class Store:
                 raise self.damaged(f"entry {state.head + 1}")
             state = state.after(effect)
         return state
+
+    def present(self, known: State | None = None) -> State:
+        """The state after the last entry. `known` is an earlier one of this history, which spares work."""
+        head = self.head()
+        if known is None or known.head + _SNAPSHOT_EVERY < head:
+            known = self.snapshot("recent")
+        if known.head > head:
+            raise self.damaged(f"entry {known.head}")
+        return known if known.head == head else self.advance(known)
 
     def append(self, entry: Entry, state: State, request: str | None = None) -> None:
         """`state` is the one that follows the entry."""
@@ -151,6 +162,10 @@ class Store:
     def requested(self, request: str) -> Entry | None:
         number = self._one("SELECT id FROM entries WHERE request = ?", request)
         return self.entry(number) if number else None
+
+    def request_of(self, number: int) -> str | None:
+        request = self._one("SELECT request FROM entries WHERE id = ?", number)
+        return request if isinstance(request, str) else None
 
     def entries(self, first: int = 1, last: int = _LAST, *, newest_first: bool = False) -> Iterator[Entry]:
         """A page at a time, so that no statement stays open when the caller stops early."""
@@ -214,3 +229,5 @@ class Store:
         for table in ("snapshots", "entries"):
             for body, crc in self.connection.execute(f"SELECT body, crc FROM {table}"):
                 self._checked(body, crc)
+        if self._one("SELECT count(*) FROM entries") != self.head():
+            raise self.damaged("missing entries")

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.campaign.journal import Journal
-from balafre.campaign.storage import backups, folder
+from balafre.campaign.storage import folder
 from balafre.campaign.storage.store import Store
 from balafre.web.cache.entries import CachedStore
 from balafre.web.cache.views import CachedViews
 
 
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
 
 
 def key_of(path: Path) -> str:
@@ -70,15 +70,12 @@ class OpenCampaign:
     def back_up(self, reason: str | None = None) -> list[Refusal]:
         """With no reason, only if one is due. Returns why it failed, if it did."""
         try:
-            with self.reader.reading() as store:
-                reason = reason or backups.due(store)
-                played = store.head()
-            if reason and played:
+            if reason := reason or self.reader.backup_due():
                 # On a connection of its own, so that screens read on meanwhile.
-                with closing(Journal.open(self.path)) as journal, journal.reading() as store:
-                    backups.keep(store, reason)
+                with closing(Journal.open(self.path)) as journal:
+                    journal.back_up(reason)
         except Refusal as refusal:
-            return [Refusal("web.error.no-backup", cause=refusal)]
+            return [Refusal("no-backup", cause=refusal)]
         return []
 
     def close(self) -> None:
@@ -126,7 +123,9 @@ class CampaignHolder(ABC):
     def back_up_if_due(self) -> None:
         with self.switching:
             if self.campaign:
-                self.backup_faults = self.campaign.back_up()
+                failed, self.backup_faults = bool(self.backup_faults), self.campaign.back_up()
+                if failed != bool(self.backup_faults):
+                    self.ring()
 
 
 def _put_down(campaign: OpenCampaign, back_up: bool) -> list[Refusal]:

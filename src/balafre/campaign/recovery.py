@@ -1,0 +1,110 @@
+"""Getting an evening back: the sound part of a damaged campaign, or a backup in the campaign's place."""
+
+from contextlib import ExitStack, closing, suppress
+from itertools import count, takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from balafre.base import limits
+from balafre.base.refusal import Refusal
+from balafre.campaign.journal import Journal
+from balafre.campaign.state import Entry, State
+from balafre.campaign.storage import backups, database, moving, remains
+from balafre.campaign.storage.remains import Remains
+from balafre.campaign.upgrades import upgrade
+from balafre.rules.ruleset.model import Rules
+
+
+class Salvaged(NamedTuple):
+    """`journal` is in memory, and ends with entry `kept`. Those up to `last` are lost, and unless `complete`,
+    perhaps more. `readable` has the lost ones that can still be told, so that the GM can play them again.
+    """
+
+    journal: Journal
+    kept: int
+    last: int
+    complete: bool
+    readable: dict[int, Entry]
+
+    def close(self) -> None:
+        self.journal.close()
+
+
+class Further(NamedTuple):
+    path: Path
+    head: int
+
+
+def salvage(path: Path) -> Salvaged:
+    """Every entry before the first damaged one. The file is left as it is."""
+    found = remains.read(path)
+    if (rules := _first_rules(found)) is None:
+        raise Refusal("nothing-to-salvage", path=path)
+    state = State(rules)
+    with ExitStack() as unless_sound:
+        journal = unless_sound.enter_context(closing(Journal.in_memory(rules)))
+        with journal.writing() as store:
+            for number in takewhile(found.entries.__contains__, count(1)):
+                state = state.after(entry := found.entries[number])
+                store.append(entry, state, found.requests.get(number))
+            for key, token in found.tokens.items():
+                if _arrived_by(key) <= state.head:
+                    store.set_token(key, token)
+            # The header may be what is damaged. Corrections tell the formats apart, as only they differ.
+            upgrade(store, database.FORMAT if any(each.retold for each in found.entries.values()) else 1)
+        unless_sound.pop_all()
+    later = {number: entry for number, entry in found.entries.items() if number > state.head}
+    return Salvaged(journal, state.head, found.last, found.complete, later)
+
+
+def _first_rules(found: Remains) -> Rules | None:
+    """Failing their own snapshot: those that were first changed, or else those that never were."""
+    if "origin" in found.snapshots:
+        return found.snapshots["origin"].rules
+    if changed := next((each.before.rules for each in found.entries.values() if each.before.rules), None):
+        return changed
+    return found.snapshots["recent"].rules if "recent" in found.snapshots else None
+
+
+def _arrived_by(key: int) -> int:
+    """The entry that gave a character their id. Once it is lost, the id and its link could go to another."""
+    return key // limits.CHARACTERS
+
+
+def further_backup(path: Path, salvaged: Salvaged) -> Further | None:
+    """The newest sound backup that holds all that was salvaged, and more."""
+    with salvaged.journal.reading() as store:
+        fingerprint = store.fingerprint(salvaged.kept)
+    for backup in backups.of(path)[: backups.RECENT]:
+        with suppress(Refusal), backups.looking_into(backup.path) as copy:
+            if copy.head() > salvaged.kept and copy.fingerprint(salvaged.kept) == fingerprint:
+                copy.verify()
+                return Further(backup.path, copy.head())
+    return None
+
+
+def salvage_in_place(path: Path) -> Path:
+    """Returns where the damaged file now is, among the campaign's backups."""
+    with closing(salvage(path)) as salvaged, moving.replacing(path) as damaged:
+        salvaged.journal.copy_to(path)
+    return damaged
+
+
+def restore(path: Path, backup: Path) -> None:
+    """What is at `path` joins its backups. Players keep today's links, wherever they mean the same person."""
+    with closing(Journal.open(backup, upgrade=False)) as saved, closing(saved.in_memory_copy()) as restored:
+        newer = list(takewhile(backup.__ne__, (each.path for each in backups.of(path))))
+        for other in (*reversed(newer[: backups.RECENT]), path):
+            with suppress(Refusal):
+                _take_links(restored, other)
+        with moving.replacing(path):
+            restored.copy_to(path)
+
+
+def _take_links(restored: Journal, newer: Path) -> None:
+    """A link that the newer file lacks was revoked, be it on another machine."""
+    with backups.looking_into(newer) as theirs, restored.writing() as store:
+        tokens = theirs.tokens()
+        for key in tokens.keys() | store.tokens().keys():
+            if store.fingerprint(_arrived_by(key)) == theirs.fingerprint(_arrived_by(key)):
+                store.set_token(key, tokens.get(key))

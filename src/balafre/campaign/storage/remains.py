@@ -1,0 +1,81 @@
+"""Reading whatever is still sound in a damaged campaign. It is done on a copy in memory."""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from balafre.base.refusal import Refusal
+from balafre.campaign.state import Entry, State
+from balafre.campaign.storage import backups, database
+from balafre.campaign.storage.store import Store
+
+# In SQLite's header: its length, and where the number of pages and the list of free ones are.
+_HEADER, _PAGE_COUNT = 100, slice(28, 40)
+# How many entries in a row may be unreadable, past the last that is known to have been there.
+_LONGEST_GAP = 1_000
+_DAMAGE = (Refusal, sqlite3.Error, UnicodeDecodeError)
+
+
+class Remains(NamedTuple):
+    """`last` is the last entry known to have existed. Unless `complete`, there may have been later ones."""
+
+    snapshots: dict[str, State]
+    entries: dict[int, Entry]
+    requests: dict[int, str]
+    tokens: dict[int, str]
+    last: int
+    complete: bool
+
+
+def read(path: Path) -> Remains:
+    # Like any command, this first lets SQLite undo a write that was cut short.
+    try:
+        with backups.looking_into(path) as store:
+            store.verify()
+            return _read(Store(database.copy_in_memory(store.connection), path))
+    except Refusal as refusal:
+        if refusal.code not in ("campaign-damaged", "not-a-campaign") or not path.is_file():
+            raise
+    with database.guarded(path):
+        image = path.read_bytes()
+    found = [_read(Store(database.from_bytes(each), path)) for each in _mended(image)]
+    return max(found, key=lambda remains: len(remains.entries) + len(remains.snapshots))
+
+
+def _mended(image: bytes) -> list[bytes]:
+    """With a sound header; and with a sound first page, whose schema is the same in every campaign."""
+    with closing(database.blank()) as blank:
+        size = blank.execute("PRAGMA page_size").fetchone()[0]
+        first = bytearray(blank.serialize()[:size])
+    # SQLite then goes by the length of the file.
+    first[_PAGE_COUNT] = bytes(len(first[_PAGE_COUNT]))
+    padded = image.ljust((len(image) // size + 1) * size, b"\0")
+    return [bytes(first[:length]) + padded[length:] for length in (_HEADER, size)]
+
+
+def _read(store: Store) -> Remains:
+    with closing(store.connection):
+        # Otherwise a page that is partly wrong is refused whole.
+        store.connection.execute("PRAGMA writable_schema=ON")
+        snapshots, tokens, head = dict[str, State](), dict[int, str](), None
+        for name in ("origin", "recent"):
+            with suppress(*_DAMAGE):
+                snapshots[name] = store.snapshot(name)
+        with suppress(*_DAMAGE):
+            tokens = {key: token for key, token in store.tokens().items() if isinstance(token, str)}
+        with suppress(*_DAMAGE):
+            head = store.head()
+        last = max([0, *(state.head for state in snapshots.values())])
+        entries, requests, number = dict[int, Entry](), dict[int, str](), 0
+        while (number := number + 1) <= last + _LONGEST_GAP:
+            with suppress(*_DAMAGE):
+                if (entry := store.entry(number)).id == number:
+                    entries[number], last = entry, max(last, number)
+                    if request := store.request_of(number):
+                        requests[number] = request
+        # An id has no checksum: one that is out of all proportion is damage.
+        complete = head is not None and last <= head <= last + _LONGEST_GAP
+        return Remains(snapshots, entries, requests, tokens, head if head and complete else last, complete)
+
+
