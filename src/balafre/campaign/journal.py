@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,15 +16,18 @@ from balafre.base import limits
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.campaign import upgrades
-from balafre.campaign.commands import Answer, Command
-from balafre.campaign.draft import find
-from balafre.campaign.resolve import resolve
+from balafre.campaign.commands import Amend, Answer, Command, Void
+from balafre.campaign.draft import find_in
+from balafre.campaign.resolve import prepare, resolve
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage import backups, database
 from balafre.campaign.storage.campaign_file import CampaignFile
 from balafre.campaign.storage.store import TIME, Store, storable
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import FIELDS
+
+if TYPE_CHECKING:
+    from balafre.campaign.history.corrections import Prepared
 
 _MOST_ABANDONED = 1_000
 _MEMORY = Path(":memory:")
@@ -43,6 +46,20 @@ class Expect(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     turn: int | None = None
     checks: int | None = None
     check: str | None = None
+
+    def require(self, store: Store, state: State, command: Command) -> None:
+        if self.last_entry not in (None, state.head):
+            raise Refusal("stale-entry")
+        if self.turn not in (None, state.clock.turn):
+            raise Refusal("stale-turn", turn=state.clock.turn)
+        if isinstance(command, Answer) and (self.checks, self.check) != (None, None):
+            from balafre.campaign.history.checks import ticket
+
+            key = find_in(state, command.name)
+            if self.checks not in (None, len(state.cast[key].checks)):
+                raise Refusal("stale-check")
+            if self.check is not None and self.check != str(ticket(store, state, key)):
+                raise Refusal("stale-check")
 
 
 class Played(NamedTuple):
@@ -142,15 +159,18 @@ class Journal:
 
     def preview(self, command: Command, seed: int | None = None, progress: Progress | None = None) -> Played:
         """What `play` would do with the same seed."""
-        played = self._resolve(command, seed)
+        played = self._resolve(command, seed, self._prepare(command, progress))
         storable(played.entry)
         return played
 
-    def _resolve(self, command: Command, seed: int | None) -> Played:
+    def _prepare(self, command: Command, progress: Progress | None) -> "Prepared | None":
+        return prepare(self.reading, lambda: self.state, command, progress)
+
+    def _resolve(self, command: Command, seed: int | None, prepared: "Prepared | None") -> Played:
         within(FIELDS["seed"], seed or 0, -limits.SEED, limits.SEED)
         with self.reading() as store:
             state = self.state
-            entry = resolve(store, state, command, new_seed() if seed is None else seed)
+            entry = resolve(store, state, command, new_seed() if seed is None else seed, prepared)
             return Played(entry, state, state.after(entry))
 
     def play(
@@ -161,19 +181,36 @@ class Journal:
         expect: Expect | None = None,
         progress: Progress | None = None,
     ) -> Played:
-        """A `request` id seen before returns its entry and writes nothing."""
+        """A `request` id seen before returns its entry and writes nothing.
+
+        A correction is worked out before the lock is taken, unless the caller holds it already.
+        """
+        prepared = None
+        if isinstance(command, Amend | Void):
+            with self.reading() as store:
+                if repeated := self._admit(store, command, request, expect):
+                    return repeated
+            prepared = self._prepare(command, progress)
         with self.writing() as store:
-            if request and (entry := store.requested(request)):
-                return Played(entry, self.state_at(entry.id - 1), self.state_at(entry.id))
-            if request in self._abandoned:
-                raise Refusal("request-abandoned")
-            if expect:
-                _check(expect, self.state, command)
-            entry, before, after = self._resolve(command, seed)
+            if repeated := self._admit(store, command, request, expect):
+                return repeated
+            entry, before, after = self._resolve(command, seed, prepared)
             entry = replace(entry, time=time.strftime(TIME, time.gmtime()))
             store.append(entry, after, request)
             self.has_played = True
             return Played(entry, before, self._remember(store, after))
+
+    def _admit(
+        self, store: Store, command: Command, request: str | None, expect: Expect | None
+    ) -> Played | None:
+        """Refuse what comes too late. Returns what the request became, if it was played before."""
+        if request and (entry := store.requested(request)):
+            return Played(entry, self.state_at(entry.id - 1), self.state_at(entry.id))
+        if request in self._abandoned:
+            raise Refusal("request-abandoned")
+        if expect:
+            expect.require(store, self.state, command)
+        return None
 
     def settle(self, request: str) -> Entry | None:
         """The entry that a request became. If none, it never will: this journal refuses it from now on."""
@@ -209,14 +246,3 @@ class Journal:
         with self.reading() as store:
             store.verify()
             database.copy_to(store.connection, path)
-
-
-def _check(expect: Expect, state: State, command: Command) -> None:
-    if expect.last_entry not in (None, state.head):
-        raise Refusal("stale-entry")
-    if expect.turn not in (None, state.clock.turn):
-        raise Refusal("stale-turn", turn=state.clock.turn)
-    if expect.checks is not None and isinstance(command, Answer):
-        waiting = state.cast[find(state.cast, command.name)].checks
-        if len(waiting) != expect.checks:
-            raise Refusal("stale-check")

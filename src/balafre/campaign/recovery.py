@@ -9,7 +9,7 @@ from balafre.base import limits
 from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import Entry, State
-from balafre.campaign.storage import backups, database, moving, remains
+from balafre.campaign.storage import backups, moving, remains
 from balafre.campaign.storage.remains import Remains
 from balafre.campaign.upgrades import upgrade
 from balafre.rules.ruleset.model import Rules
@@ -50,8 +50,7 @@ def salvage(path: Path) -> Salvaged:
             for key, token in found.tokens.items():
                 if _arrived_by(key) <= state.head:
                     store.set_token(key, token)
-            # The header may be what is damaged. Corrections tell the formats apart, as only they differ.
-            upgrade(store, database.FORMAT if any(each.retold for each in found.entries.values()) else 1)
+            upgrade(store, found.format or _likely_format(found))
         unless_sound.pop_all()
     later = {number: entry for number, entry in found.entries.items() if number > state.head}
     return Salvaged(journal, state.head, found.last, found.complete, later)
@@ -64,6 +63,11 @@ def _first_rules(found: Remains) -> Rules | None:
     if changed := next((each.before.rules for each in found.entries.values() if each.before.rules), None):
         return changed
     return found.snapshots["recent"].rules if "recent" in found.snapshots else None
+
+
+def _likely_format(found: Remains) -> int:
+    """Format 1 has neither retellings nor departures. Where a later one needed none, its upgrade adds none."""
+    return 2 if any(each.retold or each.after.departed for each in found.entries.values()) else 1
 
 
 def _arrived_by(key: int) -> int:

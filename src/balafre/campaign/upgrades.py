@@ -12,7 +12,12 @@ from balafre.campaign.storage.store import Store
 
 
 def _to_format_2(store: Store) -> None:
-    """Every key that format 2 adds has a default."""
+    """Its other new keys have defaults. These two are worked out from the journal."""
+    from balafre.campaign.departures import record_departures
+    from balafre.campaign.history.old_corrections import retell
+
+    record_departures(store)
+    retell(store)
 
 
 # What brings a campaign from the format of its key to the next one. No step may change a state.

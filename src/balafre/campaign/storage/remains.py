@@ -10,15 +10,18 @@ from balafre.campaign.state import Entry, State
 from balafre.campaign.storage import backups, database
 from balafre.campaign.storage.store import Store
 
-# In SQLite's header: its length, and where the number of pages and the list of free ones are.
-_HEADER, _PAGE_COUNT = 100, slice(28, 40)
+# In SQLite's header: its length; the number of pages, with the list of free ones; the `user_version`.
+_HEADER, _PAGE_COUNT, _FORMAT = 100, slice(28, 40), slice(60, 64)
 # How many entries in a row may be unreadable, past the last that is known to have been there.
 _LONGEST_GAP = 1_000
 _DAMAGE = (Refusal, sqlite3.Error, UnicodeDecodeError)
 
 
 class Remains(NamedTuple):
-    """`last` is the last entry known to have existed. Unless `complete`, there may have been later ones."""
+    """`last` is the last entry known to have existed. Unless `complete`, there may have been later ones.
+
+    `format` is `None` where the header that gives it is damaged.
+    """
 
     snapshots: dict[str, State]
     entries: dict[int, Entry]
@@ -26,6 +29,7 @@ class Remains(NamedTuple):
     tokens: dict[int, str]
     last: int
     complete: bool
+    format: int | None = None
 
 
 def read(path: Path) -> Remains:
@@ -33,14 +37,16 @@ def read(path: Path) -> Remains:
     try:
         with backups.looking_into(path) as store:
             store.verify()
-            return _read(Store(database.copy_in_memory(store.connection), path))
+            whole = _read(Store(database.copy_in_memory(store.connection), path))
+            return whole._replace(format=database.format_of(store.connection))
     except Refusal as refusal:
         if refusal.code not in ("campaign-damaged", "not-a-campaign") or not path.is_file():
             raise
     with database.guarded(path):
         image = path.read_bytes()
     found = [_read(Store(database.from_bytes(each), path)) for each in _mended(image)]
-    return max(found, key=lambda remains: len(remains.entries) + len(remains.snapshots))
+    best, stated = max(found, key=lambda each: len(each.entries) + len(each.snapshots)), image[_FORMAT]
+    return best._replace(format=known if 1 <= (known := int.from_bytes(stated)) <= database.FORMAT else None)
 
 
 def _mended(image: bytes) -> list[bytes]:

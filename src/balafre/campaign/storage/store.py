@@ -31,8 +31,7 @@ def storable(value: msgspec.Struct) -> bytes:
         body = encode(value)
         msgspec.json.decode(body, type=type(value), dec_hook=decode_fraction)
     except (msgspec.MsgspecError, ValueError, OverflowError) as error:
-        code = "too-fine" if "fraction" in str(error) else "not-storable"
-        raise Refusal(code, detail=str(error)) from None
+        raise Refusal("not-storable", detail=str(error)) from None
     return body
 
 
@@ -96,6 +95,10 @@ class Store:
     def tip(self) -> tuple[int, int | None]:
         """The last entry and its fingerprint: the same in two files only if they hold the same history."""
         return (head := self.head()), self.fingerprint(head)
+
+    def kinds(self, after: int) -> set[str]:
+        """Those of the entries that follow this one."""
+        return {row[0] for row in self.connection.execute("SELECT kind FROM entries WHERE id > ?", (after,))}
 
     def latest(self, kind: str, count: int, after: int = 0) -> list[Entry]:
         """The last entries of that kind, newest first."""

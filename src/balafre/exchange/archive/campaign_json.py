@@ -58,11 +58,10 @@ def read_campaign(data: bytes) -> Journal:
     with ExitStack() as unless_sound:
         journal = unless_sound.enter_context(closing(Journal.in_memory(state.rules)))
         with journal.writing() as store:
-            auditor = Auditor(store)
+            auditor = Auditor(store, archive.format)
             for number, raw in enumerate(archive.entries, 1):
                 with located("exchange.at-entry", entry=number):
-                    entry, state = auditor.admit(state, versioned.parse(raw, Entry))
-                    store.append(entry, state)
+                    state = auditor.admit(state, versioned.parse(raw, Entry))
             upgrade(store, archive.format)
         unless_sound.pop_all()
     return journal

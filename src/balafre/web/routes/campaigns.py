@@ -80,7 +80,7 @@ def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
         except OSError as error:
             raise os_refusal(error, path) from None
     with closing(Journal.create(path, rules)) as journal, journal.writing():
-        for command in demo_commands(rules.edition, say("cli.demo-title")):
+        for command in demo_commands(rules.edition, say("cli.demo-title"), say.code):
             journal.play(command)
     return _put_on_table(request, path)
 
