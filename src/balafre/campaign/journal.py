@@ -229,7 +229,7 @@ class Journal:
             return backups.due(store, saved)
 
     def back_up(self, reason: str | None = None) -> None:
-        """With no reason, only if one is due. Never a campaign that is empty, in memory, or itself a backup."""
+        """With no reason, only if one is due. Never of a campaign that is empty, in memory, or a backup."""
         if self.path != _MEMORY and not backups.is_backup(self.path):
             with self.reading() as store:
                 if store.head() and (reason := reason or self.backup_due()):

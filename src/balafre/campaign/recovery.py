@@ -66,7 +66,7 @@ def _first_rules(found: Remains) -> Rules | None:
 
 
 def _likely_format(found: Remains) -> int:
-    """Format 1 has neither retellings nor departures. Where a later one needed none, its upgrade adds none."""
+    """Format 1 has neither retellings nor departures. Where format 2 has none, an upgrade adds none."""
     return 2 if any(each.retold or each.after.departed for each in found.entries.values()) else 1
 
 

@@ -83,5 +83,3 @@ def _read(store: Store) -> Remains:
         # An id has no checksum: one that is out of all proportion is damage.
         complete = head is not None and last <= head <= last + _LONGEST_GAP
         return Remains(snapshots, entries, requests, tokens, head if head and complete else last, complete)
-
-

@@ -9,9 +9,8 @@ from balafre.campaign import stage
 from balafre.campaign.state import Entry, State
 from balafre.rules import effects, sheets
 from balafre.rules.character import Character, Check, Sheet
-from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.terms import FIELDS
+from balafre.rules.terms import CHECKS, FIELDS
 
 _LARGEST = 10**15
 
@@ -82,7 +81,7 @@ def _is_sound_check(check: Check) -> bool:
     if check.kind != "asked":
         return check == Check(check.kind, check.penalty)
     if check.on_sheet:
-        return check.label in ("constitution", *(key for key, each in SHEET_FIELDS.items() if each.on_check_die))
+        return check.label in CHECKS
     return _is_label(check.label) and abs(check.skill or 0) < _LARGEST
 
 
