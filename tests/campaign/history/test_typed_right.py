@@ -4,84 +4,67 @@ from random import Random
 
 from hypothesis import given, settings
 
-from balafre.campaign.history.timeline import timeline, what_if
+from balafre.campaign.history.timeline import Timeline, what_if
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset, with_settings
-from tests.campaign.fights import (
-    Action,
-    any_command,
-    any_deed,
-    attempt,
-    editions,
-    newcomer,
-    seated,
-    seeds,
-    table,
-)
-
-_RENAMED = {
-    "attack": {"targets": "target"},
-    "heal": {"targets": "name", "damage": "points"},
-    "staunch": {"targets": "name"},
-    "check": {"targets": "name", "roll": "answer"},
-}
+from tests.campaign.fights import Action, any_command, any_deed, attempt, editions, newcomer, seeds, table
+from tests.campaign.history.typist import Typist
 
 
-def as_meant(done):
-    """What the GM would have typed, from the (entry, deed) pairs that are not undone."""
-    standing = dict(done)
-    for entry, deed in reversed(done):
-        if entry in standing and deed.fields["kind"] == "void":
-            standing.pop(deed.fields["entry"], None)
-    meant = {}
-    for entry, (fields, seed) in standing.items():
-        if fields["kind"] not in ("amend", "void"):
-            meant[entry] = Action(dict(fields), seed)
-        elif fields["kind"] == "amend" and fields["entry"] in meant:
-            old = meant[fields["entry"]].fields
-            for key in fields.keys() - {"kind", "entry"}:
-                name, value = _RENAMED.get(old["kind"], {}).get(key, key), fields[key]
-                value = value[0] if key == "targets" != name else value
-                old[name] = str(value) if key == "at" else value
-    return list(meant.values())
+def _shock(dice):
+    """Blows and tests that leave several checks waiting on the same two characters."""
+    who = dice.randrange(2)
+    if dice.random() < 0.4:
+        return Action({"kind": "ask", "names": [who], "label": "Saut", "skill": dice.choice([50, None])}, 0)
+    fields = {"kind": "hit", "targets": [who], "damage": dice.choice([2, 13, 16]), "type": "fire"}
+    return Action(fields, dice.getrandbits(32))
 
 
-def typed(rules, deeds):
-    journal = Journal.in_memory(rules)
-    for deed in deeds:
-        attempt(journal, deed)
-    return journal.state
+def _evening(edition, seed, length):
+    """The journal and the oracle, after each entry."""
+    dice, journal, typist = Random(seed), Journal.in_memory(preset(edition)), Typist(preset(edition))
+    for count in range(length):
+        if count < 4:
+            deed = newcomer(edition, count)
+        elif seed % 2 and dice.random() < 0.3:
+            deed = _shock(dice)
+        else:
+            deed = any_deed(dice) if count < 15 else any_command(dice, journal)
+        if entry := attempt(journal, deed):
+            typist.hear(entry, deed)
+            yield journal, typist
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(editions, seeds)
 def test_amending_and_voiding_give_what_typing_it_right_would_have(edition, seed):
-    dice, journal = Random(seed), seated(edition)
-    done, undone = [(seat + 1, newcomer(edition, seat)) for seat in range(4)], []
-    for count in range(45):
-        deed = any_deed(dice) if count < 15 else any_command(dice, journal)
-        if not (entry := attempt(journal, deed)):
-            continue
-        if entry.kind == "undo":
-            undone.append(done.pop())
-        elif entry.kind == "redo":
-            done.append(undone.pop())
-        else:
-            done, undone = [*done, (entry.id, deed)], []
-        if entry.kind in ("amend", "void"):
-            assert table(journal.state) == table(typed(preset(edition), as_meant(done)))
-    assert table(timeline(journal, whole=True).moments[-1].state) == table(journal.state)
+    for journal, typist in _evening(edition, seed, 60):
+        assert table(journal.state) == table(typist.state)
 
 
-@settings(max_examples=12)
+@settings(max_examples=10)
+@given(editions, seeds)
+def test_the_entries_as_they_are_told_lead_from_the_empty_table_to_this_one(edition, seed):
+    *_, (journal, _) = _evening(edition, seed, 60)
+    told = Timeline(journal.reading, journal.state, whole=True)
+    state = told.start
+    assert (state.cast, state.rules) == ({}, preset(edition))
+    for entry, after in told:
+        assert entry.before == after.change_to(state)
+        state = after
+    assert table(state) == table(journal.state)
+
+
+@settings(max_examples=8)
 @given(editions, seeds)
 def test_what_if_gives_what_playing_under_those_settings_would_have(edition, seed):
-    dice, journal, other = Random(seed), seated(edition), {"movement": "both-legs", "rounding": "down"}
-    deeds = [newcomer(edition, seat) for seat in range(4)]
-    for deed in (any_deed(dice) for _ in range(30)):
-        if deed.fields["kind"] != "rules" and attempt(journal, deed):
-            deeds.append(deed)
-    before = journal.state
-    outcome = what_if(journal, other, whole=True)
-    assert table(outcome.supposed) == table(typed(with_settings(preset(edition), other), deeds))
+    dice, other = Random(seed), {"bleeding": "off", "rounding": "down"}
+    journal, typist = Journal.in_memory(preset(edition)), Typist(preset(edition))
+    for deed in (*(newcomer(edition, seat) for seat in range(4)), *(any_deed(dice) for _ in range(30))):
+        if deed.fields["kind"] != "rules" and (entry := attempt(journal, deed)):
+            typist.hear(entry, deed)
+    before, typist.rules = journal.state, with_settings(preset(edition), other)
+    typist.retype()
+    outcome = what_if(journal.reading, before, other, whole=True)
+    assert table(outcome.supposed) == table(typist.state)
     assert outcome.actual == journal.state == before

@@ -25,16 +25,11 @@ def untraced(state: State) -> Waiting:
 
 
 def as_played(waiting: Waiting, entry: Entry) -> Answers:
-    """At the table, an answer goes to the oldest check, and rolling all to each that has a score."""
-    owing = {key: was for key, was in entry.before.cast.items() if was and was.checks}
-    if isinstance(entry.command, c.Answer):
-        return {key: waiting[key][:1] for key in owing}
-    if not isinstance(entry.command, c.RollChecks):
+    """At the table, an answer goes to the oldest check, and rolling them all to each that waits."""
+    if not isinstance(entry.command, c.Answer | c.RollChecks):
         return {}
-    return {
-        key: tuple(each for index, each in enumerate(waiting[key]) if _rollable(was, index))
-        for key, was in owing.items()
-    }
+    most = 1 if isinstance(entry.command, c.Answer) else None
+    return {key: waiting[key][:most] for key, was in entry.before.cast.items() if was and was.checks}
 
 
 def _rollable(character: Character, index: int) -> bool:

@@ -110,7 +110,7 @@ def _rework(reading: Reading, state: State, command: c.Correction, progress: Pro
         root = root_of(store, command.entry)
     past = Rewound(reading, state, root, trace_checks=True)
     correction = Entry(id=state.head + 1, command=command, target=command.entry)
-    work = Reworking(past, _with_targets(correction, past), root)
+    work = Reworking(past, _with_targets(correction, past, state), root)
     for done, (played, told) in enumerate(past.forward(), 1):
         work.take(played, told)
         if work.joined:
@@ -132,12 +132,12 @@ def _must_be_correctable(store: Store, command: c.Correction) -> None:
         raise Refusal("amend-correction", entry=old.id, original=old.target)
 
 
-def _with_targets(correction: Entry, past: Rewound) -> Entry:
+def _with_targets(correction: Entry, past: Rewound, state: State) -> Entry:
     """A new target goes by today's name, or by their last one if they have left."""
     command = correction.command
     if not isinstance(command, c.Amend) or not command.targets:
         return correction
-    keys = [find(past.seen, name) for name in command.targets]
+    keys = [find(past.seen, name, state.departed) for name in command.targets]
     spelt_out = replace(command, targets=tuple(past.seen[key].name for key in keys))
     return replace(correction, command=spelt_out, names={key: past.seen[key].name for key in keys})
 
