@@ -7,54 +7,56 @@ from balafre.rules.ruleset.loading import preset
 
 @pytest.fixture
 def bled(cli):
-    """A 5 to the head bleeds and calls for a check; a 3 does neither."""
-    for line in ("new", "add Aude --con 12", "hit Aude 5 --at head", "turn", "staunch Aude"):
+    """A 6 to the head bleeds and calls for a check; a 2 does neither."""
+    for line in ("new", "add Aude --con 12", "hit Aude 6 --at head", "turn", "check Aude pass"):
         cli(line)
-    assert "bleeds and loses 2 PV" in cli("log")
+    assert "bleeds 4 PV" in cli("log")
     return cli
 
 
 def test_the_log_and_the_markdown_tell_what_now_happened(bled, tmp_path):
-    bled("amend 2 --damage 3")
+    bled("amend 2 --damage 2")
     bled("export", tmp_path / "log.md")
     for telling in (bled("log"), bled("log --steps"), (tmp_path / "log.md").read_text("utf-8")):
-        assert "bleeds and loses" not in telling
-        assert "39 → 29" not in telling
-        assert "(39 → 33 PV)" in telling
+        assert "Aude bleeds" not in telling
+        assert "39 → 27" not in telling
+        assert "(39 → 35 PV)" in telling
         assert "End of turn 1. Nobody bleeds." in telling
         assert "worked out again" in telling
-        assert "A bandage for Aude." in telling
-        assert "lost its point: There is nothing left for it to do" in telling
+        assert "An answer to a check: Aude." in telling
+        assert "lost its point: Aude has no check waiting" in telling
 
 
 def test_one_entry_is_told_with_its_original(bled):
-    bled("amend 2 --damage 3")
+    bled("amend 2 --damage 2")
     now, original = bled("log 3").split("Originally: ")
-    assert "loses 2 PV" in original
-    assert "loses" not in now
+    assert "bleeds 4 PV" in original
+    assert "Aude bleeds" not in now
 
 
 def test_undoing_a_correction_brings_the_first_telling_back(bled):
     first = bled("log")
-    bled("amend 2 --damage 3")
+    bled("amend 2 --damage 2")
     bled("undo")
     assert bled("log").startswith(first)
 
 
 def test_the_json_keeps_what_was_played_and_gains_the_corrected(bled):
     played = bled.json("log")["entries"]
-    bled("amend 2 --damage 3")
+    bled("amend 2 --damage 2")
     entries = bled.json("log")["entries"]
     corrected = [entry.pop("corrected", None) for entry in entries]
     assert entries[:4] == [played[0], played[1] | {"amended_by": [5]}, *played[2:]]
     assert corrected[0] is corrected[4] is None
-    assert (corrected[1]["command"]["damage"], corrected[1]["lost"]) == ("3", None)
-    assert (corrected[2]["steps"], corrected[3]["lost"]) == ([], "nothing-left")
+    assert (corrected[1]["command"]["damage"], corrected[1]["lost"]) == ("2", None)
+    assert (corrected[2]["steps"], corrected[3]["lost"]) == ([], "no-check")
 
 
 def test_an_entry_is_told_with_the_names_of_its_time(cli, tmp_path):
     assert "throat" in preset("wounds").bodies["human"].locations
-    (house := tmp_path / "house.toml").write_text('extends = "wounds"\n[settings]\nthroat = false\n')
+    (house := tmp_path / "house.toml").write_text(
+        'extends = "wounds"\n[bodies.human.locations]\nthroat = false\nhead.d100 = "1-10"\n'
+    )
     for line in (
         "new --rules wounds",
         "add Aude --ste 60",
@@ -79,8 +81,8 @@ def test_someone_removed_stays_in_the_story(cli):
 def test_a_correction_says_when_only_the_turn_or_the_marker_moves(cli):
     for line in ("new", "add Aude --con 12", "add Bastien --con 10", "turn", "next", "next"):
         cli(line)
-    assert "turn: 2 → 4" in cli("amend 3 --turns 3 --dry-run")
-    assert "whose go: Bastien → Aude" in cli("void 4 --dry-run")
+    assert "Turn: 2 → 4" in cli("amend 3 --turns 3 --dry-run")
+    assert "Whose go: Bastien → Aude" in cli("void 4 --dry-run")
 
 
 def test_any_fight_can_be_exported_and_the_last_one_played_is_the_default(bled, tmp_path):
@@ -90,7 +92,7 @@ def test_any_fight_can_be_exported_and_the_last_one_played_is_the_default(bled, 
     bled("export --fight 1", tmp_path / "first.md")
     last, first = ((tmp_path / name).read_text("utf-8") for name in ("last.md", "first.md"))
     assert last.startswith("# Gué")
-    assert "| Aude | 20/39" in last
+    assert "| Aude | 16/39" in last
     assert "to the head" not in last
-    assert "| Aude | 27/39" in first
+    assert "| Aude | 23/39" in first
     assert "the log holds 2" in bled.refused("export --fight 3", tmp_path / "none.md")

@@ -14,10 +14,10 @@ def test_every_page_follows_a_correction_with_the_original_at_hand(table):
     table.play("hit", targets=["Bastien"], damage=5, at="head")
     table.play("turn")
     pages = ("/gm/view", "/history", "/history/table?entry=6")
-    assert all("loses 2 PV" in text(table.gm.get(page)) for page in pages)
+    assert all("bleeds 4 PV" in text(table.gm.get(page)) for page in pages)
 
     form = {"kind": "amend", "entry": 5, "damage": 2, "was.damage": 5}
-    assert "20.5/32.5 28.5/32.5" in text(table.gm.post("/gm/correction/preview", data=form))
+    assert "18.5/32.5 28.5/32.5" in text(table.gm.post("/gm/correction/preview", data=form))
     assert table.gm.post("/gm/correction", data=form | {"last_entry": 5}).status_code == 409
     for _ in range(2):
         assert (
@@ -25,15 +25,15 @@ def test_every_page_follows_a_correction_with_the_original_at_hand(table):
             == 7
         )
 
-    assert not any("loses 2 PV" in text(table.gm.get(page)) for page in pages)
+    assert not any("bleeds 4 PV" in text(table.gm.get(page)) for page in pages)
     assert "28.5" in text(table.gm.get("/history/table?entry=6"))
-    assert "20.5" in text(table.gm.get("/history/table?entry=6&original=1"))
+    assert "18.5" in text(table.gm.get("/history/table?entry=6&original=1"))
     now, original = text(table.gm.get("/gm/entry/5")).split("See the original")
     assert "28.5" in now
     assert "22.5" in original
 
     table.play("undo")
-    assert "loses 2 PV" in text(table.gm.get("/gm/view"))
+    assert "bleeds 4 PV" in text(table.gm.get("/gm/view"))
 
 
 def test_a_blow_moved_from_a_minor_can_be_given_a_location(table):
@@ -61,10 +61,10 @@ def test_what_if_takes_the_settings_as_shown_or_a_rules_file(table):
     as_file = table.gm.post(
         "/history/what-if/file", content='extends = "pools"\n[settings]\nbleeding = "off"'
     )
-    assert "20.5/32.5 22.5/32.5" in text(as_file)
+    assert "18.5/32.5 22.5/32.5" in text(as_file)
     table.play("rules", settings={"bleeding": "off"})
     as_shown = table.gm.post("/history/what-if", data={"set.bleeding": "off", "was.set.bleeding": "off"})
-    assert "20.5/32.5 22.5/32.5" in text(as_shown)
+    assert "18.5/32.5 22.5/32.5" in text(as_shown)
     other = table.gm.post("/history/what-if/file", content='extends = "wounds"')
     assert other.json()["error"]["code"] == "edition-fixed"
 

@@ -12,7 +12,6 @@ from balafre.campaign.command_table import perform
 from balafre.campaign.draft import Draft
 from balafre.campaign.history import checks
 from balafre.campaign.history.amendments import Meant
-from balafre.campaign.history.amendments import amended as amended
 from balafre.campaign.history.retelling import Answers, Retelling, without_effect
 from balafre.campaign.state import Entry, Lost, State
 from balafre.rules.steps import Step
