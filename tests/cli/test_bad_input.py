@@ -21,7 +21,7 @@ REFUSALS = {
     "hit Aubin 3 --at 0": "from 1 to 100",
     "hit Aubin 3 --at 101": "from 1 to 100",
     "hit Aubin 3 --type p": "piercing or poison",
-    "hit Aubin 3 slashing": "the rest follows --type or --at",
+    "hit Aubin 3 slashing head": "the location follows --at",
     "hit Aubin 3 --at left hand": "in quotes if it has a space",
     "hit Aubin": "a target, then the damage",
     "hit Aubin 2d": "Write, for example, 7, d8",

@@ -65,7 +65,7 @@ def test_the_log_tells_every_entry_and_details_one(cli):
 @pytest.mark.parametrize("edition", ["pools", "wounds"])
 def test_the_demonstration_saves_nothing(cli, tmp_path, edition):
     assert "Ambush at the ford · Turn 3" in cli("demo --rules", edition)
-    assert len(cli.json("demo --rules", edition)["characters"]) == 7
+    assert len(cli.json("demo --rules", edition)["characters"]) == 10
     assert list(tmp_path.iterdir()) == []
 
 

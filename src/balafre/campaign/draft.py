@@ -35,7 +35,7 @@ def copies(state: State, typed: str, among: Iterable[int]) -> list[str]:
     With none of them `among` those given, it stands for the others, so that a refusal can name them.
     """
     wanted = fold(typed)
-    if any(fold(each.name) == wanted for each in state.cast.values()):
+    if wanted in state.departed or any(fold(each.name) == wanted for each in state.cast.values()):
         return [typed]
     found = {key: each.name for key, each in state.cast.items() if fold(numbered(each.name)[0]) == wanted}
     return [found[key] for key in among if key in found] or list(found.values()) or [typed]

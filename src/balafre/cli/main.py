@@ -125,11 +125,8 @@ def run(arguments: list[str]) -> int:
             raise
         # Python would try the rest of the answer again as it exits.
         sys.stdout = io.StringIO()
-        session.warn(
-            session.say(
-                f"cli.error.{'unprinted' if _saved(session) else 'unwritable'}", detail=error.strerror
-            )
-        )
+        key = "cli.error.unprinted" if _saved(session) else "cli.error.unwritable"
+        session.warn(session.say(key, detail=error.strerror))
         return FAILED
     finally:
         session.close()
@@ -137,10 +134,7 @@ def run(arguments: list[str]) -> int:
 
 
 def _saved(session: Session) -> bool:
-    if "journal" not in vars(session) or session.journal.path != session.path:
-        return False
-    with session.journal.reading() as store:
-        return store.connection.total_changes > 0
+    return "journal" in vars(session) and session.journal.has_played and session.journal.path == session.path
 
 
 def main() -> NoReturn:

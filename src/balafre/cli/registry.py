@@ -70,6 +70,7 @@ GROUPS = {
         "import": Listed("exchange", ("importer",), True),
         "export": Listed("exchange", ("exporter",)),
         "backup": Listed("exchange", ("sauvegarder",)),
+        "salvage": Listed("salvage", ("récupérer", "sauver")),
         "bestiary": Listed("bestiary", ("bestiaire",), True),
         "sheet": Listed("sheet", ("fiche", "imprimer")),
         "run": Listed("run", ("jouer", "exécuter")),

@@ -14,7 +14,7 @@ from balafre.rules.ruleset.model import Rules
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
 from balafre.views.encounters import encounters_json
-from balafre.views.log import entry_json, play_and_read, played_json, read_lines
+from balafre.views.log import line_json, play_and_read, played_json, read_lines
 from balafre.views.status import table_json
 
 
@@ -193,7 +193,7 @@ class Campaign:
     def log(self) -> list[dict[str, Any]]:
         """The entries of `log --json`."""
         with _refusals(self._say):
-            return [entry_json(line.entry, line.marks) for line in read_lines(self._journal)]
+            return [dict(line_json(line)) for line in read_lines(self._journal)]
 
 
 def resolve_blow(

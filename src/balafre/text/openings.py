@@ -71,10 +71,10 @@ def _encounter(say: Language, entry: Entry, command: c.Encounter) -> str:
 
 
 def _edit(say: Language, name: str, steps: tuple[Step, ...]) -> str:
-    """A new name or role has a sentence of its own; the other changes are listed."""
+    """A new name or role has a sentence of its own; other changes are listed, unless their steps are told."""
     sentences, changes = [], []
     for step in steps:
-        if step.rule not in ("gm.sheet", "gm.overrule"):
+        if step.rule not in ("gm.sheet", "gm.overrule") or say.has(f"brief.{step.rule}.{step.form}"):
             continue
         field = str(step.values.get("field", step.form))
         if field == "name":
@@ -92,8 +92,8 @@ def _change(say: Language, field: str, step: Step) -> str:
     before, after = step.values.get("before"), step.values.get("after")
     if say.has(key := f"brief.edited.{field}"):
         return say(key, **step.values)
-    if field not in FIELDS or field == "note":
+    if field not in FIELDS:
         return ""
-    if isinstance(after, int | float):
+    if step.form == "value" or isinstance(after, int | float):
         return say("brief.edited.number", what=FIELDS[field], before=before, after=after)
     return say.value(FIELDS[field])

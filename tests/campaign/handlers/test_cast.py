@@ -7,7 +7,8 @@ from tests.released.support import EDITIONS, RELEASE, open_frozen, recorded
 
 
 @pytest.fixture
-def anna(cli):
+def anna(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     cli("new")
     cli("add Anna --con 12")
     cli("add Annabelle --con 12")
@@ -98,10 +99,14 @@ def test_several_are_removed_or_revealed_as_one_entry(party):
         ("edit Ombre --name Iris", "Ombre s’appelle désormais Iris.", "Ombre is now called Iris."),
         (
             "edit Ombre --hp 20 --shield 5",
-            "Le MJ modifie Ombre : bouclier 0 → 5 et PV 26 → 20.",
-            "The GM edits Ombre: shield 0 → 5 and PV 26 → 20.",
+            "Le MJ modifie Ombre : bouclier 0 → 5. Ombre passe de 26 à 20 PV.",
+            "The GM edits Ombre: shield 0 → 5. Ombre goes from 26 to 20 PV.",
         ),
-        ("edit Ombre --armour plate", "Le MJ modifie Ombre : armure.", "The GM edits Ombre: armour."),
+        (
+            "edit Ombre --armour plate",
+            "Le MJ modifie Ombre. Armure : — → plates.",
+            "The GM edits Ombre. Armour: — → plate.",
+        ),
         ("edit Ombre --memo traîtresse", "Le MJ modifie Ombre : mémo.", "The GM edits Ombre: memo."),
     ],
 )

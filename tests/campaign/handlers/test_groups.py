@@ -13,7 +13,8 @@ def fight(party):
 
 
 def test_each_attacker_has_rolls_of_their_own(fight):
-    entry = fight.json("assault Loup --on Aude --damage 1d1000/1000 --seed 1")["entry"]
+    fight("edit Aude --con 100")
+    entry = fight.json("assault Loup --on Aude --damage 1d1000/200 --seed 2")["entry"]
     for purpose in ("attack", "damage", "location"):
         rolls = [str(roll) for key, roll in entry["dice"].items() if key.startswith(purpose)]
         assert len(set(rolls)) == 3

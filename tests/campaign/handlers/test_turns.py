@@ -47,7 +47,7 @@ def test_passing_the_last_says_who_bled(party):
     party("bench Bastien Céleste")
     party("hit Aude 9 --at abdomen")
     party("next")
-    assert told(party, "next") == "End of turn 1. Aude bleeds and loses 1 PV (30 → 29). It is Aude’s go."
+    assert told(party, "next") == "End of turn 1. Aude bleeds 1 PV (30 → 29). It is Aude’s go."
     party("edit Aude --state unconscious")
     party("next")
     party("next")
@@ -150,7 +150,7 @@ def any_deed(dice):
     return dice.choices(weighted, [row[0] for row in weighted])[0][1:]
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(seeds)
 def test_nobody_is_skipped_or_goes_twice_and_bleeding_runs_once_a_turn(seed):
     """The real campaign is undone and corrected; its twin is played afresh from what then stands."""

@@ -25,10 +25,11 @@ Pairs = tuple[tuple[str, str], ...]
 def new(session: Session, rules: str, settings: Pairs) -> None:
     from balafre.rules.ruleset.loading import load_rules, with_settings
 
-    chosen, path = with_settings(load_rules(rules), dict(settings)), session.path
-    if os.path.lexists(path):
-        raise Refusal("cli.error.campaign-exists", path=path)
-    Journal.create(path, chosen).close()
+    chosen = with_settings(load_rules(rules), dict(settings))
+    with session.creating() as path:
+        if os.path.lexists(path):
+            raise Refusal("cli.error.campaign-exists", path=path)
+        Journal.create(path, chosen).close()
     text = session.say("cli.created", path=path, edition=chosen.edition, flag=score_field(chosen))
     session.answer({"file": str(path), "edition": chosen.edition}, text)
 

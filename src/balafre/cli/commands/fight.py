@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from balafre.base.names import pick
 from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.commands import Assault, Attack, Finish, Hit
@@ -13,7 +14,7 @@ from balafre.cli import formulas, options
 from balafre.cli.entries import play
 from balafre.cli.framework import Decorator, command, several
 from balafre.cli.session import Session
-from balafre.rules.terms import HELPLESS
+from balafre.rules.terms import DAMAGE_TYPES, FIELDS, HELPLESS
 
 
 @command("hit")
@@ -23,7 +24,9 @@ from balafre.rules.terms import HELPLESS
 @options.ignore_armour()
 @options.dry_run()
 def hit(session: Session, words: tuple[str, ...], type: str | None, dry_run: bool, **blow: Any) -> None:
-    if type is None and len(words) > 2 and words[-1].isalpha() and _ends_in_dice(words[1:-1]):
+    ends_in_a_word = len(words) > 2 and words[-1].isalpha() and _ends_in_dice(words[1:-1])
+    # After `--at left`, a `hand` is no damage type.
+    if type is None and ends_in_a_word and (blow["at"] is None or _is_a_type(words[-1])):
         words, type = words[:-1], words[-1]
     first = max(1, formulas.start(words)) if words[1:] else 0
     targets, damage = words[:first], "".join(words[first:])
@@ -32,6 +35,13 @@ def hit(session: Session, words: tuple[str, ...], type: str | None, dry_run: boo
     ):
         raise Refusal("cli.error.hit-words", usage=hit.usage(session.say))
     play(session, Hit(targets, damage, type, **blow), dry_run)
+
+
+def _is_a_type(word: str) -> bool:
+    try:
+        return bool(pick(word, DAMAGE_TYPES, FIELDS["type"]))
+    except Refusal:
+        return False
 
 
 def _ends_in_dice(words: tuple[str, ...]) -> bool:
