@@ -11,7 +11,10 @@ from litestar import MediaType, Response
 from litestar.exceptions import HTTPException
 
 from balafre.base.refusal import Refusal
+from balafre.campaign.storage import database
 from balafre.render.templating import environment
+from balafre.rules.fields import in_group
+from balafre.rules.sheets import choices
 from balafre.text.language import CODES, Language
 from balafre.web.cache.fragments import FragmentCache
 from balafre.web.forms import setting_fields
@@ -19,16 +22,8 @@ from balafre.web.server.access import AnyRequest, is_gm, table_of
 
 TEMPLATES = Path(__file__).parent / "templates"
 
-_STORAGE = (
-    "file-locked",
-    "file-read-only",
-    "file-forbidden",
-    "file-failed",
-    "file-missing",
-    "disk-full",
-    "disk-failed",
-    "campaign-damaged",
-)
+# These are the fault of an upload where there is one, and otherwise of the open campaign's file.
+_OF_ANY_FILE = ("not-a-campaign", "campaign-too-new", "file-is-folder", "file-exists")
 _STATUSES = {
     "web.error.no-token": 401,
     "web.error.no-seat": 401,
@@ -41,7 +36,7 @@ _STATUSES = {
     **dict.fromkeys(
         ("stale-entry", "stale-turn", "stale-check", "web.error.other-campaign", "web.error.no-campaign"), 409
     ),
-    **dict.fromkeys(_STORAGE, 503),
+    **dict.fromkeys((*database.FAULTS, "campaign-closed"), 503),
 }
 _HTTP_CAUSES = {404: "not-found", 405: "not-found", 413: "too-large"}
 
@@ -54,7 +49,12 @@ def speaker(code: str) -> Language:
 @cache
 def templates(code: str) -> Environment:
     made = environment(speaker(code), TEMPLATES)
-    made.globals.update(setting_fields=setting_fields, cached=FragmentCache())
+    made.globals.update(
+        setting_fields=setting_fields,
+        fields_in=in_group,
+        choices_for=choices,
+        cached=FragmentCache(),
+    )
     return made
 
 
@@ -79,7 +79,7 @@ def page(request: AnyRequest, template: str, /, **values: object) -> Response[st
     """For the GM's pages and their fragments, which all know the campaign's name."""
     campaign = table_of(request).campaign
     known = {
-        "campaign_name": campaign.path.stem if campaign else "",
+        "campaign_name": campaign.name if campaign else "",
         "campaign_key": campaign.key if campaign else "",
     }
     return html(fragment(request, template, here=request.scope["path"], **known, **values))
@@ -95,6 +95,8 @@ def on_refusal(request: AnyRequest, refusal: Refusal) -> Response[Any]:
     if status == 503 and not is_gm(request):
         # The GM's paths are none of a player's business.
         refusal = Refusal("web.error.unavailable")
+    elif refusal.root.code in _OF_ANY_FILE and request.scope["path"].startswith("/campaigns/"):
+        status = 422
     return _error(request, refusal, status)
 
 
@@ -116,7 +118,14 @@ def _error(request: AnyRequest, refusal: Refusal, status: int) -> Response[Any]:
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
         # A seat comes back by itself when the GM returns to its campaign.
         return html(
-            fragment(request, "error.html", message=message, retry=code == "no-seat", home=is_gm(request)),
+            fragment(
+                request,
+                "error.html",
+                message=message,
+                code=code,
+                retry=code == "no-seat",
+                home=is_gm(request),
+            ),
             status,
         )
     return Response({"error": {"code": code, "message": message}}, status_code=status)

@@ -1,7 +1,6 @@
 """Playing a command on the GM's behalf, from any of their forms."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Any
 
 from balafre.base.refusal import Refusal
@@ -14,7 +13,7 @@ from balafre.web.forms import Form
 from balafre.web.pages import language_of
 from balafre.web.server.access import AnyRequest, table_of
 from balafre.web.server.open_campaign import OpenCampaign
-from balafre.web.server.receipts import LONGEST_NAME, progress_of
+from balafre.web.server.receipts import LONGEST_NAME
 
 LONGEST_REQUEST = LONGEST_NAME
 
@@ -35,16 +34,12 @@ def request_id(sender: str, given: str | None) -> str | None:
 
 
 def play(request: AnyRequest, form: Form, read: Callable[[State], Command]) -> dict[str, Any]:
-    """`read` runs under the write lock, on the state that its command will meet.
-
-    A correction may be long, so the journal resolves it first and only then takes the lock.
-    """
+    """`read` runs under the write lock, on the state that its command will meet."""
     journal, known_as = campaign_for(request, form).writer, request_id("gm", form.text("request"))
-    with nullcontext() if form.text("kind") in ("amend", "void") else journal.writing():
-        with journal.reading() as store:
-            earlier = store.requested(known_as) if known_as else None
-            command = earlier.command if earlier else read(journal.state)
-        played = journal.play(command, form.whole("seed"), known_as, form.expect, progress_of(request))
+    with journal.writing() as store:
+        earlier = store.requested(known_as) if known_as else None
+        command = earlier.command if earlier else read(journal.state)
+        played = journal.play(command, form.whole("seed"), known_as, form.expect)
     table_of(request).ring()
     return reply_for(request, journal, played.entry)
 
@@ -53,7 +48,7 @@ def reply_for(request: AnyRequest, journal: Journal, entry: Entry) -> dict[str, 
     """What the GM's screen says of an entry that it has just made, and whom it then shows."""
     with journal.reading():
         line, narrator = line_of(journal, entry), Narrator(language_of(request), journal.state.rules)
-    sentences = [*narrator.sentences(line), *map(narrator.loss, entry.lost)]
+    sentences = [*narrator.sentences(line), *narrator.consequences(entry)]
     sentences += [narrator.step(step, "") for step in entry.steps if step.form == "outside"][:1]
     arrivals = entry.after.cast if entry.kind == "add" else {}
     newcomer = next((key for key, each in arrivals.items() if each and not each.off_stage), None)

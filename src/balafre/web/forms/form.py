@@ -1,5 +1,7 @@
 """What a page's form sent. Forms name characters by id, which a rename cannot confuse."""
 
+from collections.abc import Iterable
+from itertools import zip_longest
 from urllib.parse import parse_qs
 
 from balafre.base.numbers import parse_whole
@@ -7,6 +9,16 @@ from balafre.base.refusal import Refusal, located
 from balafre.campaign.journal import Expect
 from balafre.campaign.state import State
 from balafre.rules.terms import FIELDS
+
+
+def ids_in(text: str) -> list[int]:
+    return [parse_whole(key) for key in text.split(",")]
+
+
+def names_of(state: State, keys: list[int]) -> tuple[str, ...]:
+    if any(key not in state.cast for key in keys):
+        raise Refusal("web.error.gone")
+    return tuple(state.cast[key].name for key in keys)
 
 
 class Form:
@@ -29,15 +41,24 @@ class Form:
         with located("web.error.at-field", field=FIELDS.get(name.partition(".")[0], name)):
             return None if text is None else parse_whole(text.removesuffix("%"))
 
+    def size(self, name: str) -> int:
+        """For a field whose name gives the sign: a penalty is the same typed as 3 or as −3."""
+        return abs(self.whole(name) or 0)
+
+    def rows(self, prefix: str, columns: Iterable[str]) -> list[dict[str, str]]:
+        """Those that are not blank, of a table whose cells are all named `<prefix>.<column>`."""
+        cells = {
+            name: [cell.strip() for cell in self._fields.get(f"{prefix}.{name}", [])] for name in columns
+        }
+        rows = zip_longest(*cells.values(), fillvalue="")
+        return [dict(zip(cells, row, strict=True)) for row in rows if any(row)]
+
     def ids(self, name: str) -> list[int]:
         """Repeated, or joined by commas."""
-        return [parse_whole(key) for value in self.all(name) for key in value.split(",")]
+        return [key for value in self.all(name) for key in ids_in(value)]
 
     def names(self, state: State, field: str = "who") -> tuple[str, ...]:
-        keys = self.ids(field)
-        if any(key not in state.cast for key in keys):
-            raise Refusal("web.error.gone")
-        return tuple(state.cast[key].name for key in keys)
+        return names_of(state, self.ids(field))
 
     def name(self, state: State, field: str = "who") -> str:
         if len(names := self.names(state, field)) != 1:
@@ -50,6 +71,11 @@ class Form:
     def changed(self, name: str) -> bool:
         """Only what the GM touched is applied, so that a form left open overwrites nothing newer."""
         return f"was.{name}" in self._fields and self.all(name) != self.all(f"was.{name}")
+
+    def under(self, prefix: str) -> dict[str, str]:
+        """Each `<prefix>.<key>` that was given, by its key."""
+        given = {name: self.text(name) for name in self._fields if name.startswith(f"{prefix}.")}
+        return {name.removeprefix(f"{prefix}."): text for name, text in given.items() if text}
 
     def changed_under(self, prefix: str) -> list[str]:
         stem = f"was.{prefix}."

@@ -1,13 +1,16 @@
 """From a form to its command. Only a form that is not laid out as its command needs a reader here."""
 
 from collections.abc import Callable
-from typing import Any
 
-from balafre.base.refusal import Refusal
+from msgspec.structs import replace
+
+from balafre.base.numbers import parse_number
+from balafre.base.refusal import Refusal, located
 from balafre.campaign import commands as c
 from balafre.campaign.state import State
 from balafre.web.forms import blows, default, sheets
-from balafre.web.forms.form import Form
+from balafre.web.forms.form import Form, ids_in, names_of
+from balafre.web.forms.settings import settings_of
 
 
 def _heal(form: Form, state: State) -> c.Heal:
@@ -15,17 +18,8 @@ def _heal(form: Form, state: State) -> c.Heal:
     at, _, wound = (form.text("what") or "").partition(":")
     if not wound and not form.flag("points"):
         raise Refusal("web.error.no-points")
-    return c.Heal(form.name(state), None if wound else form.text("points"), at or None, wound or None)
-
-
-def _amend(form: Form, state: State) -> c.Amend:
-    fields: dict[str, Any] = {
-        name: form.text(name) for name in ("damage", "type", "at", "roll") if form.changed(name)
-    }
-    if form.changed("ignore_armour"):
-        fields["ignore_armour"] = form.flag("ignore_armour")
-    retargeted = set(form.all("who")) != set(form.all("was.who"))
-    return c.Amend(form.whole("entry") or 0, targets=form.names(state) if retargeted else (), **fields)
+    points, both = None if wound else form.text("points"), bool(at) and form.flag("both")
+    return c.Heal(form.name(state), points, at or None, wound or None, both)
 
 
 def answer_of(form: Form) -> str:
@@ -35,18 +29,45 @@ def answer_of(form: Form) -> str:
     return answer
 
 
-def _rest(form: Form, state: State) -> c.Rest:
-    if not (names := form.names(state)):
+def _of_those_ticked(form: Form, state: State) -> c.Command:
+    """For commands that take no names to mean everyone, which no tick does not."""
+    if not form.names(state):
         raise Refusal("nobody")
-    return c.Rest(form.whole("days") or 0, names)
+    return default.read(form, state)
+
+
+def _penalised(form: Form, state: State) -> c.Command:
+    """Pages write a penalty as −3, so its sign is left to the fields' names: `penalty` and `bonus`."""
+    command = default.read(form, state)
+    assert isinstance(command, c.Finish | c.SetEffect)
+    if not (form.flag("penalty") or form.flag("bonus")):
+        return command
+    return replace(command, penalty=form.size("penalty") - form.size("bonus"))
+
+
+def _initiative(form: Form, state: State) -> c.Order:
+    """`initiative.4,5` holds the number of the characters 4 and 5."""
+    scores: dict[str, c.Number] = {}
+    for keys, score in form.under("initiative").items():
+        names = names_of(state, ids_in(keys))
+        with located("web.error.at-field", field=names):
+            parse_number(score)
+        scores |= dict.fromkeys(names, score)
+    if not scores:
+        raise Refusal("web.error.no-initiative")
+    return c.Order(initiative=scores)
 
 
 _READERS: dict[str, Callable[[Form, State], c.Command]] = {
     **sheets.READERS,
     "blow": blows.read,
-    "amend": _amend,
     "heal": _heal,
-    "rest": _rest,
+    "rest": _of_those_ticked,
+    "ask": _of_those_ticked,
+    "finish": _penalised,
+    "effect": _penalised,
+    "initiative": _initiative,
+    "rules": lambda form, _: c.ChangeRules(settings_of(form)),
     "check": lambda form, state: c.Answer(form.name(state), answer_of(form)),
 }
 KINDS = tuple(dict.fromkeys([*_READERS, *default.STRUCTS]))

@@ -1,38 +1,80 @@
 """The forms that write on a sheet: adding, editing, overruling, and calling on the bestiary."""
 
+from collections.abc import Callable
 from typing import Any
 
+from balafre.base.numbers import parse_whole
+from balafre.base.refusal import Refusal, located
 from balafre.campaign import commands as c
 from balafre.campaign.state import State
 from balafre.exchange.bestiary import creatures
+from balafre.rules.character import Sheet, Weapon
+from balafre.rules.fields import SHEET_FIELDS, Field
 from balafre.rules.ruleset.model import GRADES
-from balafre.rules.sheets import CLEARABLE, SWITCHES, WORDS, SheetFields
+from balafre.rules.sheets import CLEARABLE
 from balafre.web.forms.form import Form
 
 
-def _sheet_field(form: Form, name: str) -> object:
-    return form.flag(name) if name in SWITCHES else form.text(name) if name in WORDS else form.whole(name)
+def _value(form: Form, field: Field) -> object:
+    match field.kind:
+        case "switch":
+            return form.flag(field.id)
+        case "whole":
+            return form.whole(field.id)
+        case "weapons":
+            return tuple(_weapons(form, field.id)) or None
+    return form.text(field.id)
+
+
+def _weapons(form: Form, prefix: str) -> list[Weapon]:
+    return [_weapon(**row) for row in form.rows(prefix, Weapon.__struct_fields__)]
+
+
+def _weapon(name: str, skill: str, damage: str, type: str, hands: str) -> Weapon:
+    if not name:
+        raise Refusal("web.error.nameless-weapon")
+    with located("web.error.at-field", field=name):
+        percent = parse_whole(skill.removesuffix("%")) if skill else None
+    return Weapon(name, percent, damage or None, type or None, hands or "either")
+
+
+def _rearmed(form: Form, sheet: Sheet) -> tuple[Weapon, ...] | None:
+    """The rows that the GM touched apply; any other weapon stays as the sheet now has it."""
+    shown, wanted = _weapons(form, "was.weapons"), _weapons(form, "weapons")
+    if shown == wanted:
+        return None
+    held = {weapon.name: weapon for weapon in sheet.weapons}
+    listed = {weapon.name for weapon in (*shown, *wanted)}
+    kept = (held.get(weapon.name) if weapon in shown else weapon for weapon in wanted)
+    return (*filter(None, kept), *(weapon for weapon in sheet.weapons if weapon.name not in listed))
 
 
 def _add(form: Form, _state: State) -> c.Add:
-    fields: dict[str, Any] = {name: _sheet_field(form, name) for name in SheetFields.__struct_fields__}
+    fields: dict[str, Any] = {name: _value(form, field) for name, field in SHEET_FIELDS.items()}
     fields["name"] = fields["name"] or ""
+    if not fields["shield"]:
+        fields["shield_arm"] = None
     return c.Add(**fields, count=form.whole("count"))
 
 
 def _edit(form: Form, state: State) -> c.Edit:
-    touched = {name: _sheet_field(form, name) for name in SheetFields.__struct_fields__ if form.changed(name)}
-    clear = tuple(name for name, value in touched.items() if value is None and name in CLEARABLE)
+    name, sheet = form.name(state), state.cast[form.ids("who")[0]].sheet
+    touched = {key: _value(form, field) for key, field in SHEET_FIELDS.items() if form.changed(key)}
+    # An arm is proposed even where there is no shield, and then means nothing.
+    if not form.whole("shield") and not form.flag("was.shield_arm"):
+        touched.pop("shield_arm", None)
+    clear = tuple(key for key, value in touched.items() if value is None and key in CLEARABLE)
     fields: dict[str, Any] = {
-        name: 0 if value is None else value for name, value in touched.items() if name not in clear
+        key: 0 if value is None else value for key, value in touched.items() if key not in clear
     }
     if fields.pop("name", None) is not None:
         fields["rename"] = form.text("name") or ""
-    fields |= {name: form.text(name) for name in ("hp", "state") if form.changed(name)}
+    fields |= {key: form.text(key) for key in ("hp", "state") if form.changed(key)}
     wounded = dict.fromkeys(at for grade in GRADES for at in form.changed_under(grade))
     usable = {at: not form.flag(f"disabled.{at}") for at in form.changed_under("disabled")}
     return c.Edit(
-        name=form.name(state),
+        name=name,
+        weapons=_rearmed(form, sheet),
         clear=clear,
         pools={at: form.text(f"pool.{at}") or "" for at in form.changed_under("pool")},
         wounds={at: _counts(form, at) for at in wounded},
@@ -55,7 +97,8 @@ def _summon(form: Form, state: State) -> c.Add:
     """`lang` is the language in which the list of creatures was shown."""
     count = form.whole("count")
     code = "en" if form.text("lang") == "en" else "fr"
-    return creatures.summon(state.rules, form.text("name") or "", 1 if count is None else count, code)
+    name, count = form.text("name") or "", 1 if count is None else count
+    return creatures.summon(state.rules, name, count, code, encounter=form.text("encounter"))
 
 
-READERS = {"add": _add, "edit": _edit, "summon": _summon}
+READERS: dict[str, Callable[[Form, State], c.Command]] = {"add": _add, "edit": _edit, "summon": _summon}

@@ -1,41 +1,77 @@
-"""The bestiary at the table."""
+"""The bestiary at the table. A sheet is replaced or forgotten only after a word, and can be restored."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 from litestar import Response, get, post
 from litestar.params import RawBody
+from msgspec.structs import replace
 
-from balafre.base.refusal import Refusal
+from balafre.base.names import fold
+from balafre.campaign.state import State
 from balafre.exchange.bestiary import creatures
-from balafre.rules.character import Character
-from balafre.rules.sheets import recruit
-from balafre.views.status import status_of
+from balafre.rules import sheets
+from balafre.rules.character import Character, Sheet
+from balafre.rules.ruleset.model import Rules
+from balafre.views.status import Status, status_of
 from balafre.web.forms import Form
 from balafre.web.pages import language_of, page
 from balafre.web.playing import campaign_for
+from balafre.web.routes.dialogs import whence
+from balafre.web.routes.gm import query_of
 from balafre.web.server.access import AnyRequest, table_of
+
+
+def _unhurt(rules: Rules, fields: sheets.Recruit) -> Status:
+    return status_of(rules, Character(sheets.recruit(rules, fields)[0]))
+
+
+def _sheet(form: Form, state: State) -> Sheet:
+    form.name(state)
+    sheet = state.cast[form.ids("who")[0]].sheet
+    return replace(sheet, name=sheets.check_field(state.rules, "name", form.text("name") or sheet.name))
 
 
 @get("/gm/dialog/bestiary", sync_to_thread=True)
 def dialog(request: AnyRequest) -> Response[str]:
-    rules = table_of(request).current.reader.state.rules
+    rules, query = table_of(request).current.reader.state.rules, query_of(request)
     listed = [
-        (creature, status_of(rules, Character(recruit(rules, creature.fields)[0])))
-        for creature in creatures.entries(rules, language_of(request).code)
+        (each, _unhurt(rules, each.fields)) for each in creatures.entries(rules, language_of(request).code)
     ]
-    return page(request, "dialogs/bestiary.html", rules=rules, creatures=listed)
+    values = {"creatures": listed, "restorable": creatures.restorable(), "dropped": query.flag("dropped")}
+    return page(request, "dialogs/bestiary.html", rules=rules, **values, **whence(query))
+
+
+@get("/gm/dialog/keep", sync_to_thread=True)
+def replacing(request: AnyRequest) -> Response[str]:
+    state, query = table_of(request).current.reader.state, query_of(request)
+    rules, kept = state.rules, creatures.as_kept(state.rules, _sheet(query, state))
+    listed = creatures.entries(rules, language_of(request).code)
+    old = [_unhurt(rules, each.fields) for each in listed if fold(each.fields.name) == fold(kept.name)]
+    return page(
+        request, "dialogs/keep.html", rules=rules, key=query.whole("who"), old=old, new=_unhurt(rules, kept)
+    )
 
 
 @post("/gm/bestiary", sync_to_thread=True, status_code=200)
 def keep_creature(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    """`forget` and `restore` name a saved sheet. `who` is saved, as `name`, over a namesake if `replace`."""
     form, say = Form(body), language_of(request)
     if name := form.text("forget"):
-        creatures.forget(name)
-        return {"dialog": "bestiary"}
+        return _listing(form, say("web.keep.forgotten", name=creatures.forget(name)), dropped="on")
+    if name := form.text("restore"):
+        return _listing(form, say("web.keep.restored", name=creatures.restore(name)))
     state = campaign_for(request, form).reader.state
-    if (character := state.cast.get(form.whole("who") or 0)) is None:
-        raise Refusal("web.error.gone")
-    return {"sentences": [say("web.bestiary.saved", name=creatures.save(state.rules, character.sheet))]}
+    sheet = _sheet(form, state)
+    if creatures.replaced_by(state.rules, sheet) is None:
+        return {"sentences": [say("web.bestiary.saved", name=creatures.save(state.rules, sheet))]}
+    if not form.flag("replace"):
+        return {"dialog": f"keep?{urlencode({'who': form.text('who'), 'name': sheet.name})}"}
+    return _listing(form, say("web.keep.replaced", name=creatures.save(state.rules, sheet)), dropped="on")
 
 
-ROUTES = [dialog, keep_creature]
+def _listing(form: Form, sentence: str, **fields: str) -> dict[str, Any]:
+    return {"sentences": [sentence], "dialog": f"bestiary?{urlencode(whence(form) | fields)}"}
+
+
+ROUTES = [dialog, replacing, keep_creature]

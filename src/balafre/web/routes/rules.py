@@ -9,9 +9,11 @@ from litestar.params import RawBody
 from balafre.base import limits
 from balafre.base.files import decode
 from balafre.campaign.commands import ChangeRules
-from balafre.rules.ruleset.loading import differences, parse_rules
+from balafre.rules.ruleset.loading import parse_rules
 from balafre.rules.ruleset.provenance import provenance, rules_of
 from balafre.text.language import Language
+from balafre.text.narration import Narrator
+from balafre.text.rulebook import difference_rows
 from balafre.text.rules_file import starting_file
 from balafre.web import playing
 from balafre.web.forms import Form, settings_of
@@ -27,7 +29,8 @@ def rulebook(request: AnyRequest) -> Response[str]:
         chapter: {key: provenance(rules, key) for key in keys}
         for chapter, keys in groupby(rules_of(rules.edition), lambda key: key.partition(".")[0])
     }
-    return page(request, "rules.html", rules=rules, chapters=chapters, differences=differences(rules))
+    differences = difference_rows(language_of(request), rules)
+    return page(request, "rules.html", rules=rules, chapters=chapters, differences=differences)
 
 
 @get("/rules/file", sync_to_thread=True)
@@ -40,9 +43,14 @@ def rules_file(request: AnyRequest) -> Response[bytes]:
 
 @post("/rules/preview", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
 def preview(request: AnyRequest, body: RawBody) -> Response[str]:
-    played = playing.campaign_for(request, query_of(request)).writer.preview(_change(body))
-    changes = differences(played.after.rules, played.before.rules)
-    return page(request, "rules-preview.html", differences=changes)
+    entry, before, after = playing.campaign_for(request, query_of(request)).writer.preview(_change(body))
+    say, steps = language_of(request), [step for step in entry.steps if step.who in entry.names]
+    return page(
+        request,
+        "rules-preview.html",
+        differences=difference_rows(say, after.rules, before.rules),
+        consequences=Narrator(say, after.rules).brief(steps, entry.names),
+    )
 
 
 @post("/rules/load", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)

@@ -5,25 +5,51 @@ import { preview } from "./previews.js";
 import { tell } from "./toast.js";
 
 export const dialog = document.getElementById("dialog");
+const takeBack = document.getElementById("take-back");
+/** The dialog on show, and the latest one asked for. */
+let shown, wanted;
 
-/** `sentences` say what was just done, where the toast would be covered. */
-export async function openDialog(name, sentences = []) {
+/** A dialog covers the toast and the Undo button, so it has its own, below what a finger is on. */
+export function sayInDialog(sentences, kind = "notice", entry = undefined) {
+  const said = Object.assign(document.createElement("div"), { className: `${kind} said` });
+  const words = Object.assign(document.createElement("p"), { textContent: sentences.join(" ") });
+  words.setAttribute("role", kind === "fault" ? "alert" : "status");
+  said.append(words);
+  if (entry && takeBack) {
+    said.append(takeBack.content.cloneNode(true));
+    const form = said.querySelector("form");
+    form.elements.last_entry.value = entry;
+    // Undoing what opened the dialog closes it.
+    if (dialog.dataset.since !== String(entry)) form.dataset.then = shown;
+  }
+  dialog.querySelector(".said")?.remove();
+  (dialog.querySelector(":scope > footer") ?? dialog).append(said);
+}
+
+/** `sentences` say what was just done, and `entry` is the one that did it. */
+export async function openDialog(name, sentences = [], entry = undefined) {
+  const mine = (wanted = {});
+  let html;
   try {
-    dialog.innerHTML = await ask(`/gm/dialog/${name}`);
+    html = await ask(`/gm/dialog/${name}`);
   } catch (error) {
+    if (dialog.open && !sentences.length) return sayInDialog([explain(error)], "fault");
     dialog.close();
     return tell([...sentences, explain(error)], "fault");
   }
-  if (sentences.length) {
-    const said = Object.assign(document.createElement("p"), { className: "notice said", textContent: sentences.join(" ") });
-    said.setAttribute("role", "status");
-    dialog.querySelector("header").after(said);
-  }
-  dialog.scrollTop = 0;
+  if (wanted !== mine) return tell(sentences);
+  const again = dialog.open && name === shown;
+  const [top, pressed] = [dialog.scrollTop, document.activeElement.ariaLabel];
+  if (!dialog.open) dialog.dataset.since = entry ?? "";
+  dialog.innerHTML = html;
+  shown = name;
+  if (sentences.length) sayInDialog(sentences, "notice", entry);
   if (!dialog.open) dialog.showModal();
-  const first = dialog.querySelector("[autofocus]") ?? dialog.querySelector("[data-close]");
-  first.focus();
-  first.select?.();
+  const twin = again && pressed && dialog.querySelector(`[aria-label="${CSS.escape(pressed)}"]`);
+  const first = twin || (dialog.querySelector("[autofocus]") ?? dialog.querySelector("[data-close]"));
+  first.focus({ preventScroll: again });
+  if (first.matches("input")) first.select();
+  dialog.scrollTop = again ? top : 0;
   dialog.querySelectorAll("form[data-preview]").forEach((form) => preview(form));
 }
 
@@ -38,6 +64,13 @@ document.addEventListener("click", ({ target }) => {
     document.getElementById(copier.dataset.copy).select();
     if (document.execCommand("copy")) copier.textContent = copier.dataset.done;
   }
+});
+
+document.addEventListener("submit", (event) => {
+  const { opens } = event.target.dataset;
+  if (!opens) return;
+  event.preventDefault();
+  openDialog(`${opens}?${new URLSearchParams(new FormData(event.target))}`);
 });
 
 dialog.addEventListener("close", () => dialog.open || dialog.replaceChildren());

@@ -1,7 +1,7 @@
 // Sending forms. Each press counts once or not at all, and the screen says which.
 
 import { deliver, hurry, newName, recall, unsettled } from "./delivery.js";
-import { dialog, openDialog } from "./dialogs.js";
+import { dialog, openDialog, sayInDialog } from "./dialogs.js";
 import { packed, reseed } from "./fields.js";
 import { explain, pause } from "./net.js";
 import { fault, preview } from "./previews.js";
@@ -62,6 +62,7 @@ async function send(form, submitter, lastEntry) {
   });
   if (lastEntry && body.has("last_entry")) body.set("last_entry", lastEntry);
   const next = submitter?.dataset.then ?? form.dataset.then;
+  const fromDialog = dialog.contains(form);
   const outcome = await awaited(deedOf(form), (watch) => deliver(url, body, name, watch));
   const { reply, error } = outcome;
   if (error) {
@@ -74,10 +75,13 @@ async function send(form, submitter, lastEntry) {
     tellOnNextPage(sentencesOf(outcome));
     return location.assign(reply.go);
   }
-  if (reply.dialog ?? next) await openDialog(reply.dialog ?? next, sentencesOf(outcome));
+  // Whoever has left the dialog meanwhile is not brought back to it.
+  const following = fromDialog && !dialog.contains(form) ? undefined : (reply.dialog ?? next);
+  if (following) await openDialog(following, sentencesOf(outcome), body.get?.("kind") === "undo" ? undefined : reply.entry);
   else {
     if (dialog.contains(form)) dialog.close();
-    tell(sentencesOf(outcome));
+    if (dialog.open && sentencesOf(outcome).length) sayInDialog(sentencesOf(outcome));
+    else tell(sentencesOf(outcome));
   }
   if (form.matches(".check")) form.reset();
   await settle(form, reply);
@@ -87,12 +91,12 @@ async function send(form, submitter, lastEntry) {
 /** Next to the form if it has a place for it, since a dialog covers the toast. */
 function complain(form, message) {
   const inDialog = dialog.contains(form);
-  const slots = ".fault[role=alert]";
-  const slot = form.isConnected && (form.querySelector(slots) ?? (inDialog && dialog.querySelector(slots)));
+  const slot = form.isConnected && form.querySelector(".fault[role=alert]");
   if (slot) {
     slot.textContent = message;
     slot.scrollIntoView({ block: "nearest" });
-  } else if (inDialog) (form.querySelector(".preview") ?? form).prepend(fault(message));
+  } else if (inDialog && form.dataset.preview) form.querySelector(".preview").prepend(fault(message));
+  else if (dialog.open) sayInDialog([message], "fault");
   else tell([message], "fault");
 }
 

@@ -1,5 +1,6 @@
 // What every page has: forms, dialogs, menus, and the viewer's language and theme.
 
+import "./filling.js";
 import "./forms.js";
 
 const root = document.documentElement;
