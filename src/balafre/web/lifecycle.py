@@ -2,9 +2,12 @@
 
 import asyncio
 import gc
+import logging
+import signal
+import sys
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from socket import socket
 
@@ -12,13 +15,14 @@ import uvicorn
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.storage.folder import default_campaign
+from balafre.text.language import Language
 from balafre.web.app import application
 from balafre.web.server import addresses, gm_token, notices
-from balafre.web.server.events import watch
 from balafre.web.server.host import Host
 from balafre.web.server.network import Network
 from balafre.web.server.request_guard import RequestGuard
 from balafre.web.server.table import Table
+from balafre.web.server.watching import watch
 
 # Longer than a write can wait for the file's lock, so that each request ends with its true answer.
 _GRACE_SECONDS = 15
@@ -99,13 +103,22 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket] | None = None) -> None:
         """Event streams never end by themselves."""
-        self.table.closing = True
-        self.table.ring()
+        self.table.stop()
         for task in self._tasks:
             task.cancel()
         notices.withdraw()
         await super().shutdown(sockets)
+        for fault in self.table.close():
+            logging.getLogger("balafre").error(Language(self.table.language).refusal(fault))
         self._held.close()
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Closing the terminal stops the table as Ctrl+C does, with its last backup."""
+        with super().capture_signals():
+            if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+                signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+            yield
 
 
 def serve_table(
@@ -116,7 +129,7 @@ def serve_table(
     announce: Callable[[notices.Notice, str, list[Refusal]], None],
 ) -> None:
     """Until it is stopped. Once it listens, `announce` gets its notice, the GM's token and any warnings."""
-    table, path = Table(gm_token.current(), named, language, network.lan), named or default_campaign()
+    table, path = Table(gm_token.current(), named, language), named or default_campaign()
     with ExitStack() as stack:
         listener = stack.enter_context(addresses.listen(port, network.lan))
         network.port = listener.getsockname()[1]

@@ -5,7 +5,7 @@ import click
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
-from balafre.campaign.draft import find
+from balafre.campaign.draft import find_in
 from balafre.cli import options
 from balafre.cli.framework import command
 from balafre.cli.session import Session
@@ -32,7 +32,7 @@ def invite(session: Session, name: str | None, screen: bool, revoke: bool) -> No
         raise Refusal("cli.error.invite-who")
     journal, say = session.journal, session.say
     cast = journal.state.cast
-    key = invites.SHARED_SCREEN if name is None else find(cast, name)
+    key = invites.SHARED_SCREEN if name is None else find_in(journal.state, name)
     who = say("cli.shared-screen") if name is None else cast[key].name
     if revoke:
         invites.revoke(journal, key)

@@ -3,33 +3,73 @@
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from balafre.campaign.history.past import Past, past_of
 from balafre.campaign.state import State
 from balafre.campaign.storage.store import Store
-from balafre.views.players import Episode, Glimpse, glimpses, on_shared_screen, own_story
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.sheets import seen_by
+from balafre.views import players
+from balafre.views.chronicle import Chronicle, Episode, chronicle, merged, own_story
+from balafre.views.players import Glimpse, Lineup
 from balafre.views.status import Status, status_of
 
 
 class Audience(Struct, frozen=True):
-    """All that a player's page, or the shared screen, is built from."""
+    """All that a player's page, or the shared screen, is built from. `others` are in order of arrival.
 
+    The shared screen's `story` is the last blow.
+    """
+
+    rules: Rules
     turn: int
     shown: tuple[Status, ...]
     others: tuple[Glimpse, ...]
-    story: tuple[Episode, ...] = ()
+    lineup: Lineup
+    story: tuple[Episode, ...]
+
+
+class _Stories:
+    """They are added to, blow after blow, until the past is corrected or those in sight change."""
+
+    def __init__(self) -> None:
+        self._past: Past | None = None
+        self._public: tuple[object, Chronicle] = (None, Chronicle())
+        self._own: dict[int, tuple[str, Chronicle]] = {}
+
+    def _follow(self, store: Store) -> None:
+        if (past := past_of(store)) is not self._past:
+            self._past, self._public, self._own = past, (None, Chronicle()), {}
+
+    def public(self, store: Store, state: State, in_sight: object) -> Chronicle:
+        self._follow(store)
+        people, known = self._public
+        if people != in_sight or known.head != state.head:
+            known = chronicle(store, state, known if people == in_sight else Chronicle())
+            self._public = (in_sight, known)
+        return known
+
+    def own(self, store: Store, state: State, key: int) -> Chronicle:
+        self._follow(store)
+        name, (was, known) = state.cast[key].name, self._own.get(key, ("", Chronicle()))
+        self._own[key] = (name, own_story(store, state, key, known if was == name else Chronicle()))
+        return self._own[key][1]
 
 
 class CachedViews:
     def __init__(self, state: State, previous: "CachedViews | None" = None) -> None:
         self.state = state
         self._statuses: dict[int, Status] = {}
-        self._audiences: dict[int, Audience] = {}
-        self._stories: dict[int, tuple[Episode, ...]] = {}
-        self._earlier = previous._stories if previous else {}
+        self._as_owned: dict[int, Status] = {}
+        self._glimpsed: dict[int, Glimpse] = {}
+        self._audiences: dict[int | None, Audience] = {}
+        self._stories: _Stories = previous._stories if previous else _Stories()
         if previous and previous.state.rules is state.rules:
             untouched = {key for key, each in state.cast.items() if previous.state.cast.get(key) is each}
             self._statuses = {key: known for key, known in previous._statuses.items() if key in untouched}
-            self._stories = {key: known for key, known in previous._stories.items() if key in untouched}
+            self._as_owned = {key: known for key, known in previous._as_owned.items() if key in untouched}
+            self._glimpsed = {key: known for key, known in previous._glimpsed.items() if key in untouched}
 
     def status(self, key: int) -> Status:
         if key not in self._statuses:
@@ -40,23 +80,51 @@ class CachedViews:
     def statuses(self) -> dict[int, Status]:
         return {key: self.status(key) for key in self.state.cast}
 
-    @cached_property
-    def _glimpses(self) -> dict[int, Glimpse]:
-        return glimpses(self.state)
+    def owned(self, key: int) -> Status:
+        """With only the fields of the sheet that the field table shows to its owner."""
+        if key not in self._as_owned:
+            status = self.status(key)
+            self._as_owned[key] = replace(status, sheet=seen_by(status.sheet, "owner"))
+        return self._as_owned[key]
 
-    def shared_screen(self) -> Audience:
-        return self._audience(on_shared_screen(self.state), ())
+    def _glimpse(self, key: int) -> Glimpse:
+        if key not in self._glimpsed:
+            self._glimpsed[key] = players.glimpse_of(self.state.rules, self.state.cast[key])
+        return self._glimpsed[key]
+
+    @cached_property
+    def _in_sight(self) -> dict[int, Glimpse]:
+        return {key: self._glimpse(key) for key, each in self.state.cast.items() if players.in_sight(each)}
+
+    @cached_property
+    def _people(self) -> list[object]:
+        return [(key, each.name, each.feminine, each.played) for key, each in self._in_sight.items()]
+
+    @cached_property
+    def _lineup(self) -> Lineup:
+        return players.lineup(self.state, self._in_sight)
+
+    def lineup(self, key: int) -> Lineup:
+        if (state := players.known_to(self.state, key)) is self.state:
+            return self._lineup
+        return players.lineup(state, self._in_sight | {key: self._glimpse(key)})
+
+    def shared_screen(self, store: Store) -> Audience:
+        if None not in self._audiences:
+            shown = [key for key, glimpse in self._in_sight.items() if glimpse.played]
+            blow = self._stories.public(store, self.state, self._people).last_blow
+            self._audiences[None] = self._audience(shown, self._lineup, (blow,) if blow else ())
+        return self._audiences[None]
 
     def player(self, store: Store, key: int) -> Audience:
         if key not in self._audiences:
-            if key not in self._stories:
-                # An episode that was there before stays the same object, which pages need not write again.
-                known = self._earlier.get(key, ())
-                story = own_story(store, key)
-                self._stories[key] = tuple(next((old for old in known if old == new), new) for new in story)
-            self._audiences[key] = self._audience([key], self._stories[key])
+            own = self._stories.own(store, self.state, key)
+            public = self._stories.public(store, self.state, self._people)
+            story = merged(own.episodes, public.episodes, self.state.cast[key].name)
+            self._audiences[key] = self._audience([key], self.lineup(key), story)
         return self._audiences[key]
 
-    def _audience(self, shown: list[int], story: tuple[Episode, ...]) -> Audience:
-        others = tuple(glimpse for key, glimpse in self._glimpses.items() if key not in shown)
-        return Audience(self.state.clock.turn, tuple(map(self.status, shown)), others, story)
+    def _audience(self, shown: list[int], lineup: Lineup, story: tuple[Episode, ...]) -> Audience:
+        others = tuple(glimpse for key, glimpse in self._in_sight.items() if key not in shown)
+        state = self.state
+        return Audience(state.rules, state.clock.turn, tuple(map(self.owned, shown)), others, lineup, story)

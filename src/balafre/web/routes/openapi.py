@@ -1,128 +1,90 @@
-"""The API's OpenAPI document. The schemas come from the very types that requests are decoded with."""
+"""The API's OpenAPI document, from the very types that its routes decode and return."""
 
 from functools import cache
 from importlib.metadata import version
-from typing import Any, Literal, TypedDict
+from typing import Any, NamedTuple, get_args, get_type_hints
 
 import msgspec
 from litestar import get
+from litestar.handlers import HTTPRouteHandler
 
-from balafre.library.campaign import Status
-from balafre.web.routes.api import LOG_PAGE, Order
-
-
-class Fault(TypedDict):
-    code: str
-    message: str
+from balafre.web import answers
+from balafre.web.routes import api
 
 
-class Refused(TypedDict):
-    """Nothing was changed."""
+class _Operation(NamedTuple):
+    """`parameters` are as OpenAPI writes them."""
 
-    error: Fault
-
-
-class Cast(TypedDict):
-    turn: int
-    characters: list[Status]
-
-
-class Table(Cast):
-    """What `show --json` prints."""
-
-    last_entry: int
-
-
-class Entry(TypedDict):
-    """As in `log --json`."""
-
-    id: int
-    kind: str
-    turn: int
-    command: dict[str, Any]
-    dice: dict[str, Any]
-    steps: list[dict[str, Any]]
-    undone: bool
-
-
-class Log(TypedDict):
-    entries: list[Entry]
-
-
-class Played(Table):
-    """The entry, in words too, and the characters concerned. Send `seed` back to keep a preview's dice."""
-
-    entry: Entry
-    text: str
-    seed: int
-
-
-class Other(TypedDict):
     name: str
-    word: Literal["unhurt", "hurt", "down", "dead"]
+    route: HTTPRouteHandler
+    summary: str
+    body: type | None = None
+    parameters: tuple[object, ...] = ()
 
 
-class Seat(Cast):
-    """What a player, or the shared screen, may see."""
-
-    others: list[Other]
-
-
+_AFTER = {"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0, "maximum": 2**53}}
+_ID = {"name": "id", "in": "path", "required": True, "schema": {"type": "string", "pattern": "^[0-9a-f]+$"}}
+_OPERATIONS = (
+    _Operation("state", api.state, "The whole cast"),
+    _Operation("log", api.log, f"Up to {api.LOG_PAGE} entries that follow entry `after`", None, (_AFTER,)),
+    _Operation("rules", api.rules, "The rules in force"),
+    _Operation("me", api.me, "The view of a player's token"),
+    _Operation("play", api.commands, "Play a command. A player can only answer their own check", answers.Order),
+    _Operation("propose", api.propose, "A player proposes an attack or care", answers.Proposing),
+    _Operation("proposals", api.proposals, "The proposals that wait for the GM"),
+    _Operation("judge", api.judge, "Accept or drop a proposal", answers.Verdict, (_ID,)),
+)
+_RINGING = "Server-sent events: `change` whenever the campaign or a proposal does, `beat` every ten seconds"
 _REFUSALS = {
     "401": "The token is missing or revoked",
     "403": "This token may not do that",
+    "404": "That proposal is no longer waiting",
     "409": "The campaign is not as `expect` says, or none is open",
     "413": "The body is too large",
     "422": "Bad input",
+    "429": "A player's token has sent too much at once",
     "503": "The campaign file cannot be read or written",
 }
 
 
+def _answers_of(route: HTTPRouteHandler) -> tuple[Any, ...]:
+    returned = get_type_hints(getattr(route.fn, "func", route.fn))["return"]
+    return (returned,) if returned == dict[str, Any] else get_args(returned) or (returned,)
+
+
 @cache
 def document() -> dict[str, Any]:
-    kinds = (Order, Refused, Table, Log, Played, Seat)
+    kinds = [answers.Refused, *(kind for each in _OPERATIONS for kind in (each.body, *_answers_of(each.route)))]
     references, schemas = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
-    order, refused, table, log, played, seat = references
+    schema_of = dict(zip(kinds, references, strict=True))
 
-    def operation(
-        name: str, summary: str, answer: object, media: str = "application/json", **more: object
-    ) -> object:
-        responses: dict[str, object] = {
-            status: {"description": cause, "content": {"application/json": {"schema": refused}}}
-            for status, cause in _REFUSALS.items()
-        }
-        responses["200"] = {"description": "Done", "content": {media: {"schema": answer}}}
-        return {"operationId": name, "summary": summary, "responses": responses, **more}
+    def content(schema: object, media: str = "application/json") -> dict[str, object]:
+        return {"content": {media: {"schema": schema}}}
 
-    after = {"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0, "maximum": 2**53}}
-    body = {"required": True, "content": {"application/json": {"schema": order}}}
-    paging = f"Up to {LOG_PAGE} entries that follow entry `after`, oldest first"
-    playing = "Play a command. A player's token can only answer their own check"
-    ringing = "Server-sent events: `change` whenever the campaign does, and `beat` every ten seconds"
+    def described(name: str, summary: str, answer: dict[str, object]) -> dict[str, object]:
+        refused = content(schema_of[answers.Refused])
+        responses = {status: {"description": cause, **refused} for status, cause in _REFUSALS.items()}
+        responses["200"] = {"description": "Done", **answer}
+        return {"operationId": name, "summary": summary, "responses": responses}
+
+    paths: dict[str, dict[str, object]] = {}
+    for name, route, summary, body, parameters in _OPERATIONS:
+        first, *others = (schema_of[kind] for kind in _answers_of(route))
+        operation = described(name, summary, content({"anyOf": [first, *others]} if others else first))
+        if body:
+            operation["requestBody"] = {"required": True, **content(schema_of[body])}
+        if parameters:
+            operation["parameters"] = list(parameters)
+        (path,), (method,) = route.paths, route.http_methods
+        paths.setdefault(path.replace(":str", ""), {})[method.lower()] = operation
+    paths["/api/events"] = {"get": described("events", _RINGING, content({"type": "string"}, "text/event-stream"))}
+    token = {"type": "http", "scheme": "bearer", "description": "What follows `/join/` in a link"}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Balafre", "version": version("balafre")},
         "security": [{"token": []}],
-        "paths": {
-            "/api/state": {"get": operation("state", "The whole cast", table)},
-            "/api/log": {"get": operation("log", paging, log, parameters=[after])},
-            "/api/rules": {"get": operation("rules", "The rules in force", {"type": "object"})},
-            "/api/me": {"get": operation("me", "The view of a player's token", seat)},
-            "/api/commands": {
-                "post": operation("play", playing, {"anyOf": [played, seat]}, requestBody=body)
-            },
-            "/api/events": {"get": operation("events", ringing, {"type": "string"}, "text/event-stream")},
-        },
-        "components": {
-            "schemas": schemas,
-            "securitySchemes": {
-                "token": {
-                    "type": "http",
-                    "scheme": "bearer",
-                    "description": "What follows `/join/` in a link",
-                }
-            },
-        },
+        "paths": paths,
+        "components": {"schemas": schemas, "securitySchemes": {"token": token}},
     }
 
 

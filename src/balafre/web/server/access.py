@@ -97,7 +97,7 @@ def seat_among(seats: dict[int, Seat], token: str) -> Seat:
     if not token:
         raise Refusal("web.error.no-token")
     # Whether its character is away, hidden or in another campaign, the phone is told the same.
-    why = "revoked" if getattr(invites, "is_revoked", bool)(token) else "wait"
+    why = "revoked" if invites.is_revoked(token) else "wait"
     raise Refusal(f"web.seat.{why}", cause=Refusal("web.error.no-seat"))
 
 
@@ -131,11 +131,16 @@ def gm_only(connection: Connection, _handler: object) -> None:
 
 async def within_rate(connection: Connection, _handler: object) -> None:
     """A refusal comes a little late, so that a program that loops on it leaves the table alone."""
-    host = host_of(connection)
-    allowance = host.reading if connection.scope.get("method") == "GET" else host.sending
-    if not is_gm(connection) and not allowance.spend(digest(seat_token(connection))):
+    if is_gm(connection):
+        return
+    host, scope = host_of(connection), connection.scope
+    posting = host.proposing if scope["path"].endswith("/proposals") else host.sending
+    delay = (host.reading if scope.get("method") == "GET" else posting).spend(digest(seat_token(connection)))
+    if delay is None:
         await asyncio.sleep(_REFUSAL_SECONDS)
         raise Refusal("web.error.too-fast")
+    if delay:
+        await asyncio.sleep(delay)
 
 
 def _cookie(connection: Connection, name: str, token: str, path: str, kept: bool = True) -> Cookie:

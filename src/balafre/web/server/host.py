@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from balafre.web.server.network import Network
 from balafre.web.server.preferences import Preferences
 from balafre.web.server.proposals import Proposals
-from balafre.web.server.rates import READING, SENDING, Allowance
+from balafre.web.server.rates import PROPOSING, READING, SENDING, Allowance
 
 
 class Host:
@@ -18,6 +18,7 @@ class Host:
         self.network.chosen = self.preferences.address
         self.proposals: dict[str, Proposals] = defaultdict(Proposals)
         self.sending, self.reading = Allowance(SENDING), Allowance(READING)
+        self.proposing = Allowance(PROPOSING)
         self.streams: Counter[str] = Counter()
         self.quitting = False
         self.rebind: Callable[[bool], Awaitable[None]] | None = None

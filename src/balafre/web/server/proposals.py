@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from balafre.campaign.commands import Attack, Heal, Staunch
+from balafre.campaign.commands import Attack, Heal, Staunch, kind_of
 from balafre.campaign.journal import new_seed
 
 Proposed = Attack | Staunch | Heal
@@ -17,19 +17,26 @@ _REMEMBERED = 200
 
 
 class Proposal(Struct, frozen=True):
-    """`command` has the names that the player saw; `sender` and `target` say who they were.
+    """`name` and `command` have the names that the player saw; `sender` and `target` say who they were.
 
     `token` is the link that sent it. `replaces` counts the sender's proposals that the GM left unanswered.
+    `turn` is that in which it met its fate.
     """
 
     id: str
     sender: int
+    name: str
     target: int
     command: Proposed
     token: str
     seed: int
     replaces: int = 0
     fate: Fate = "waiting"
+    turn: int = 0
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.command)
 
 
 class Proposals:
@@ -46,7 +53,7 @@ class Proposals:
         """The id that this request was given, if it came before."""
         return self._by_request.get(request or "")
 
-    def add(self, sender: int, target: int, command: Proposed, token: str, request: str | None) -> str:
+    def add(self, sender: int, name: str, target: int, command: Proposed, token: str, request: str | None) -> str:
         """Balafre's rolls for a character stay the same until the GM has answered them."""
         with self.lock:
             if known := self.sent_as(request):
@@ -54,7 +61,7 @@ class Proposals:
             last = self.latest.get(sender)
             unanswered = last if last and last.fate in ("waiting", "withdrawn") else None
             seed, replaces = (unanswered.seed, unanswered.replaces + 1) if unanswered else (new_seed(), 0)
-            proposal = Proposal(secrets.token_hex(8), sender, target, command, token, seed, replaces)
+            proposal = Proposal(secrets.token_hex(8), sender, name, target, command, token, seed, replaces)
             self.latest = {key: each for key, each in self.latest.items() if key != sender} | {
                 sender: proposal
             }
@@ -68,10 +75,11 @@ class Proposals:
         current = next((each for each in self.latest.values() if each.id == proposal), None)
         return current or self._settled.get(proposal)
 
-    def settle(self, proposal: Proposal, fate: Fate) -> None:
+    def settle(self, proposal: Proposal, fate: Fate, turn: int) -> None:
         with self.lock:
-            self._settled[proposal.id] = settled = replace(proposal, fate=fate)
-            self.latest = self.latest | {proposal.sender: settled}
+            self._settled[proposal.id] = settled = replace(proposal, fate=fate, turn=turn)
+            if self.latest[proposal.sender].id == proposal.id:
+                self.latest = self.latest | {proposal.sender: settled}
             _trim(self._settled)
 
 

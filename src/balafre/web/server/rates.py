@@ -10,12 +10,17 @@ _MOST_REMEMBERED = 5_000
 
 
 class Rate(NamedTuple):
+    """Past a `burst`, up to `queue` requests wait their turn, and any more are refused."""
+
     burst: int
     per_second: int
+    queue: int
 
 
-SENDING = Rate(burst=60, per_second=10)
-READING = Rate(burst=150, per_second=40)
+READING = Rate(burst=150, per_second=40, queue=10)
+SENDING = Rate(burst=60, per_second=20, queue=10)
+# Each proposal has the GM's screen drawn again.
+PROPOSING = Rate(burst=40, per_second=4, queue=0)
 
 
 class Allowance:
@@ -25,11 +30,13 @@ class Allowance:
         self._rate, self._clock = rate, clock
         self._left: dict[str, tuple[float, float]] = {}
 
-    def spend(self, link: str) -> bool:
-        now, (burst, per_second) = self._clock(), self._rate
+    def spend(self, link: str) -> float | None:
+        """The seconds that this request must wait; `None` if it is refused."""
+        now, (burst, per_second, queue) = self._clock(), self._rate
         left, since = self._left.pop(link, (burst, now))
         left = min(burst, left + (now - since) * per_second)
-        self._left[link] = (left - 1 if left >= 1 else left, now)
+        admitted = left + queue >= 1
+        self._left[link] = (left - admitted, now)
         if len(self._left) > _MOST_REMEMBERED:
             del self._left[next(iter(self._left))]
-        return left >= 1
+        return max(0, 1 - left) / per_second if admitted else None

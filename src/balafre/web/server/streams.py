@@ -73,6 +73,6 @@ def for_gm(request: AnyRequest) -> Stream:
         if not is_gm(request):
             raise Refusal("web.error.no-token")
         campaign = table.current
-        return campaign.version(), host.proposals[campaign.key].latest
+        return campaign.version(), bool(table.backup_faults), host.proposals[campaign.key].latest
 
     return follow(request, version)

@@ -1,0 +1,203 @@
+"""The fight as players may know it, from the corrected past.
+
+Of someone else they learn who attacked whom and what word the victim now has, and only if that someone was
+in sight then and still is. How far back it goes is counted in turns and in what is told, never in entries.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from balafre.campaign.commands import Attack
+from balafre.campaign.history.past import corrected, mentioning, past_of
+from balafre.campaign.state import Entry, State
+from balafre.campaign.storage.store import Store
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.steps import Step
+from balafre.views.players import Word, in_sight, word_for
+
+LENGTH = 10
+_TURNS = 10
+_FELT = (
+    "health.", "body.", "blow.", "pools.", "wounds.", "bleeding.", "check.", "helpless.", "care.", "effect.",
+    "asked.", "armour.absorb", "armour.worn", "armour.layers", "armour.broken", "armour.ignored",
+    "armour.bypassed", "armour.bonus", "armour.repair", "gm.overrule",
+)  # fmt: skip
+# Only an attack has these, and a victim cannot tell a hidden attacker's from a bare blow.
+_OF_THE_DEFENCE = {("effect.bonus", "ced"), ("effect.helpless", "exposed")}
+
+Kind = Literal["hits", "misses", "struck", "hurt", "down", "dead", "rises", "unhurt"]
+
+
+class Event(Struct, frozen=True):
+    """What everyone saw befall `name`. `roll` and `damage` are the dice of an attacker who is a player's."""
+
+    kind: Kind
+    name: str
+    feminine: bool = False
+    by: str = ""
+    roll: int | None = None
+    damage: int | None = None
+
+
+class Felt(Struct, frozen=True):
+    """What one entry did to a player's character, with the `rules` of its time."""
+
+    name: str
+    steps: tuple[Step, ...]
+    rules: Rules
+
+
+class Episode(Struct, frozen=True):
+    """One entry. Its `number` only sorts it, and is never shown: it counts secret entries too."""
+
+    number: int
+    turn: int
+    events: tuple[Event, ...] = ()
+    felt: tuple[Felt, ...] = ()
+
+
+class Chronicle(NamedTuple):
+    """What everyone saw, newest first, as of entry `head`."""
+
+    head: int = 0
+    episodes: tuple[Episode, ...] = ()
+    last_blow: Episode | None = None
+
+
+def chronicle(store: Store, state: State, known: Chronicle) -> Chronicle:
+    """Adds to what is `known`, which must be of the same past and the same people in sight."""
+    episodes, last_blow, oldest = list[Episode](), None, state.clock.turn - _TURNS
+    seen = {key: each for key, each in state.cast.items() if in_sight(each)}
+    then, rules = set(seen), state.rules
+    for entry in _standing(store, state.head, known.head):
+        before, after = entry.before.clock, entry.after.clock
+        if entry.turn < oldest or (before and after and before.turn > after.turn):
+            known = Chronicle()
+            break
+        for key, character in entry.before.cast.items():
+            if key in seen and character and in_sight(character):
+                then.add(key)
+            else:
+                then.discard(key)
+        witnessed = {
+            key: seen[key]
+            for key in entry.names
+            if key in then and ((later := entry.after.cast.get(key)) is None or in_sight(later))
+        }
+        visible = replace(state, rules=rules, cast=witnessed)
+        blows, changes = list(_blows(entry, visible)), list(_changes(entry, visible))
+        if blows and not last_blow:
+            last_blow = _as_last_blow(entry, visible, blows, changes)
+        if events := (*(each for each in blows if each.by), *changes):
+            episodes.append(Episode(entry.id, entry.turn, events))
+        if len(episodes) >= LENGTH and last_blow:
+            break
+        rules = entry.before.rules or rules
+    kept = [each for each in (*episodes, *known.episodes) if each.turn >= oldest][:LENGTH]
+    last_blow = last_blow or known.last_blow
+    return Chronicle(state.head, tuple(kept), last_blow if last_blow and last_blow.turn >= oldest else None)
+
+
+def _standing(store: Store, head: int, after: int) -> Iterator[Entry]:
+    """Newest first. Undos and corrections tell nothing themselves: they have changed the others."""
+    past = past_of(store)
+    for number in range(head, after, -1):
+        if not store.entry(number).target and not store.marks(number).undone:
+            yield corrected(store, number, past)
+
+
+def _blows(entry: Entry, visible: State) -> Iterator[Event]:
+    """An attack from someone unseen is a blow from nowhere, or nothing at all if it misses."""
+    by_name = {entry.names[key]: character for key, character in visible.cast.items()}
+    attacker = by_name.get(entry.command.attacker) if isinstance(entry.command, Attack) else None
+    roll = None
+    for step in entry.steps:
+        if (step.rule, step.form) == ("fight.assault", "strikes"):
+            attacker = by_name.get(str(step.values["attacker"]))
+        if step.rule not in ("armour.attack", "blow.damage") or not (victim := visible.cast.get(step.who)):
+            continue
+        event = Event("struck", victim.name, victim.sheet.feminine, attacker.name if attacker else "")
+        shown = attacker and not attacker.sheet.npc
+        if step.rule == "armour.attack":
+            roll = step.values["roll"] if shown else None
+            if attacker and step.form == "misses":
+                yield replace(event, kind="misses", roll=roll)
+        elif step.form in ("rolled", "given"):
+            damage = step.values["damage"] if shown else None
+            yield replace(event, kind="hits", roll=roll, damage=damage) if attacker else event
+
+
+def _changes(entry: Entry, visible: State) -> Iterator[Event]:
+    for key, character in visible.cast.items():
+        before, after = entry.before.cast.get(key), entry.after.cast.get(key)
+        if before and after:
+            was, now = word_for(entry.before.rules or visible.rules, before), word_for(visible.rules, after)
+            if was != now:
+                yield Event(_change(was, now), character.name, character.sheet.feminine)
+
+
+def _change(was: Word, now: Word) -> Kind:
+    return "rises" if was in ("down", "dead") and now in ("unhurt", "hurt") else now
+
+
+def _as_last_blow(entry: Entry, visible: State, blows: list[Event], changes: list[Event]) -> Episode:
+    """The players' characters are on the shared screen with their numbers, so their part is told in full."""
+    felt = tuple(
+        Felt(character.name, steps, visible.rules)
+        for key, character in visible.cast.items()
+        if not character.sheet.npc and (steps := _felt(entry, key))
+    )
+    told = {each.name for each in felt}
+    events = [*blows, *(each for each in changes if each.kind != "hurt")]
+    return Episode(entry.id, entry.turn, tuple(each for each in events if each.by or each.name not in told), felt)
+
+
+def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronicle:
+    """The latest things that happened to one character, added to what is `known` of the same past."""
+    past, name = past_of(store), state.cast[key].name
+    entries = _standing(store, state.head, known.head) if known.head else mentioning(store, key)
+
+    def episodes() -> Iterator[Episode]:
+        for entry in entries:
+            if key in entry.after.cast and entry.kind not in ("add", "import") and (steps := _felt(entry, key)):
+                rules = past.rules_of(store, entry.id, past.retelling(store, entry.id) is not None)
+                yield Episode(entry.id, entry.turn, felt=(Felt(name, steps, rules or state.rules),))
+
+    return Chronicle(state.head, tuple(islice(chain(episodes(), known.episodes), LENGTH)))
+
+
+def _felt(entry: Entry, key: int) -> tuple[Step, ...]:
+    """Not the attack roll, which shows the attacker's skill, nor the attacker's dice, nor the GM's notes."""
+    return tuple(
+        _without_dice(step)
+        for step in entry.steps
+        if step.who == key
+        and step.rule.startswith(_FELT)
+        and step.form != "note"
+        and (entry.kind == "effect" or (step.rule, step.form) not in _OF_THE_DEFENCE)
+    )
+
+
+def _without_dice(step: Step) -> Step:
+    if step.rule != "blow.damage" or step.form not in ("rolled", "given"):
+        return replace(step, who=0)
+    values = {name: value for name, value in step.values.items() if name not in ("dice", "faces")}
+    return replace(step, form="given", values=values, who=0)
+
+
+def merged(own: Iterable[Episode], public: Iterable[Episode], name: str) -> tuple[Episode, ...]:
+    """One player's story. They know more of themselves than a word, and no other player's dice."""
+    story = {each.number: each for each in own}
+    for episode in public:
+        events = tuple(
+            each if each.by == name or each.roll is None else replace(each, roll=None, damage=None)
+            for each in episode.events
+            if each.by or each.name != name
+        )
+        if events:
+            story[episode.number] = replace(story.get(episode.number, episode), events=events)
+    return tuple(story[number] for number in sorted(story, reverse=True)[:LENGTH])

@@ -1,0 +1,142 @@
+"""The one function that decides what a player's token may send.
+
+It reads the player's own character and the names of those in sight, and nothing else. So no refusal,
+suggestion or ambiguity can betray a secret: whatever depends on one is for the GM's preview to say.
+"""
+
+from typing import Literal, NamedTuple
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from balafre.base.names import Named, choose, fold, pick
+from balafre.base.refusal import Refusal
+from balafre.campaign.command_table import COMMANDS
+from balafre.campaign.commands import Answer, Attack, Command, Heal, Staunch, kind_of, names_of
+from balafre.campaign.state import State
+from balafre.rules import attack, checks, health, parsing
+from balafre.rules.blow import NOWHERE
+from balafre.rules.character import Character
+from balafre.rules.dice import Dice
+from balafre.rules.ruleset.model import HUMAN, Rules
+from balafre.rules.terms import DAMAGE_TYPES, FIELDS, GRADE_NAMES, NONE
+from balafre.views.players import in_sight
+
+# Any other field, a new one included, is the GM's to give.
+_OPEN_FIELDS = {
+    "check": {"name", "answer"},
+    "attack": {"attacker", "target", "weapon", "roll", "damage", "type", "at"},
+    "staunch": {"name", "names", "at"},
+    "heal": {"name", "points", "at", "wound", "both"},
+}
+
+
+class Permitted(NamedTuple):
+    """The command with its names spelt out, and the id of the character that it is done to."""
+
+    command: Answer | Attack | Staunch | Heal
+    target: int
+
+
+def permitted(
+    state: State, key: int, command: Command, how: Literal["sends", "proposes"], own_dice: bool
+) -> Permitted:
+    """What the player of character `key` may make of the command; without `own_dice`, Balafre rolls."""
+    kind, own = kind_of(command), state.cast.get(key)
+    if own is None or COMMANDS[kind].player != how or to_builtins(command).keys() - _OPEN_FIELDS[kind] - {"kind"}:
+        raise Refusal("web.error.forbidden")
+    if isinstance(command, Answer):
+        return Permitted(_answer(own, command, own_dice), key)
+    names = {each: other.name for each, other in state.cast.items() if each == key or in_sight(other)}
+    if isinstance(command, Attack):
+        if _meant(names, command.attacker) != key:
+            raise Refusal("web.error.forbidden")
+        if (target := _meant(names, command.target)) == key:
+            raise Refusal("web.error.own-target")
+        return Permitted(replace(_attack(state.rules, own, command, own_dice), target=names[target]), target)
+    assert isinstance(command, Staunch | Heal)
+    typed = names_of(command) if isinstance(command, Staunch) else (command.name,)
+    if len(typed) != 1:
+        raise Refusal("web.error.one-target")
+    target = _meant(names, typed[0])
+    if not health.can_act(state.rules, own):
+        raise Refusal("web.error.cannot-act", name=own.name)
+    at = None if command.at is None else str(_place(state.rules, command.at, {}))
+    if isinstance(command, Staunch):
+        return Permitted(Staunch(names[target], at), target)
+    return Permitted(replace(_heal(command, own_dice), name=names[target], at=at), target)
+
+
+def _meant(names: dict[int, str], typed: str) -> int:
+    """The refusal does not echo what was typed: it is the same for a hidden name as for nobody's."""
+    for key, name in names.items():
+        if name == typed:
+            return key
+    try:
+        return choose(typed, {key: [name] for key, name in names.items()}, names, FIELDS["character"])
+    except Refusal as refusal:
+        if refusal.code == "ambiguous":
+            raise
+        raise Refusal("web.error.unseen") from None
+
+
+def _answer(own: Character, command: Answer, own_dice: bool) -> Answer:
+    """Where the sheet has no score to roll against, only the player can say."""
+    if fold(command.name) != fold(own.name):
+        raise Refusal("web.error.forbidden")
+    rollable = own.checks and checks.target(own, own.checks[0]) is not None
+    if not own_dice and rollable and parsing.check_answer(command.answer) != "roll":
+        raise Refusal("web.error.balafre-rolls")
+    return replace(command, name=own.name)
+
+
+def _attack(rules: Rules, own: Character, command: Attack, own_dice: bool) -> Attack:
+    if not own_dice and (command.roll, command.damage, command.at) != (None, None, None):
+        raise Refusal("web.error.balafre-rolls")
+    if own.off_stage:
+        raise Refusal("web.error.off-stage", name=own.name)
+    weapon = attack.armed(rules, own, command.weapon or None, None, command.damage)
+    kind = pick(command.type, DAMAGE_TYPES, FIELDS["type"]) if command.type else None
+    if kind and weapon.type not in (None, kind):
+        raise Refusal("web.error.forbidden")
+    return Attack(
+        own.name,
+        command.target,
+        roll=None if command.roll is None else parsing.d100(command.roll),
+        damage=weapon.damage if isinstance(command.damage, str) else command.damage,
+        type=kind,
+        at=_place(rules, command.at, {NOWHERE: NONE}),
+        weapon=weapon.name if command.weapon else None,
+    )
+
+
+def _heal(command: Heal, own_dice: bool) -> Heal:
+    if command.points is not None and command.wound is None:
+        points = parsing.healing(str(command.points))
+        if not own_dice and not (isinstance(points, Dice) and points.rolls):
+            raise Refusal("web.error.balafre-rolls")
+        return command
+    if command.points is not None or command.wound is None or command.at is None:
+        raise Refusal("web.error.no-points")
+    return replace(command, wound=pick(command.wound, GRADE_NAMES, FIELDS["grade"]))
+
+
+def locations(rules: Rules) -> dict[str, Named]:
+    """Those of every body, since the target's own is the GM's to know. A human's come first."""
+    found: dict[str, Named] = dict(rules.bodies[HUMAN].locations)
+    for body in rules.bodies.values():
+        found |= {key: place for key, place in body.locations.items() if key not in found}
+    return found
+
+
+def _place(rules: Rules, typed: str | int | None, more: dict[str, Named]) -> str | int | None:
+    if typed is None:
+        return None
+    if isinstance(typed, int) or typed.strip().isdigit():
+        return parsing.d100(typed)
+    try:
+        return pick(typed, {**rules.bodies[HUMAN].locations, **more}, FIELDS["location"])
+    except Refusal as refusal:
+        if refusal.code == "ambiguous":
+            raise
+        return pick(typed, locations(rules), FIELDS["location"])
