@@ -153,7 +153,9 @@ def _as_last_blow(entry: Entry, visible: State, blows: list[Event], changes: lis
     )
     told = {each.name for each in felt}
     events = [*blows, *(each for each in changes if each.kind != "hurt")]
-    return Episode(entry.id, entry.turn, tuple(each for each in events if each.by or each.name not in told), felt)
+    return Episode(
+        entry.id, entry.turn, tuple(each for each in events if each.by or each.name not in told), felt
+    )
 
 
 def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronicle:
@@ -163,7 +165,11 @@ def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronic
 
     def episodes() -> Iterator[Episode]:
         for entry in entries:
-            if key in entry.after.cast and entry.kind not in ("add", "import") and (steps := _felt(entry, key)):
+            if (
+                key in entry.after.cast
+                and entry.kind not in ("add", "import")
+                and (steps := _felt(entry, key))
+            ):
                 rules = past.rules_of(store, entry.id, past.retelling(store, entry.id) is not None)
                 yield Episode(entry.id, entry.turn, felt=(Felt(name, steps, rules or state.rules),))
 

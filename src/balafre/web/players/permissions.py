@@ -43,7 +43,11 @@ def permitted(
 ) -> Permitted:
     """What the player of character `key` may make of the command; without `own_dice`, Balafre rolls."""
     kind, own = kind_of(command), state.cast.get(key)
-    if own is None or COMMANDS[kind].player != how or to_builtins(command).keys() - _OPEN_FIELDS[kind] - {"kind"}:
+    if (
+        own is None
+        or COMMANDS[kind].player != how
+        or to_builtins(command).keys() - _OPEN_FIELDS[kind] - {"kind"}
+    ):
         raise Refusal("web.error.forbidden")
     if isinstance(command, Answer):
         return Permitted(_answer(own, command, own_dice), key)

@@ -86,7 +86,9 @@ def _seen(request: AnyRequest, seat: Seat) -> answers.Seat:
         "order": [each.name for each in audience.lineup.order],
         "acting": audience.lineup.acting or None,
         "next": audience.lineup.next or None,
-        "proposal": {"id": proposal.id, "status": proposal.fate, "command": proposal.command} if proposal else None,
+        "proposal": {"id": proposal.id, "status": proposal.fate, "command": proposal.command}
+        if proposal
+        else None,
         "check": str(sight.ticket) if sight.ticket else None,
         "own_dice": sight.own_dice,
     }
@@ -109,7 +111,9 @@ def commands(request: AnyRequest, body: RawBody) -> answers.Played | answers.Sea
 
 def _played(request: AnyRequest, played: Played, line: Line, last: int) -> answers.Played:
     text = Narrator(language_of(request), played.after.rules).summary(line)
-    return cast(answers.Played, played_json(played) | {"text": text, "seed": played.entry.seed, "last_entry": last})
+    return cast(
+        answers.Played, played_json(played) | {"text": text, "seed": played.entry.seed, "last_entry": last}
+    )
 
 
 @post("/api/proposals", sync_to_thread=True, status_code=200, request_max_body_size=LARGEST_FROM_A_PLAYER)

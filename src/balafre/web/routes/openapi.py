@@ -29,7 +29,9 @@ _OPERATIONS = (
     _Operation("log", api.log, f"Up to {api.LOG_PAGE} entries that follow entry `after`", None, (_AFTER,)),
     _Operation("rules", api.rules, "The rules in force"),
     _Operation("me", api.me, "The view of a player's token"),
-    _Operation("play", api.commands, "Play a command. A player can only answer their own check", answers.Order),
+    _Operation(
+        "play", api.commands, "Play a command. A player can only answer their own check", answers.Order
+    ),
     _Operation("propose", api.propose, "A player proposes an attack or care", answers.Proposing),
     _Operation("proposals", api.proposals, "The proposals that wait for the GM"),
     _Operation("judge", api.judge, "Accept or drop a proposal", answers.Verdict, (_ID,)),
@@ -54,7 +56,10 @@ def _answers_of(route: HTTPRouteHandler) -> tuple[Any, ...]:
 
 @cache
 def document() -> dict[str, Any]:
-    kinds = [answers.Refused, *(kind for each in _OPERATIONS for kind in (each.body, *_answers_of(each.route)))]
+    kinds = [
+        answers.Refused,
+        *(kind for each in _OPERATIONS for kind in (each.body, *_answers_of(each.route))),
+    ]
     references, schemas = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
     schema_of = dict(zip(kinds, references, strict=True))
 
@@ -77,7 +82,9 @@ def document() -> dict[str, Any]:
             operation["parameters"] = list(parameters)
         (path,), (method,) = route.paths, route.http_methods
         paths.setdefault(path.replace(":str", ""), {})[method.lower()] = operation
-    paths["/api/events"] = {"get": described("events", _RINGING, content({"type": "string"}, "text/event-stream"))}
+    paths["/api/events"] = {
+        "get": described("events", _RINGING, content({"type": "string"}, "text/event-stream"))
+    }
     token = {"type": "http", "scheme": "bearer", "description": "What follows `/join/` in a link"}
     return {
         "openapi": "3.1.0",

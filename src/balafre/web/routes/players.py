@@ -53,7 +53,9 @@ def changes(request: AnyRequest) -> Stream:
     return streams.follow(request, partial(_written, request), seat_of(request).token)
 
 
-@post("/p/{seat:str}/check", sync_to_thread=True, status_code=200, request_max_body_size=LARGEST_FROM_A_PLAYER)
+@post(
+    "/p/{seat:str}/check", sync_to_thread=True, status_code=200, request_max_body_size=LARGEST_FROM_A_PLAYER
+)
 def check(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     seat, form = seat_of(request), Form(body)
     entry = acting.answer(
@@ -74,7 +76,10 @@ def _proposed(form: Form, own: str) -> Command:
 
 
 @post(
-    "/p/{seat:str}/proposals", sync_to_thread=True, status_code=200, request_max_body_size=LARGEST_FROM_A_PLAYER
+    "/p/{seat:str}/proposals",
+    sync_to_thread=True,
+    status_code=200,
+    request_max_body_size=LARGEST_FROM_A_PLAYER,
 )
 def propose(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     seat, form = seat_of(request), Form(body)

@@ -61,9 +61,16 @@ def dialog(request: AnyRequest) -> Response[str]:
     """To change a bandage or a healing. An attack is changed in the blow form."""
     proposal = judging.one_waiting(request, Form(request.scope["query_string"]).text("id"))
     state = table_of(request).current.reader.state
-    names = {key: each.name for key, each in state.cast.items() if not each.off_stage or key == proposal.target}
+    names = {
+        key: each.name for key, each in state.cast.items() if not each.off_stage or key == proposal.target
+    }
     return page(
-        request, "proposal.html", proposal=proposal, names=names, rules=state.rules, places=locations(state.rules)
+        request,
+        "proposal.html",
+        proposal=proposal,
+        names=names,
+        rules=state.rules,
+        places=locations(state.rules),
     )
 
 
@@ -84,7 +91,11 @@ def judge(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form, proposal = Form(body), request.path_params["proposal"]
     campaign = playing.campaign_for(request, form)
     if form.flag("drop"):
-        return {"sentences": [language_of(request)("web.proposal.dropped", name=judging.drop(request, proposal).name)]}
+        return {
+            "sentences": [
+                language_of(request)("web.proposal.dropped", name=judging.drop(request, proposal).name)
+            ]
+        }
 
     def change(_: Proposed, state: State) -> Proposed:
         return care_of(form, form.name(state))

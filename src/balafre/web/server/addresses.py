@@ -80,10 +80,3 @@ def listen(port: int | None, lan: bool) -> socket.socket:
 
 def lan_addresses() -> list[str]:
     return [adapter.address for adapter in adapters()]
-
-
-NOTICE_SECONDS = 5
-
-
-def post_notice(*_: object) -> None:
-    """Until `watch` no longer calls it."""

@@ -53,7 +53,9 @@ class Proposals:
         """The id that this request was given, if it came before."""
         return self._by_request.get(request or "")
 
-    def add(self, sender: int, name: str, target: int, command: Proposed, token: str, request: str | None) -> str:
+    def add(
+        self, sender: int, name: str, target: int, command: Proposed, token: str, request: str | None
+    ) -> str:
         """Balafre's rolls for a character stay the same until the GM has answered them."""
         with self.lock:
             if known := self.sent_as(request):
