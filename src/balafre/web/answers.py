@@ -1,4 +1,4 @@
-"""What the API receives and answers. The routes return these types, and the OpenAPI document is made of them."""
+"""What the API receives and answers. The routes return these types, and they make the OpenAPI document."""
 
 from typing import Annotated, Any, NotRequired, TypedDict
 
