@@ -76,7 +76,7 @@ def main() -> None:
         print("|---|---|---|---|---|")
         for label, targets in (("One of 40 characters keeps the trace", 1), ("All 40 keep it", 40)):
             total, locked = map(median, zip(*(correct(few, targets) for _ in range(asked.runs)), strict=True))
-            print(f"| {label} | {total:.2f} s | {1000 * locked:.0f} ms | {verdict(locked / total, 0.1)} |")
+            print(f"| {label} | {total:.2f} s | {1000 * locked:.0f} ms | {locked / total:.1%} | < 10% |")
         small, large = story_megabytes(few), story_megabytes(many)
         print("\n| The table's peak memory | 40 characters | 400 | Ratio | Target |\n|---|---|---|---|---|")
         print(f"| After the Story page | {small:.0f} MB | {large:.0f} MB | {verdict(large / small, 1.3)} |")

@@ -5,6 +5,8 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+from msgspec.structs import replace
+
 from balafre.campaign.commands import Command
 from balafre.campaign.journal import Expect, Played, Progress
 from balafre.campaign.state import Entry, State
@@ -17,6 +19,7 @@ _COLOURS = {
     "suffocating": "red", "coma": "red", "due": "yellow", "outside": "yellow", "breaks": "yellow",
 }  # fmt: skip
 _MOST_DETAILED = 40
+_STAGE_RULES = ("fight.order", "fight.stage")
 _SECONDS_BETWEEN_NEWS = 0.4
 
 
@@ -60,6 +63,8 @@ def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
         lines += difference_lines(session, played.before, played.after)
         lines += [session.style(f"  {text}", "yellow") for text in narrator.consequences(entry)]
     else:
+        # The headline has said all there is to say of the stage and the order.
+        entry = replace(entry, steps=tuple(s for s in entry.steps if not s.rule.startswith(_STAGE_RULES)))
         lines += step_lines(session, narrator, entry)
         if session.held is None:
             lines += legend(session, {step.provenance for step in entry.steps})

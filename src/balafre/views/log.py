@@ -206,10 +206,6 @@ def line_json(line: Line) -> EntryJSON:
     return document
 
 
-def entry_json(entry: Entry, marks: Marks | None = None) -> dict[str, Any]:
-    return dict(line_json(Line(entry, marks or Marks())))
-
-
 def played_json(played: Played) -> dict[str, Any]:
     """A command's answer: its entry, and the characters concerned as they now are."""
     entry = played.entry

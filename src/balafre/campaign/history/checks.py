@@ -14,6 +14,10 @@ from balafre.rules.character import Character, Check
 # For each character who owes checks, their ids in the order of the queue.
 Waiting = dict[int, tuple[CheckId, ...]]
 
+_EARLIER = """
+    SELECT count(*) FROM mentions JOIN entries ON id = entry
+    WHERE character = ? AND entry < ? AND kind != 'edit'"""
+
 
 def untraced(state: State) -> Waiting:
     """For checks raised before the entries at hand."""
@@ -78,7 +82,7 @@ def _identified(
 def ticket(store: Store, state: State, key: int) -> int:
     """A number that names the check that this character must answer first; 0 for none.
 
-    It counts their own entries alone, so it tells a player nothing of anyone else's.
+    It counts their own entries but for edits, so it tells a player nothing of others, or of the GM's memos.
     """
     if key not in state.cast or not state.cast[key].checks:
         return 0
@@ -86,8 +90,7 @@ def ticket(store: Store, state: State, key: int) -> int:
     while numbers:
         for number in numbers:
             if not store.marks(number).undone and _brings_a_check_first(store.entry(number), key):
-                query = "SELECT count(*) FROM mentions WHERE character = ? AND entry <= ?"
-                return int(store.connection.execute(query, (key, number)).fetchone()[0])
+                return 1 + int(store.connection.execute(_EARLIER, (key, number)).fetchone()[0])
         numbers = store.mentioning(key, before=numbers[-1])
     return 0
 
