@@ -26,7 +26,7 @@ def test_a_blow_prints_its_arithmetic_and_marks_our_rulings(cli):
 @pytest.mark.parametrize(
     ("edition", "row", "sheet"),
     [
-        ("pools", "24,5/32,5 conscient bras droit hors d’usage 9/10", "0/10 saigne, hors d’usage"),
+        ("pools", "24,5/32,5 conscient bras droit −40 % 9/10", "0/10 saigne, hors d’usage"),
         ("wounds", "14/50 conscient bras droit −55 % 9/10", "1 grave, 1 légère saigne"),
     ],
 )

@@ -132,3 +132,11 @@ def test_an_answer_that_cannot_be_written_says_whether_the_blow_was_saved(cli, m
     (said,) = done.stderr.splitlines()
     assert (done.returncode, "It was saved" in said, "No space left" in said) == (1, saved, True)
     assert len(cli.json("log")["entries"]) == entries + saved
+
+
+def test_a_blow_imports_nothing_that_only_other_commands_need():
+    imports = in_pipe("hit Céleste 1", PYTHONPROFILEIMPORTTIME="1").stderr.decode()
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    own = ("lab", "web", "render", "exchange", "library", "rules.ruleset.loading", "campaign.history.replay")
+    assert "balafre.rules.blow" in loaded
+    assert not loaded & {"chardet", "jinja2", "numpy", "rich", *(f"balafre.{name}" for name in own)}

@@ -133,8 +133,10 @@ def test_a_rule_is_found_by_id_title_or_chapter(cli):
     assert [line.split()[0] for line in cli("règles soins --lang fr").splitlines()[::3]] == [
         "Bander",
         "Soigner",
+        "Un",
         "Ranimer",
         "Repos",
+        "Convalescence",
     ]
 
 
