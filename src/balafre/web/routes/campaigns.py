@@ -1,6 +1,6 @@
-"""The first visit: creating a campaign, trying the demonstration, and switching between them."""
+"""The Campaigns page: creating one, trying the demonstration, switching, renaming, putting away."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -8,42 +8,43 @@ from typing import Any
 from litestar import Response, get, post
 from litestar.params import RawBody
 
-from balafre.base.files import os_refusal, write_bytes
+from balafre.base.files import write_bytes
 from balafre.base.names import pick
 from balafre.base.refusal import Refusal
 from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
-from balafre.campaign.storage import backups, folder
+from balafre.campaign.storage import backups, folder, moving
 from balafre.exchange.archive import campaign_json
-from balafre.rules.ruleset.loading import load_rules
+from balafre.rules.ruleset.loading import load_rules, with_settings
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import EDITIONS, FIELDS
-from balafre.web import campaign_list
+from balafre.web.campaigns import listing, naming
 from balafre.web.forms import Form
 from balafre.web.pages import language_of, page
-from balafre.web.routes.gm import query_of
+from balafre.web.routes import recovery
 from balafre.web.server.access import AnyRequest, table_of
 from balafre.web.server.open_campaign import key_of
 
 _SQLITE = b"SQLite format 3"
-_ROOM_FOR_A_DATE = 20
 
 
 @get("/campaigns", sync_to_thread=True)
 def campaigns(request: AnyRequest) -> Response[str]:
     table = table_of(request)
-    listed = [campaign_list.listed(key, path) for key, path in campaign_list.paths(table).items()]
-    awaited = campaign_list.awaited(table)
-    return page(request, "campaigns.html", listed=listed, awaited=awaited, folder=folder.data_folder())
+    return page(
+        request,
+        "campaigns.html",
+        listed=listing.listed(language_of(request), table),
+        put_away={key: folder.shown(path.stem) for key, path in listing.put_away_paths().items()},
+        awaited=naming.awaited(table),
+        backup_faults=table.backup_faults,
+        folder=folder.data_folder(),
+    )
 
 
 def _put_on_table(request: AnyRequest, path: Path) -> dict[str, Any]:
-    """The command line follows the table, unless the table was started on a file of its own."""
-    table = table_of(request)
-    warnings = table.open(path)
-    if table.named is None and path.parent == folder.data_folder():
-        folder.make_default(path)
-    return {"go": "/", "sentences": [language_of(request).refusal(warning) for warning in warnings]}
+    warnings = table_of(request).choose(path)
+    return {"go": "/", "sentences": [*map(language_of(request).refusal, warnings)]}
 
 
 def _edition(form: Form) -> Rules:
@@ -53,36 +54,37 @@ def _edition(form: Form) -> Rules:
 @post("/campaigns/new", sync_to_thread=True, status_code=200)
 def create(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
-    path = campaign_list.new_path(table_of(request), form.text("name"))
-    Journal.create(path, _edition(form)).close()
+    rules = with_settings(_edition(form), {"rounding": form.text("rounding") or "exact"})
+    path = naming.new_path(table_of(request), form.text("name"))
+    Journal.create(path, rules).close()
     return _put_on_table(request, path)
 
 
 @post("/campaigns/open", sync_to_thread=True, status_code=200)
 def switch(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    if (path := campaign_list.paths(table_of(request)).get(Form(body).text("key") or "")) is None:
-        raise Refusal("web.error.not-found")
-    return _put_on_table(request, path)
+    return _put_on_table(request, listing.chosen(listing.paths(table_of(request)), Form(body).text("key")))
 
 
 @post("/campaigns/demo", sync_to_thread=True, status_code=200)
 def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    """Always from the start. Whatever was played in the last one goes to its backups."""
-    rules, say, table = _edition(Form(body)), language_of(request), table_of(request)
-    path = folder.made_data_folder() / "demo" / f"{say('web.campaigns.demo-name')}{folder.SUFFIX}"
-    if table.campaign and table.campaign.path == path:
-        leaving, table.campaign = table.campaign, None
-        leaving.close()
-    if path.exists():
-        try:
-            backups.folder_of(path).mkdir(exist_ok=True)
-            path.replace(backups.folder_of(path) / f"previous{folder.SUFFIX}")
-        except OSError as error:
-            raise os_refusal(error, path) from None
-    with closing(Journal.create(path, rules)) as journal, journal.writing():
-        for command in demo_commands(rules.edition, say("cli.demo-title"), say.code):
-            journal.play(command)
-    return _put_on_table(request, path)
+    """It resumes, unless another edition is asked for, or a fresh start of the one with that `key`."""
+    form, say, table = Form(body), language_of(request), table_of(request)
+    demos = {key_of(path): path for path in folder.campaigns(folder.DEMO)}
+    first = folder.data_folder() / folder.DEMO / f"{say('web.campaigns.demo-name')}{folder.SUFFIX}"
+    path = listing.chosen(demos, form.text("key")) if form.flag("key") else next(iter(demos.values()), first)
+    rules, played = _edition(form), None
+    with table.switching:
+        with suppress(Refusal), backups.looking_into(path) as store:
+            played = store.snapshot("origin").rules.edition
+        if form.flag("key") and played:
+            rules = load_rules(played)
+        if form.flag("key") or played != rules.edition:
+            with closing(Journal.in_memory(rules)) as demo:
+                for command in demo_commands(rules.edition, say("cli.demo-title"), say.code):
+                    demo.play(command)
+                with table.releasing(path, back_up=False), moving.replacing(path):
+                    demo.copy_to(path)
+        return _put_on_table(request, path)
 
 
 @post(
@@ -91,35 +93,70 @@ def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     status_code=200,
     request_max_body_size=campaign_json.ARCHIVE_BYTES,
 )
-def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    query = query_of(request)
-    name = query.text("name") or Path(query.text("filename") or "").stem[: campaign_list.LONGEST_NAME]
-    path = campaign_list.new_path(table_of(request), name or None)
-    if body.startswith(_SQLITE):
-        with TemporaryDirectory() as scratch:
-            write_bytes(sent := Path(scratch) / path.name, body)
-            _copy(sent, path)
-    else:
-        campaign_json.import_campaign(body, path)
+def import_(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    query = Form(request.scope["query_string"])
+    sent = query.text("filename") or ""
+    name = query.text("name") or Path(sent).stem[: naming.LONGEST_NAME]
+    path = naming.new_path(table_of(request), name or None)
+    with closing(_uploaded(body, sent or path.name)) as journal:
+        journal.copy_to(path)
     return _put_on_table(request, path)
 
 
-@post("/campaigns/restore", sync_to_thread=True, status_code=200)
-def restore(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    """As a new campaign, so that nothing is overwritten."""
-    table, key = table_of(request), Form(body).text("key")
-    for campaign in campaign_list.paths(table).values():
-        for backup, made in backups.of(campaign).items():
-            if key_of(backup) == key:
-                stem = campaign.stem[: campaign_list.LONGEST_NAME - _ROOM_FOR_A_DATE]
-                _copy(backup, path := campaign_list.new_path(table, f"{stem} {made:%Y-%m-%d %H.%M.%S}"))
-                return _put_on_table(request, path)
-    raise Refusal("web.error.not-found")
+def _uploaded(data: bytes, filename: str) -> Journal:
+    """In memory. A refusal names the file as the GM knows it."""
+    if not data.startswith(_SQLITE):
+        return campaign_json.read_campaign(data)
+    with TemporaryDirectory() as scratch:
+        write_bytes(received := Path(scratch) / "received", data)
+        try:
+            with closing(Journal.open(received, upgrade=False)) as journal:
+                return journal.in_memory_copy()
+        except Refusal as refusal:
+            code = "web.campaigns.upload-damaged" if refusal.code == "campaign-damaged" else refusal.code
+            raise Refusal(code, **refusal.values | {"path": filename}) from None
 
 
-def _copy(source: Path, path: Path) -> None:
-    with closing(Journal.open(source)) as journal:
-        journal.copy_to(path)
+def _movable(request: AnyRequest, form: Form) -> Path:
+    table = table_of(request)
+    movable = {key: path for key, path in listing.paths(table).items() if listing.can_move(table, path)}
+    return listing.chosen(movable, form.text("key"))
 
 
-ROUTES = [campaigns, create, switch, demonstrate, bring_back, restore]
+def _moved(request: AnyRequest, key: str, path: Path) -> dict[str, Any]:
+    return {"go": "/campaigns", "sentences": [language_of(request)(key, name=folder.shown(path.stem))]}
+
+
+@post("/campaigns/rename", sync_to_thread=True, status_code=200)
+def rename(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    form, table = Form(body), table_of(request)
+    with table.switching:
+        path = _movable(request, form)
+        if (renamed := naming.path_for(form.text("name"), path)).name != path.name:
+            with table.releasing(path) as was_on_table:
+                moving.move(path, renamed)
+                if was_on_table:
+                    table.open(renamed)
+            if folder.default_campaign() == path:
+                folder.make_default(renamed)
+    return _moved(request, "web.campaigns.renamed", renamed)
+
+
+@post("/campaigns/put-away", sync_to_thread=True, status_code=200)
+def put_away(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    with table_of(request).switching:
+        path = _movable(request, Form(body))
+        with table_of(request).releasing(path):
+            moving.move(path, naming.free_path(path, folder.PUT_AWAY))
+    return _moved(request, "web.campaigns.was-put-away", path)
+
+
+@post("/campaigns/bring-back", sync_to_thread=True, status_code=200)
+def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    with table_of(request).switching:
+        path = listing.chosen(listing.put_away_paths(), Form(body).text("key"))
+        moving.move(path, back := naming.free_path(path, ""))
+    return _moved(request, "web.campaigns.is-back", back)
+
+
+ROUTES = [campaigns, create, switch, demonstrate, import_, rename, put_away, bring_back, *recovery.ROUTES]

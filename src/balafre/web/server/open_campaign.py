@@ -3,7 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
@@ -37,6 +37,7 @@ class OpenCampaign:
         self.path = path
         self.key = key_of(path)
         self.name = folder.shown(path.stem)
+        self.is_closed = False
         self._views: CachedViews | None = None
         with ExitStack() as unless_sound:
             self.reader = unless_sound.enter_context(closing(Journal.open(path)))
@@ -78,9 +79,12 @@ class OpenCampaign:
             return [Refusal("no-backup", cause=refusal)]
         return []
 
-    def close(self) -> None:
-        self.reader.close()
+    def close(self, back_up: bool) -> list[Refusal]:
+        """A write under way ends first, and is in the backup. Any later one is refused."""
+        was_open, self.is_closed = not self.is_closed, True
         self.writer.close()
+        self.reader.close()
+        return self.back_up("close") if back_up and was_open else []
 
 
 class CampaignHolder(ABC):
@@ -111,14 +115,47 @@ class CampaignHolder(ABC):
             leaving, self.campaign = self.campaign, campaign
             self.ring()
             self.backup_faults = campaign.back_up("table")
-            return self.backup_faults + (_put_down(leaving, back_up=True) if leaving else [])
+            return self.backup_faults + (leaving.close(back_up=True) if leaving else [])
 
-    def close(self, back_up: bool = True) -> list[Refusal]:
+    def choose(self, path: Path) -> list[Refusal]:
+        """As the GM does: the command line follows, unless the table was started on a file of its own."""
+        with self.switching:
+            warnings = self.backup_faults if self._holds(path) else self.open(path)
+            try:
+                if self.named is None:
+                    folder.make_default(path)
+            except Refusal as refusal:
+                return [*warnings, refusal]
+            return warnings
+
+    def _holds(self, path: Path) -> bool:
+        return self.campaign is not None and self.campaign.key == key_of(path)
+
+    @contextmanager
+    def releasing(self, path: Path, back_up: bool = True) -> Iterator[bool]:
+        """Let go of that file so that the block can move it. Yields whether it was on the table.
+
+        If it was, and the block opens no other, the table then takes what is at that path, or stays empty.
+        """
+        with self.switching:
+            held = self.campaign if self._holds(path) else None
+            if held:
+                held.close(back_up)
+            try:
+                yield held is not None
+            finally:
+                if held and self.campaign is held:
+                    with suppress(Refusal):
+                        self.open(path)
+                if held and self.campaign is held:
+                    self.close()
+
+    def close(self) -> list[Refusal]:
         """Leave the table empty. Returns why the last backup failed, if it did."""
         with self.switching:
-            leaving, self.campaign = self.campaign, None
+            leaving, self.campaign, self.backup_faults = self.campaign, None, []
             self.ring()
-            return _put_down(leaving, back_up) if leaving else []
+            return leaving.close(back_up=True) if leaving else []
 
     def back_up_if_due(self) -> None:
         with self.switching:
@@ -126,10 +163,3 @@ class CampaignHolder(ABC):
                 failed, self.backup_faults = bool(self.backup_faults), self.campaign.back_up()
                 if failed != bool(self.backup_faults):
                     self.ring()
-
-
-def _put_down(campaign: OpenCampaign, back_up: bool) -> list[Refusal]:
-    """A write under way ends first, and is in the backup. Any later one is refused."""
-    with closing(campaign):
-        campaign.writer.close()
-        return campaign.back_up("close") if back_up else []

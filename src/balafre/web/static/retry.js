@@ -1,6 +1,13 @@
-// A player's link works again as soon as the GM returns to its campaign.
+// The page comes back by itself once its cause is gone: the GM returns to a player's campaign, a copy ends.
 
-setInterval(async () => {
+const timer = setInterval(async () => {
   const response = await fetch(location.href).catch(() => null);
-  if (response?.ok) location.reload();
+  if (response?.ok && !pressed) location.reload();
 }, 3_000);
+let pressed = false;
+
+// What a button leads to must not be overtaken.
+document.addEventListener("submit", () => {
+  pressed = true;
+  clearInterval(timer);
+});

@@ -1,0 +1,1 @@
+"""What the Campaigns page lists, and how it names campaigns."""

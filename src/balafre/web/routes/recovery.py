@@ -1,0 +1,64 @@
+"""Getting an evening back from the table: a backup, or the sound part of a damaged campaign."""
+
+from contextlib import closing
+from typing import Any
+
+from litestar import Response, get, post
+from litestar.params import RawBody
+
+from balafre.campaign import recovery
+from balafre.campaign.storage import folder
+from balafre.text.salvage import lost_entries, verdict
+from balafre.web.campaigns import listing
+from balafre.web.forms import Form
+from balafre.web.pages import language_of, page
+from balafre.web.server.access import AnyRequest, table_of
+from balafre.web.server.open_campaign import key_of
+
+
+@post("/campaigns/restore", sync_to_thread=True, status_code=200)
+def restore(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    """The file that it replaces joins the backups, so this too can be taken back."""
+    table, say = table_of(request), language_of(request)
+    with table.switching:
+        path, backup = listing.chosen_backup(table, Form(body).text("key"))
+        done = "web.campaigns.restored-over" if path.exists() else "web.campaigns.restored"
+        with table.releasing(path, back_up=False):
+            recovery.restore(path, backup.path)
+        warnings = table.choose(path)
+    made = backup.made.strftime(say("web.campaigns.date-time"))
+    return {"go": "/", "sentences": [say(done, made=made), *map(say.refusal, warnings)]}
+
+
+@post("/campaigns/salvage", sync_to_thread=True, status_code=200)
+def salvage(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    """Without a `key`, the campaign that is on the table."""
+    table = table_of(request)
+    with table.switching:
+        path = listing.chosen(listing.paths(table), Form(body).text("key") or table.current.key)
+        with table.releasing(path, back_up=False):
+            damaged = recovery.salvage_in_place(path)
+        warnings = table.choose(path)
+    sentences = [*map(language_of(request).refusal, warnings)]
+    return {"go": f"/campaigns/salvaged?key={key_of(damaged)}", "sentences": sentences}
+
+
+@get("/campaigns/salvaged", sync_to_thread=True)
+def salvaged(request: AnyRequest) -> Response[str]:
+    """Worked out again from the damaged file, so that the GM can come back to what is lost."""
+    say = language_of(request)
+    path, damaged = listing.chosen_backup(table_of(request), Form(request.scope["query_string"]).text("key"))
+    with closing(recovery.salvage(damaged.path)) as found:
+        further = recovery.further_backup(path, found)
+        return page(
+            request,
+            "salvaged.html",
+            name=folder.shown(path.stem),
+            key=key_of(path),
+            verdict=verdict(say, found),
+            lost=lost_entries(say, found),
+            further=further and {"key": key_of(further.path), "entry": further.head},
+        )
+
+
+ROUTES = [restore, salvage, salvaged]
