@@ -13,7 +13,7 @@ from balafre.base.names import pick
 from balafre.base.refusal import Refusal
 from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
-from balafre.campaign.storage import backups, folder, moving
+from balafre.campaign.storage import backups, database, folder, moving
 from balafre.exchange.archive import campaign_json
 from balafre.rules.ruleset.loading import load_rules, with_settings
 from balafre.rules.ruleset.model import Rules
@@ -37,7 +37,7 @@ def campaigns(request: AnyRequest) -> Response[str]:
         listed=listing.listed(language_of(request), table),
         put_away={key: folder.shown(path.stem) for key, path in listing.put_away_paths().items()},
         awaited=naming.awaited(table),
-        backup_faults=table.backup_faults,
+        backup_faults=[each for each in table.backup_faults if each.root.code not in database.DAMAGE],
         folder=folder.data_folder(),
     )
 

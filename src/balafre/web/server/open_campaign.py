@@ -68,13 +68,17 @@ class OpenCampaign:
                 invites.tokens(self.reader),
             )
 
-    def back_up(self, reason: str | None = None) -> list[Refusal]:
-        """With no reason, only if one is due. Returns why it failed, if it did."""
+    def backup_due(self) -> str | None:
+        """A file that cannot be read is reported by every screen already."""
+        with suppress(Refusal):
+            return self.reader.backup_due()
+        return None
+
+    def back_up(self, reason: str) -> list[Refusal]:
+        """On a connection of its own, so that screens read on meanwhile. Returns why it failed, if it did."""
         try:
-            if reason := reason or self.reader.backup_due():
-                # On a connection of its own, so that screens read on meanwhile.
-                with closing(Journal.open(self.path)) as journal:
-                    journal.back_up(reason)
+            with closing(Journal.open(self.path)) as journal:
+                journal.back_up(reason)
         except Refusal as refusal:
             return [Refusal("no-backup", cause=refusal)]
         return []
@@ -159,7 +163,7 @@ class CampaignHolder(ABC):
 
     def back_up_if_due(self) -> None:
         with self.switching:
-            if self.campaign:
-                failed, self.backup_faults = bool(self.backup_faults), self.campaign.back_up()
+            if self.campaign and (reason := "play" if self.backup_faults else self.campaign.backup_due()):
+                failed, self.backup_faults = bool(self.backup_faults), self.campaign.back_up(reason)
                 if failed != bool(self.backup_faults):
                     self.ring()
