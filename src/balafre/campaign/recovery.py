@@ -75,11 +75,11 @@ def _arrived_by(key: int) -> int:
     return key // limits.CHARACTERS
 
 
-def further_backup(path: Path, salvaged: Salvaged) -> Further | None:
-    """The newest sound backup that holds all that was salvaged, and more."""
+def further_backup(among: list[backups.Backup], salvaged: Salvaged) -> Further | None:
+    """The first sound backup that holds all that was salvaged, and more."""
     with salvaged.journal.reading() as store:
         fingerprint = store.fingerprint(salvaged.kept)
-    for backup in backups.of(path)[: backups.RECENT]:
+    for backup in among[: backups.RECENT]:
         with suppress(Refusal), backups.looking_into(backup.path) as copy:
             if copy.head() > salvaged.kept and copy.fingerprint(salvaged.kept) == fingerprint:
                 copy.verify()

@@ -7,7 +7,7 @@ from litestar import Response, get, post
 from litestar.params import RawBody
 
 from balafre.campaign import recovery
-from balafre.campaign.storage import folder
+from balafre.campaign.storage import backups, folder
 from balafre.text.salvage import lost_entries, verdict
 from balafre.web.campaigns import listing
 from balafre.web.forms import Form
@@ -49,7 +49,9 @@ def salvaged(request: AnyRequest) -> Response[str]:
     say = language_of(request)
     path, damaged = listing.chosen_backup(table_of(request), Form(request.scope["query_string"]).text("key"))
     with closing(recovery.salvage(damaged.path)) as found:
-        further = recovery.further_backup(path, found)
+        further = recovery.further_backup(
+            [each for each in backups.of(path) if each.made < damaged.made], found
+        )
         return page(
             request,
             "salvaged.html",

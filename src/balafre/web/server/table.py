@@ -1,28 +1,24 @@
-"""The running table: where it listens, and the bell that rings when its campaign changes."""
+"""The running table: its campaign, and the bell that rings when that changes."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from balafre.web.server.addresses import LOOPBACK, lan_addresses
 from balafre.web.server.open_campaign import CampaignHolder
 
 T = TypeVar("T")
 
 
 class Table(CampaignHolder):
-    def __init__(self, gm_token: str, named: Path | None, language: str, lan: bool = False) -> None:
+    def __init__(self, gm_token: str, named: Path | None, language: str) -> None:
         super().__init__(named)
         self.gm_token = gm_token
         self.language = language
-        self.lan = lan
-        self.port = 0
         self.closing = False
         self.listeners = 0
-        self.rebind: Callable[[bool], Awaitable[None]] | None = None
         self.loop: asyncio.AbstractEventLoop | None = None
         self.bell = asyncio.Event()
         self._viewer = ThreadPoolExecutor(1)
@@ -30,11 +26,6 @@ class Table(CampaignHolder):
     async def in_turn(self, work: Callable[..., T], *arguments: object) -> T:
         """Every screen wants its view at the same instant. On several threads they only fight for the GIL."""
         return await asyncio.get_running_loop().run_in_executor(self._viewer, work, *arguments)
-
-    @property
-    def origin(self) -> str:
-        """The address for players' links."""
-        return f"http://{next(iter(lan_addresses() if self.lan else []), LOOPBACK)}:{self.port}"
 
     def stop(self) -> None:
         """Event streams end, and a write that is waiting for the lock is refused while it can be told so."""
