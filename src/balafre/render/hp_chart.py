@@ -35,7 +35,7 @@ def hp_chart(say: Language, story: Story, turns: list[int]) -> Markup:
         parts.append(Markup('<path class="{}" d="M{},{}H{}"/>').format(kind, _LEFT, y(level), end))
         label = say("figure.chart-death", limit=level) if kind == "death" else say.number(level)
         parts.append(text(_LEFT - 6, y(level) + 4, "end", label))
-    parts.append(text(_LEFT + 4, zero + 13, "start", say.value("unconscious", "state")))
+    parts.append(text(_LEFT + 4, zero + 13, "start", say.value("unconscious", "state", story.feminine)))
     starts = [moment for moment, turn in enumerate(turns) if not moment or turn != turns[moment - 1]]
     drawn = -_WIDTH
     for moment in starts[:: ceil(len(starts) / _MOST_TURNS) or 1]:

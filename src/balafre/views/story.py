@@ -10,6 +10,9 @@ from balafre.rules import health
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Step
 
+# The rule of the step that says whose go it is, which is no part of what befalls anyone.
+_MARKER = "fight.order"
+
 
 class Point(NamedTuple):
     """`moment` counts the entries since the fight began; the first point of a story may be at 0.
@@ -31,6 +34,7 @@ class Story(NamedTuple):
     name: str
     max_hp: Fraction
     death_limit: Fraction
+    feminine: bool
     left: bool
     points: list[Point]
 
@@ -54,7 +58,7 @@ def chronicle(timeline: Timeline, keys: Collection[int], most_told: int | None =
         if most_told and len(points) > most_told:
             points[-most_told - 1] = points[-most_told - 1]._replace(steps=())
         limits = health.max_hp(rules, character), health.death_limit(rules, character)
-        stories[key] = Story(character.name, *limits, False, points)
+        stories[key] = Story(character.name, *limits, character.sheet.feminine, False, points)
 
     for key in wanted & state.cast.keys():
         hp = health.hp(state.rules, state.cast[key])
@@ -67,7 +71,7 @@ def chronicle(timeline: Timeline, keys: Collection[int], most_told: int | None =
                 continue
             hp = health.hp(now.rules, now.cast[key])
             if key in entry.after.cast or hp != stories[key].points[-1].hp:
-                steps = tuple(step for step in entry.steps if step.who == key)
+                steps = tuple(step for step in entry.steps if step.who == key and step.rule != _MARKER)
                 add(key, now, Point(moment, entry.id, turns[-1], hp, now.rules, steps))
         state = now
     return Chronicle(
