@@ -29,6 +29,15 @@ class Hero:
             self.play("hit", targets=["A"], damage=damage, at=at, type=type, **more)
         return self
 
+    def effect(self, label, **options):
+        return self.play("effect", names=["A"], label=label, **options)
+
+    def ask(self, label, **options):
+        return self.play("ask", names=["A"], label=label, **options)
+
+    def weapon(self, weapon, **options):
+        return self.do("weapon", weapon=weapon, **options)
+
     def turn(self, turns=1):
         return self.play("turn", turns=turns)
 

@@ -31,6 +31,8 @@ class Fighter:
         self.staunched, self.maimed, self.checks = set(), set(), []
         self.fainted = self.dead = False
         self.choking = 0
+        # By label, the options of `effect`. Those here lose and gain plain numbers.
+        self.effects = {}
         self.repair()
 
     def rounded(self, value):
@@ -61,13 +63,20 @@ class Fighter:
         down = self.fainted or self.hp <= 0 or emptied or "coma" in self.conditions()
         return "dead" if self.dead else "unconscious" if down else "conscious"
 
+    def death_limit(self):
+        return -self.score if self.pools else F(-self.score, 2)
+
     def settle(self):
-        self.dead |= self.hp <= (-self.score if self.pools else F(-self.score, 2))
+        self.dead |= self.hp <= self.death_limit()
+        self.effects = {} if self.dead else self.effects
         self.staunched &= set(self.hurt())
         if self.state() != "conscious":
             self.checks = []
         if "suffocating" not in self.conditions():
             self.choking = 0
+
+    def total(self, option):
+        return sum(effect.get(option, 0) for effect in self.effects.values())
 
     def row(self, kind):
         whole = [piece for piece, pd in self.pd.items() if pd]
@@ -84,7 +93,7 @@ class Fighter:
     def hit(self, damage, kind, at):
         if self.dead:
             return
-        net = (self.absorb(damage, kind) if kind in TYPES else damage) - self.ca_bonus
+        net = (self.absorb(damage, kind) if kind in TYPES else damage) - self.ca_bonus - self.total("ca")
         if net <= 0:
             return
         at = None if self.minor else at
@@ -138,22 +147,33 @@ class Fighter:
         if self.dead:
             return
         flows, loss = self.flows(), self.bleeding()
-        self.hp -= loss
+        self.hp -= loss + self.total("lose")
+        checks, gain = list(self.checks), self.total("gain")
         for at, (points, _) in flows.items() if self.pools else ():
             self.drain(at, points)
+        if gain and ("constitution", 0) in checks:
+            self.checks = checks
         if "suffocating" in self.conditions():
             self.choking += 1
             self.dead = self.choking == self.settings["suffocation_turns"]
+        if gain and not self.dead and self.hp > self.death_limit():
+            self.hp = min(self.max_hp, self.hp + gain)
+            self.lost = {at: max(0, lost - gain) for at, lost in self.lost.items()}
+        self.effects = {
+            label: effect | {"turns": effect["turns"] and effect["turns"] - 1}
+            for label, effect in self.effects.items()
+            if effect["turns"] != 1
+        }
         self.settle()
 
     def dies_in(self):
         future, turns = deepcopy(self), 0
         doomed = self.settings["suffocation_turns"] != "off" and "suffocating" in self.conditions()
         while not future.dead:
-            before = (future.hp, dict(future.lost))
+            before = (future.hp, dict(future.lost), future.effects)
             future.turn()
             turns += 1
-            if before == (future.hp, future.lost) and not doomed:
+            if before == (future.hp, future.lost, future.effects) and not doomed:
                 return None
         return turns or None
 
@@ -180,14 +200,29 @@ class Fighter:
             self.lost[at] = max(0, self.lost[at] - days)
             light[:] = [rested + days for rested in light if rested + days < 7]
             serious[:] = [rested + days for rested in serious if rested + days < 30]
+        self.effects = {label: effect for label, effect in self.effects.items() if not effect["turns"]}
         self.heal(days if self.pools else 2 * days, None)
+
+    def cannot_rest(self):
+        """The refusal that rest would meet even once bandaged."""
+        if "suffocating" in self.conditions():
+            return "rest-suffocating"
+        return "rest-losing" if self.total("lose") else None
+
+    def recovery_days(self):
+        if self.dead or self.cannot_rest():
+            return None
+        days = [ceil((self.max_hp - self.hp) / (1 if self.pools else 2)), *self.lost.values()]
+        for light, serious, _ in self.wounds.values():
+            days += [7 - rested for rested in light] + [30 - rested for rested in serious]
+        return max(days)
 
     def repair(self):
         pieces = {None: [], "mail-gambeson": ["mail", "gambeson"]}.get(self.armour, [self.armour])
         self.pd = {piece: ARMOURS[piece][4] for piece in pieces}
 
     def penalties(self):
-        total = dict.fromkeys(["general", "physical", *LIMBS], 0)
+        total = dict.fromkeys(["general", "physical", *LIMBS], 0) | {"general": self.total("penalty")}
         for at in self.hurt():
             if self.pools:
                 total[LIMB_OF.get(at, "general")] += floor(4 * self.share(at)) * (
@@ -197,10 +232,16 @@ class Fighter:
             total[part] += sum(cost * len(held) for cost, held in zip(costs, self.wounds[at], strict=True))
         return total
 
+    def disabled(self):
+        crippled = {part for at, limb in LIMB_OF.items() if self.wounds[at][2] for part in LIMBS[limb]}
+        return self.maimed | crippled
+
     def movement(self):
+        if {"left-thigh", "right-thigh"} <= self.disabled():
+            return 0
         if self.settings["movement"] == "both-legs":
-            return 1 - floor(4 * F(sum(BODY[at][1] * self.share(at) for at in LEGS), 10)) / 4
-        return max(0, 1 - sum(floor(4 * self.share(at)) for at in LEGS) / 4)
+            return max(0.25, 1 - floor(4 * F(sum(BODY[at][1] * self.share(at) for at in LEGS), 10)) / 4)
+        return max(0.25, 1 - sum(floor(4 * self.share(at)) for at in LEGS) / 4)
 
     def location(self, at):
         if self.pools:
@@ -209,8 +250,10 @@ class Fighter:
 
     def shown(self):
         """As `show --json` must have it. Every fraction here is exact as a float."""
-        crippled = {part for at, limb in LIMB_OF.items() if self.wounds[at][2] for part in LIMBS[limb]}
         suppleness = (ARMOURS[self.armour][3] if self.armour else 0) * F(self.settings["spl_percent"])
+        dodge = suppleness + self.total("ced")
+        if self.state() != "conscious" or self.total("helpless"):
+            dodge = min(0, dodge)
         return {
             "hp": self.hp,
             "max_hp": self.max_hp,
@@ -218,11 +261,12 @@ class Fighter:
             "conditions": self.conditions(),
             "penalties": self.penalties(),
             "movement": self.movement(),
-            "disabled": sorted(self.maimed | crippled),
+            "disabled": sorted(self.disabled()),
             "bleeding": self.bleeding(),
             "dies_in": self.dies_in(),
+            "recovery_days": self.recovery_days(),
             "checks": [{"kind": kind, "penalty": penalty} for kind, penalty in self.checks],
-            "ced": {kind: suppleness + self.row(kind)[0] for kind in TYPES},
+            "ced": {kind: dodge + self.row(kind)[0] for kind in TYPES},
             "armour_pd": self.pd,
             "locations": {} if self.minor else {at: self.location(at) for at in BODY},
             "staunched": sorted(self.staunched),

@@ -89,11 +89,58 @@ def test_a_lower_score_can_empty_a_pool_or_kill():
     assert Hero(con=12).hit(34).do("edit", con=8)["state"] == "dead"
 
 
-def test_new_armour_is_unworn():
+def test_each_piece_of_armour_keeps_its_wear_and_one_never_worn_is_new():
     hero = Hero(con=12, armour="mail").hit(5, "chest", "slashing")
     assert hero.do("edit", shield=5)["armour_pd"] == {"mail": 19}
-    assert hero.do("edit", armour="mail-gambeson")["armour_pd"] == {"mail": 20, "gambeson": 5}
+    assert hero.do("edit", armour="mail-gambeson")["armour_pd"] == {"mail": 19, "gambeson": 5}
     assert hero.do("edit", armour="none")["armour_pd"] == {}
+    assert hero.do("edit", armour="plate").hit(5, "chest", "slashing").do("repair")["armour_pd"] == {
+        "plate": 35
+    }
+    assert hero.do("edit", armour="mail")["armour_pd"] == {"mail": 19}
+
+
+def test_healing_takes_dice_and_a_bare_fraction_stays_exact():
+    hero = Hero(con=12).hit(11, type="fire")
+    assert [hero.do("heal", points=points)["hp"] for points in ("7/2", "(7)/2", "3d1-1")] == [
+        31.5,
+        34.5,
+        36.5,
+    ]
+    assert refusal(hero.do, "heal", points="1/0") == "dice-by-zero"
+    assert refusal(hero.do, "heal", points="much") == "not-a-number"
+
+
+@pytest.mark.parametrize(("at", "hp"), [("head", 35), ("chest", 37), ("left-thigh", 38)])
+def test_healing_both_mirrors_a_blow(at, hp):
+    hero = Hero(con=12).hit(5, at).do("heal", points=3, at=at, both=True)
+    assert (hero["hp"], hero["locations"][at]["max_hp"] - hero.pool(at)) == (hp, 2)
+
+
+def test_healing_both_needs_a_pool():
+    assert refusal(Hero(con=12).do, "heal", points=3, both=True) == "heal-both-where"
+    assert refusal(Hero(ste=60).do, "heal", points=3, at="head", both=True) == "heal-both-wounds"
+    assert refusal(Hero(con=12, minor=True).do, "heal", points=3, at="head", both=True) == "minor-no-location"
+
+
+def test_a_healed_shoulder_leaves_the_arm_lost_and_says_so():
+    hero = Hero(con=12).hit(24, "left-shoulder").do("heal", points=24, at="left-shoulder")
+    arm = ["left-shoulder", "left-upper-arm", "left-forearm", "left-hand"]
+    assert hero.steps["pools.limb.still"]["values"] == {"locations": arm}
+
+
+@pytest.mark.parametrize("change", [{"hp": 20}, {"con": 40}])
+def test_the_dead_stay_dead_whatever_their_pv_and_the_log_says_so(change):
+    hero = Hero(con=12).hit(60, type="fire").do("edit", **change)
+    assert (hero["state"], "gm.overrule.still-dead" in hero.steps) == ("dead", True)
+
+
+def test_pv_too_fine_to_store_are_refused_beforehand():
+    hero = Hero(con=12).hit(11, type="fire")
+    hero.do("heal", points="1/999999999999").do("heal", points="1/999999999998")
+    before = hero["hp"]
+    assert (refusal(hero.do, "heal", points="1/999999999997"), hero["hp"]) == ("too-fine", before)
+    assert hero.do("heal", points=11)["hp"] == 39
 
 
 def test_the_gm_can_overrule_any_value_with_a_note():

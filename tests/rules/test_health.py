@@ -125,8 +125,10 @@ def test_a_promoted_minor_keeps_the_loss():
         ({"left-foot": 2}, 1, 1),
         ({"left-foot": 3}, 0.75, 1),
         ({"left-foot": 3, "right-thigh": 12}, 0.25, 1),
-        ({"left-thigh": 24, "right-thigh": 5}, 0, 1),
-        ({"left-thigh": 24, "right-thigh": 6}, 0, 0.75),
+        ({"left-thigh": 24, "right-thigh": 5}, 0.25, 1),
+        ({"left-thigh": 24, "right-thigh": 6}, 0.25, 0.75),
+        ({"left-foot": 12, "right-shin": 24}, 0.25, 0.75),
+        ({"left-thigh": 24, "right-thigh": 24}, 0, 0),
         ({"left-hand": 12, "chest": 20}, 1, 1),
     ],
 )
@@ -138,6 +140,6 @@ def test_movement_falls_by_a_quarter_per_quarter_lost_on_the_legs(blows, each_lo
         assert hero["movement"] == left
 
 
-@pytest.mark.parametrize(("damage", "times", "left"), [(1, 1, 1), (1, 2, 0.75), (20, 1, 0.5), (41, 1, 0)])
+@pytest.mark.parametrize(("damage", "times", "left"), [(1, 1, 1), (1, 2, 0.75), (20, 1, 0.5), (41, 1, 0.25)])
 def test_wounds_slow_by_their_share(damage, times, left):
     assert Hero(ste=50).hit(damage, "left-shin", times=times)["movement"] == left

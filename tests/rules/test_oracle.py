@@ -56,11 +56,25 @@ def care(dice, hero, model):
         model.heal_wound(at, grade)
 
 
+def effect(dice, hero, model):
+    label = dice.choice(["Venin", "Troll", "Égide"])
+    if label in model.effects and dice.random() < 0.5:
+        hero.effect(label, end=True)
+        del model.effects[label]
+        return
+    numbers = {"lose": dice.randint(1, 4), "gain": dice.randint(1, 5), "ca": 2, "helpless": True}
+    numbers |= {"ced": dice.choice([-15, 10]), "penalty": dice.choice([-10, 25])}
+    options = {key: numbers[key] for key in dice.choices(list(numbers), [3, 4, 1, 1, 1, 1], k=2)}
+    model.effects[label] = options | {"turns": dice.choice([None, None, 1, 3, 12])}
+    hero.effect(label, **model.effects[label])
+
+
 def rest(dice, hero, model):
-    choking = "suffocating" in model.conditions() and model.settings["suffocation_turns"] != "off"
     if model.flows():
         assert refusal(hero.rest, 1) == "rest-bleeding"
-    elif not choking:
+    elif model.cannot_rest():
+        assert refusal(hero.rest, 1) == model.cannot_rest()
+    else:
         hero.rest(days := dice.choice([1, 3, 4, 26]))
         model.rest(days)
     if model.armour and dice.random() < 0.3:
@@ -68,7 +82,7 @@ def rest(dice, hero, model):
         model.repair()
 
 
-def fight(dice, pools, settings):
+def fight(dice, pools, settings, effects):
     score, armour = dice.randint(3, 20) if pools else dice.randint(30, 100), dice.choice([None, *ARMOURS])
     armour = "mail-gambeson" if dice.random() < 0.2 else armour
     minor, bonus = dice.random() < 0.1, dice.choice([0, 0, 0, 1])
@@ -76,7 +90,8 @@ def fight(dice, pools, settings):
     model = Fighter(pools, settings, score, armour, minor, bonus)
     for _ in range(30):
         was_dead = model.dead
-        (act,) = dice.choices([blow, turns, care, rest], [6, 1, 4, 0 if was_dead else 1])
+        weights = {blow: 6, turns: 2, care: 4, rest: not was_dead, effect: effects and not was_dead}
+        (act,) = dice.choices(list(weights), list(weights.values()))
         act(dice, hero, model)
         expected, actual = model.shown(), hero.campaign.status("A")
         assert {key: actual[key] for key in expected} == expected, hero.campaign.log()
@@ -88,10 +103,10 @@ def fight(dice, pools, settings):
 @pytest.mark.parametrize("values", list(product(*CHOICES.values())), ids="/".join)
 def test_random_fights_follow_the_model(edition, values):
     dice = Random(f"{edition}{values}")
-    for _ in range(3):
+    for effects in (False, True, True):
         settings = dict(zip(CHOICES, values, strict=True)) | {
             "spl_percent": dice.choice(["1", "5", "1/2"]),
             "shock_threshold": dice.choice(["1", "1", "1/4", "3/2", "off"]),
             "suffocation_turns": dice.choice(["off", 1, 6]),
         }
-        fight(dice, edition == "pools", settings)
+        fight(dice, edition == "pools", settings, effects)

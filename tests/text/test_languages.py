@@ -110,6 +110,53 @@ RARE = {
         finish B tied
         rules --set suffocation_turns=3
         rules --set suffocation_turns=off
+        add E --con 20 --armour mail --shield 10 --spl 10 --skill 50 --damage 1 --type blunt
+        add F --con 20 --npc
+        edit E --shield-arm left --gender feminine --memo Secret
+        weapon F club --skill 90 --damage 2 --type slashing
+        weapon F club --hands both
+        effect F Curse --penalty 10 --lose 1 --gain 1d2 --turns 9
+        effect E Ward --ca 1 --ced 5
+        hit E 22 --type slashing --at left-hand
+        attack F E --modifier 5 --roll 1
+        attack F E --modifier 5 --why dusk --roll 100
+        heal E 1d4 --at left-hand --both
+        ask E Climb --with arms
+        check E fail
+        ask E Climb
+        check E pass
+        ask E spl
+        check E 1
+        ask E Climb --skill 50
+        check E 100
+        hit F 2 --at chest
+        effect E Venom --lose 1d2 --gain 1 --turns 2
+        turn
+        turn 2
+        effect F Curse --end
+        weapon F club --drop
+        edit E --armour none
+        edit E --armour mail
+        hit E 22 --ignore-armour --at right-foot
+        hit E 16 --ignore-armour --at chest
+        finish E bound
+        effect F Sleep --helpless
+        attack E F
+        edit F --state unconscious
+        attack E F
+        finish F tied
+        edit F --hp 5
+        rules --load frail.toml
+        effect E Troll --gain 9
+        turn 2
+        add G --con 10 --npc
+        effect G Venom --lose 1
+        add H --con 10 --npc
+        effect H Venom --lose 1d2
+        add I --con 10 --npc
+        effect I Troll --gain 9
+        hit I 9 --at chest
+        encounter end
     """,
     "wounds": """
         add A --ste 90
@@ -130,10 +177,12 @@ RARE = {
 
 
 def journals(cli, tmp_path):
+    frail = tmp_path / "frail.toml"
+    frail.write_text('extends = "pools"\nbodies.human.locations.chest.pool = 0.5')
     for edition, script in RARE.items():
         cli.path = tmp_path / f"{edition}.balafre"
         play_evening(cli, edition)
-        (tmp_path / "rare.txt").write_text(script)
+        (tmp_path / "rare.txt").write_text(script.replace("frail.toml", repr(str(frail))))
         cli("run", tmp_path / "rare.txt")
         yield Journal.open(cli.path)
         for seed in range(20):
@@ -156,7 +205,7 @@ def test_every_step_is_taken_and_told_in_both_languages(cli, tmp_path):
                 taken.add(f"step.{step.rule}.{step.form}")
         journal.close()
     # A released step is told from the frozen campaigns, whether or not anything still takes it.
-    assert sorted(catalogue("step").keys() - taken - released_messages()) == []
+    assert not sorted(catalogue("step").keys() - taken - released_messages())
 
 
 @pytest.mark.parametrize("code", CODES)
@@ -172,7 +221,7 @@ def test_every_step_is_taken_and_told_in_both_languages(cli, tmp_path):
 def test_every_rule_is_worded(cli, rules, code):
     cli(f"new --rules {rules}")
     worded = re.findall(r"  (\w+\.\w+) · .*\n.+", cli("rules --lang", code))
-    other = "wounds." if rules.startswith("pools") else "pools."
+    other = "wounds." if rules.startswith("pools") else ("pools.", "care.both")
     assert worded == [key for key in RULES if not key.startswith(other)]
 
 

@@ -44,12 +44,13 @@ def armed(
 ) -> Weapon:
     """The weapon named, or the default, with what is given in place of its own values. Never another."""
     sheet = attacker.sheet
-    chosen = weapons.find(attacker, weapon) if weapon else weapons.default(sheet)
     given = {"skill": skill, "damage": None if damage is None else str(damage), "type": type or None}
     checked = {
         key: sheets.check_field(rules, key, value) for key, value in given.items() if value is not None
     }
-    chosen = replace(chosen, **checked)
+    # A sheet's own weapon that lacks a value can be completed by what is given.
+    own = replace(sheet, **checked) if weapons.own(sheet) in weapons.carried(sheet) else sheet
+    chosen = replace(weapons.find(attacker, weapon) if weapon else weapons.default(own), **checked)
     if refusal := _incomplete(attacker, chosen) or allowed.weapon_refusal(rules, attacker, chosen):
         usable = [each.name for each in sheet.weapons if not allowed.weapon_refusal(rules, attacker, each)]
         raise Refusal("weapon-others", cause=refusal, choices=usable) if usable else refusal

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from balafre.base import limits
 from balafre.base.refusal import Refusal
 
-_TOKEN = r"\s*+(?:([0-9]*+)\s*+d\s*+([0-9]++|%)|([0-9]++)|([-+*/()]))\s*+"
+# Dice, a number, or any other mark, which the parser refuses unless it expects it.
+_TOKEN = r"([0-9]*) ?d ?([0-9]+|%)|([0-9]+)|([^ ])"
 _SIGNS = str.maketrans("−–x×÷", "--**/")
 
 
@@ -102,9 +103,9 @@ def parse_dice(typed: str) -> Dice:
     text = typed.lower().translate(_SIGNS)
     if "(" * (limits.DICE_DEPTH + 1) in text:
         raise Refusal("dice-too-deep", typed=typed, most=limits.DICE_DEPTH)
-    if len(text) > limits.DICE_LENGTH or not re.fullmatch(f"(?:{_TOKEN})++", text):
+    if len(text) > limits.DICE_LENGTH:
         raise Refusal("dice-malformed", typed=typed)
-    dice = _Parser(typed, re.findall(_TOKEN, text)).formula()
+    dice = _Parser(typed, re.findall(_TOKEN, " ".join(text.split()))).formula()
     # What is stored must be read again.
     if len(str(dice)) > limits.DICE_LENGTH:
         raise Refusal("dice-malformed", typed=typed)

@@ -5,9 +5,12 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from msgspec import to_builtins
 
 from balafre.base.refusal import Refusal
-from balafre.rules.ruleset.loading import load_rules, parse_rules, preset
+from balafre.rules.ruleset.loading import FORMAT, load_rules, parse_rules, preset
+from balafre.text.language import Language
+from balafre.text.rule_keys import key_name
 from balafre.text.rules_file import starting_file
 from tests.exchange.support import DATA, EN, FR, worded
 
@@ -175,7 +178,7 @@ def test_write_edit_check_load_and_undo(cli, tmp_path):
     assert cli.json("rules --check", path)["differences"] == difference
     assert cli.json("rules --diff")["differences"] == []
     cli("rules --load", path)
-    assert re.search(r"health\.hp_per_score +3\.25 +4", cli("rules --diff"))
+    assert re.search(r"PV per point of score +3\.25 +4 +health\.hp_per_score = 4", cli("rules --diff"))
     assert {"id": "health.maximum", "provenance": "house"} in cli.json("rules")["rules"]
     assert cli.json("show")["characters"][0]["hp"] == 44
     cli("undo")
@@ -185,7 +188,7 @@ def test_write_edit_check_load_and_undo(cli, tmp_path):
 def test_rules_that_do_not_suit_the_cast_are_not_loaded(cli, tmp_path):
     cli("new --rules wounds")
     cli("add Aude --ste 60 --armour ring")
-    assert "do not have ring, which Aude needs" in cli.refused("rules --load", FROZEN)
+    assert "do not have ring mail, which Aude needs" in cli.refused("rules --load", FROZEN)
     assert "create a new campaign" in cli.refused("rules --load pools")
     assert "maison.toml: Line 1" in cli.refused("rules --check", written(tmp_path, "extends = pools"))
 
@@ -195,3 +198,70 @@ def test_every_example_of_the_manual_loads_and_changes_something(cli, tmp_path):
     assert len(examples) >= 3
     for example in examples:
         assert cli.json("rules --check", written(tmp_path, example))["differences"]
+
+
+def load(cli, text, lang="en"):
+    (cli.path.parent / "house.toml").write_text(f'extends = "pools"\n{text}', "utf-8")
+    return cli("rules --lang", lang, "--load", cli.path.parent / "house.toml")
+
+
+def test_a_file_that_changes_only_the_name_is_loaded(cli):
+    cli("new")
+    assert "Name of the rules: — → Thursdays." in load(cli, 'name = "Thursdays"')
+    assert cli.json("rules")["name"] == "Thursdays"
+
+
+@pytest.mark.parametrize(
+    ("at", "told", "key", "value"),
+    [
+        (
+            "left-upper-arm",
+            "Disabled: left upper arm",
+            "disabled",
+            ["left-forearm", "left-hand", "left-upper-arm"],
+        ),
+        ("head", "A falls unconscious.", "state", "unconscious"),
+        ("chest", "A Constitution check is due.", "checks", [{"kind": "constitution", "penalty": 0}]),
+    ],
+)
+def test_a_pool_that_a_file_shrinks_to_its_loss_is_emptied_as_by_a_blow(cli, at, told, key, value):
+    for line in ("new", "add A --con 12", f"hit A 3 --at {at}"):
+        cli(line)
+    assert told in load(cli, f"bodies.human.locations.{at}.pool = 0.25")
+    assert cli.json("show")["characters"][0][key] == value
+
+
+def test_a_change_of_rules_is_told_in_french(cli):
+    cli("new")
+    changes = 'settings.bleeding = "quarters"\narmours.ring = false\narmours.plate.blunt.ca = 4\nzones.head.factor = 1.5'
+    told = load(cli, changes, "fr")
+    for line in (
+        "Saignement : selon la zone → par quarts.",
+        "Zone · tête · facteur des PV globaux : 2 → 1,5.",
+        "Retrait : Armure · annelée.",
+        "Armure · plates · contondant · CA : 1 → 4.",
+    ):
+        assert line in told
+
+
+def leaves(node, key=""):
+    for name, value in node.items():
+        yield from leaves(value, f"{key}{name}.") if isinstance(value, dict) else [key + name]
+
+
+def test_every_key_of_a_rules_file_has_a_french_name():
+    say, rules = Language("fr"), preset("wounds")
+    names = {
+        key: key_name(say, key, rules) for key in leaves(to_builtins(rules, enc_hook=str)) if key != "altered"
+    }
+    french = {"abdomen", "brigandine", "points", "d100", "zone"}
+    untranslated = {
+        part for key, name in names.items() for part in key.split(".") if part in name.split(" · ")
+    }
+    assert untranslated <= french
+    assert len(set(names.values())) == len(names) > 500
+
+
+def test_a_file_from_a_later_version_asks_for_an_update_rather_than_naming_its_new_key():
+    with pytest.raises(Refusal, match="rules-too-new"):
+        parse_rules(f'format = {FORMAT + 1}\nextends = "pools"\nluck = 3'.encode())
