@@ -39,7 +39,7 @@ def test_a_field_is_secret_unless_the_table_says_who_may_see_it():
         return {key for key, value in asdict(sheets.seen_by(marked, audience)).items() if value == "marked"}
 
     marked = Sheet(**dict.fromkeys(Sheet.__struct_fields__, "marked"))
-    assert shown("table") == {"name", "npc", "ally", "gender"}
+    assert shown("table") == {"name", "npc", "gender"}
     assert {"hidden", "encounter", "memo"}.isdisjoint(shown("owner"))
     assert shown("gm") == set(Sheet.__struct_fields__) > shown("owner") > {"score", "weapons"}
     assert not Field("luck", "whole", "checks", FIELDS["die"]).is_seen_by("owner")

@@ -111,7 +111,7 @@ RARE = {
         rules --set suffocation_turns=3
         rules --set suffocation_turns=off
         add E --con 20 --armour mail --shield 10 --spl 10 --skill 50 --damage 1 --type blunt
-        add F --con 20 --npc
+        add F --con 20 --npc --shield 5
         edit E --shield-arm left --gender feminine --memo Secret
         weapon F club --skill 90 --damage 2 --type slashing
         weapon F club --hands both
@@ -149,13 +149,16 @@ RARE = {
         rules --load frail.toml
         effect E Troll --gain 9
         turn 2
-        add G --con 10 --npc
+        add G --con 10
         effect G Venom --lose 1
-        add H --con 10 --npc
+        add H --con 10
         effect H Venom --lose 1d2
-        add I --con 10 --npc
+        add I --con 10
         effect I Troll --gain 9
         hit I 9 --at chest
+        add J --con 10
+        hit J 9 --at chest
+        assault F G --on H --skill 50 --damage 1
         encounter end
     """,
     "wounds": """

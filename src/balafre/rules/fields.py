@@ -88,7 +88,7 @@ _TABLE = (
     Field("damage", "dice", "attack", _named("dégâts", "damage", "dégât", "dommages"),
           "degats", seen_by="owner"),
     Field("type", "choice", "attack", _named("type de dégâts", "damage type"), seen_by="owner"),
-    Field("ally", "switch", "role", _named("allié", "ally", "alliée"), "allie", seen_by="table"),
+    Field("ally", "switch", "role", _named("allié", "ally", "alliée"), "allie", seen_by="owner"),
     Field("encounter", "text", "role", _named("rencontre", "encounter"), "rencontre", _LABEL),
     Field("shield_arm", "choice", "defence", _named("bras du bouclier", "shield arm", "bras bouclier"),
           "bras-bouclier", seen_by="owner", takes_none=True),

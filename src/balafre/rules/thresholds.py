@@ -2,20 +2,20 @@
 
 from fractions import Fraction
 
-from balafre.rules import bleeding, health
+from balafre.rules import bleeding, health, pools
 from balafre.rules.character import Character, Injury, Sheet, Wound
 from balafre.rules.ruleset.model import Grade, Rules
 
 
 def quarter_marks(rules: Rules, character: Character, location: str) -> list[Fraction]:
     """What is left of the pool once one, two and three quarters are lost."""
-    pool = health.pool(rules, character, location)
+    pool = pools.size(rules, character, location)
     return [pool * left / 4 for left in (3, 2, 1)]
 
 
 def loss_per_bleeding_point(rules: Rules, character: Character, location: str) -> Fraction | None:
     steps, _ = bleeding.draft(rules, health.place_of(rules, character, location).zone)
-    return health.pool(rules, character, location) / steps if steps else None
+    return pools.size(rules, character, location) / steps if steps else None
 
 
 def bleeding_from(rules: Rules, sheet: Sheet, location: str, grade: Grade, count: int) -> Fraction:

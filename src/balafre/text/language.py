@@ -21,7 +21,7 @@ import sys
 import tomllib
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -36,8 +36,33 @@ _LONGEST_ECHO = 600
 _UNBROKEN = r"(?<=[«→]) | (?=[:;!?»%→])|(?<=n°) |(?<=}) (?=P[VD]\b)"
 
 
-@cache
 def catalogue(section: str) -> dict[str, list[str]]:
+    return {key: message for name in _sources(section) for key, message in _table(section, name).items()}
+
+
+@lru_cache(maxsize=4096)
+def _message(key: str) -> list[str] | None:
+    """Only the table that holds it is parsed: whole files would take a tenth of a command's time."""
+    section, name = (*key.split(".", 2), "")[:2]
+    return (name in _sources(section) and _table(section, name).get(key)) or _table(section, "").get(key)
+
+
+@cache
+def _sources(section: str) -> dict[str, list[str]]:
+    """The section's files, cut at each `[table]`. What comes before the first goes by the name ""."""
+    folder = CATALOGUES / section
+    files = list(folder.iterdir()) if folder.is_dir() else [CATALOGUES / f"{section}.toml"]
+    sources: dict[str, list[str]] = {"": []}
+    for file in sorted(each for each in files if each.suffix == ".toml"):
+        head, *tables = ("\n" + file.read_text("utf-8")).split("\n[")
+        sources[""].append(head)
+        for text in tables:
+            sources.setdefault(text.partition("]")[0].partition(".")[0], []).append(f"[{text}")
+    return sources
+
+
+@cache
+def _table(section: str, name: str) -> dict[str, list[str]]:
     def flatten(table: Mapping[str, Any], prefix: str) -> dict[str, list[str]]:
         messages: dict[str, list[str]] = {}
         for name, value in table.items():
@@ -45,9 +70,7 @@ def catalogue(section: str) -> dict[str, list[str]]:
             messages |= flatten(value, key) if isinstance(value, dict) else {key: value}
         return messages
 
-    folder = CATALOGUES / section
-    files = sorted(folder.glob("*.toml")) if folder.is_dir() else [CATALOGUES / f"{section}.toml"]
-    tables = (flatten(tomllib.loads(file.read_text("utf-8")), section) for file in files)
+    tables = (flatten(tomllib.loads(text), section) for text in _sources(section)[name])
     return {key: message for table in tables for key, message in table.items()}
 
 
@@ -104,14 +127,16 @@ class Language:
         return "".join(pieces)
 
     def _parse(self, key: str) -> list[tuple[str, str | None, str | None, str | None]]:
-        message = catalogue(key.partition(".")[0])[key][CODES.index(self.code)]
+        if (pair := _message(key)) is None:
+            raise KeyError(key)
+        message = pair[CODES.index(self.code)]
         if self._space != " ":
             message = re.sub(_UNBROKEN, self._space, message)
         self._parsed[key] = list(Formatter().parse(message))
         return self._parsed[key]
 
     def has(self, key: str) -> bool:
-        return key in catalogue(key.partition(".")[0])
+        return _message(key) is not None
 
     def value(self, value: object, spec: str = "", feminine: bool = False) -> str:
         if isinstance(value, list | tuple):

@@ -14,7 +14,7 @@ from balafre.rules.terms import CONDITIONS, DAMAGE_TYPES, EDITIONS, GRADE_NAMES,
 from balafre.text.language import Language, capital
 
 # Tables whose keys speak for themselves.
-_UNSAID = ("settings", "health", "pools", "wounds", "locations", "limbs")
+_UNSAID = ("settings", "health", "pools", "wounds", "locations")
 _TERMS = {**ZONES, **GRADE_NAMES, **DAMAGE_TYPES, **CONDITIONS, **EDITIONS}
 
 

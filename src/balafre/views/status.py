@@ -1,7 +1,6 @@
 """One character with everything worked out: what the GM sees of anyone, and a player of their own."""
 
 from fractions import Fraction
-from typing import Any
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
@@ -10,10 +9,11 @@ from balafre.base.numbers import plain
 from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.state import State
-from balafre.rules import allowed, armour, attack, bleeding, care, checks, countdown, health, sheets
+from balafre.rules import allowed, armour, attack, bleeding, care, checks, countdown, health, pools, sheets
 from balafre.rules.character import Character, Check, Effect, Sheet
 from balafre.rules.fields import Audience
 from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Body, Condition, Edition, Grade, Location, Rules
+from balafre.views import json_shapes
 
 
 class Part(Struct, frozen=True):
@@ -104,8 +104,8 @@ def status_of(rules: Rules, character: Character, audience: Audience = "gm") -> 
             id=key,
             place=place,
             share=health.share(rules, character, key),
-            hp=health.pool_left(rules, character, key),
-            max_hp=health.pool(rules, character, key),
+            hp=pools.left(rules, character, key),
+            max_hp=pools.size(rules, character, key),
             wounds={grade: character.injury(key).count(grade) for grade in GRADES},
             bleeding=flows[key].points if key in flows else 0,
             staunched=character.injury(key).staunched,
@@ -151,14 +151,13 @@ def status_of(rules: Rules, character: Character, audience: Audience = "gm") -> 
     )
 
 
-def status_json(rules: Rules, status: Status) -> dict[str, Any]:
-    pools = rules.edition == "pools"
+def status_json(rules: Rules, status: Status) -> json_shapes.Status:
     return {
         "name": status.name,
         "hp": plain(status.hp),
         "max_hp": plain(status.max_hp),
         "state": status.state,
-        "conditions": status.conditions,
+        "conditions": list(status.conditions),
         "penalties": status.penalties,
         "movement": plain(status.movement),
         "disabled": status.disabled,
@@ -170,10 +169,7 @@ def status_json(rules: Rules, status: Status) -> dict[str, Any]:
         ],
         "ced": {kind: plain(value) for kind, value in status.ced.items()},
         "armour_pd": status.armour_pd,
-        "locations": {
-            key: {"hp": plain(part.hp), "max_hp": plain(part.max_hp)} if pools else part.wounds
-            for key, part in status.parts.items()
-        },
+        "locations": {key: _part_json(rules, part) for key, part in status.parts.items()},
         "staunched": sorted(key for key, part in status.parts.items() if part.staunched),
         "sheet": to_builtins(sheets.as_recruit(rules, status.sheet)),
         "on_stage": status.on_stage,
@@ -184,7 +180,13 @@ def status_json(rules: Rules, status: Status) -> dict[str, Any]:
     }
 
 
-def table_json(state: State, keys: list[int] | None = None) -> dict[str, Any]:
+def _part_json(rules: Rules, part: Part) -> dict[str, float]:
+    if rules.edition == "pools":
+        return {"hp": plain(part.hp), "max_hp": plain(part.max_hp)}
+    return {str(grade): count for grade, count in part.wounds.items()}
+
+
+def table_json(state: State, keys: list[int] | None = None) -> json_shapes.Cast:
     """What `show --json` prints."""
     shown = [status_of(state.rules, each) for key, each in state.cast.items() if keys is None or key in keys]
     marked = stage.acting(state)

@@ -233,8 +233,8 @@ def test_a_pool_that_a_file_shrinks_to_its_loss_is_emptied_as_by_a_blow(cli, at,
 
 def test_a_change_of_rules_is_told_in_french(cli):
     cli("new")
-    changes = 'settings.bleeding = "quarters"\narmours.ring = false\narmours.plate.blunt.ca = 4\nzones.head.factor = 1.5'
-    told = load(cli, changes, "fr")
+    changes = 'settings.bleeding = "quarters"\narmours.ring = false\narmours.plate.blunt.ca = 4'
+    told = load(cli, f"{changes}\nzones.head.factor = 1.5", "fr")
     for line in (
         "Saignement : selon la zone → par quarts.",
         "Zone · tête · facteur des PV globaux : 2 → 1,5.",
