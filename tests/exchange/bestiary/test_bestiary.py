@@ -6,7 +6,7 @@ import pytest
 
 from balafre.campaign.storage.folder import made_data_folder
 from balafre.exchange.bestiary import creatures
-from balafre.rules.character import Sheet
+from balafre.rules.character import Sheet, Weapon
 from balafre.rules.ruleset.loading import preset
 from tests.conftest import Cli
 from tests.exchange.support import DATA
@@ -102,6 +102,49 @@ def test_a_bestiary_of_format_1_still_reads_and_says_what_these_rules_lack(cli, 
     assert cast(cli) == {"Guivre": {"name": "Guivre", "con": 17, "npc": True}}
 
 
+def test_weapons_side_gender_and_memo_are_kept_and_the_encounter_is_chosen_anew(cli):
+    bow = Weapon("arc", 55, "1d8", "piercing", "both")
+    kept = {"ally": True, "gender": "feminine", "memo": "Ment."}
+    creatures.save(POOLS, Sheet("Garde", 11, npc=True, encounter="La tour", weapons=(bow,), **kept))
+    cli("new")
+    cli("bestiary add garde")
+    cli("bestiaire ajouter 2 gardes --non-allie --rencontre 'Le gué'")
+    cli("bestiary add loup --ally")
+    shown = cli.json("show")["characters"]
+    assert [(each["name"], each["side"], each["on_stage"]) for each in shown] == [
+        ("Garde", "party", True),
+        ("Garde 2", "foes", False),
+        ("Garde 3", "foes", False),
+        ("Wolf", "party", True),
+    ]
+    assert kept.items() <= shown[0]["sheet"].items()
+    assert [weapon["name"] for weapon in shown[2]["weapons"]] == ["arc"]
+
+
+def test_replacing_a_sheet_is_said_and_every_earlier_one_can_be_restored(cli):
+    cli("new")
+    for number, con in enumerate((7, 8, 9), 1):
+        cli(f"add 'Gobelin {number}' --con {con}")
+    assert "replace" not in cli("bestiary save Gobelin 1") + cli("bestiary save Gobelin 1")
+    assert "would replace its namesake" in cli("bestiary save Gobelin 2 --dry-run")
+    assert cli.json("bestiary save Gobelin 2")["replaced"] == {"name": "Gobelin", "con": 7}
+    assert "bestiary restore" in cli("bestiary save Gobelin 3")
+    for con in (8, 7, 9):
+        cli("bestiary restore gob")
+        assert saved(cli) == [{"name": "Gobelin", "con": con}]
+
+
+def test_a_forgotten_sheet_comes_back_in_both_editions(cli):
+    creatures.save(POOLS, Sheet("Orque", 14))
+    creatures.save(preset("wounds"), Sheet("Orque", 83))
+    assert "would leave" in cli("bestiary forget orque --dry-run")
+    assert "bestiary restore" in cli("bestiary forget orque")
+    assert (saved(cli), cli.json("bestiary")["restorable"]) == ([], ["Orque"])
+    assert cli.json("bestiaire rétablir") == {"name": "Orque"}
+    assert creatures.summon(POOLS, "Orque", 1, "en").con == 14
+    assert creatures.summon(preset("wounds"), "Orque", 1, "en").ste == 83
+
+
 def test_a_saved_sheet_hides_ours_until_it_is_forgotten():
     creatures.save(POOLS, Sheet("loup", 11))
     assert [creatures.summon(POOLS, "loups", 1, lang).con for lang in ("fr", "en")] == [11, 11]
@@ -114,7 +157,7 @@ def test_a_saved_sheet_hides_ours_until_it_is_forgotten():
     [
         (b"", "cannot be read"),
         (b'{"balafre": "bestiary", "format": 1, "creatures": [{"name": "Or', "incomplete"),
-        (b'{"balafre": "bestiary", "format": 2}', "newer version"),
+        (b'{"balafre": "bestiary", "format": 3}', "newer version"),
         (b"{}", "not a Balafre bestiary"),
     ],
 )
@@ -160,9 +203,11 @@ def test_saves_made_at_once_are_all_kept(cli):
     [
         ("bestiary add", "add [N] NAME"),
         ("bestiary list loup", "add [N] NAME"),
+        ("bestiary save loup --ally", "add [N] NAME"),
+        ("bestiary restore", "nothing to restore"),
         ("bestiary add 0 loups", "from 1 to 1000"),
         ("bestiary add 2 brigants", "Did you mean “Brigand”?"),
-        ("bestiary loup", "list, add, save or forget"),
+        ("bestiary loup", "list, add, save, forget or restore"),
     ],
 )
 def test_mistakes_say_what_would_be_right(cli, line, cause):

@@ -1,4 +1,4 @@
-"""The bestiary: listing it, adding from it, saving and forgetting a sheet."""
+"""The bestiary: listing it, adding from it, saving, forgetting and restoring a sheet."""
 
 import re
 
@@ -14,6 +14,7 @@ from balafre.cli.commands.exchange import show_sheets
 from balafre.cli.entries import play
 from balafre.cli.framework import among, command
 from balafre.cli.session import Session
+from balafre.exchange.bestiary import creatures
 from balafre.rules.sheets import recruit
 
 _ACTION = Named(fr="action", en="action")
@@ -22,6 +23,7 @@ _ACTIONS = {
     "add": Named(fr="ajouter", en="add"),
     "save": Named(fr="enregistrer", en="save"),
     "forget": Named(fr="oublier", en="forget"),
+    "restore": Named(fr="rétablir", en="restore", aliases=("restaurer",)),
 }
 
 
@@ -29,53 +31,79 @@ _ACTIONS = {
 @click.argument("action", default="list", required=False, shell_complete=among(_ACTIONS))
 @click.argument("words", nargs=-1)
 @options.whole("count", "nombre")
-def bestiary(session: Session, action: str, words: tuple[str, ...], count: int | None) -> None:
-    from balafre.exchange.bestiary.creatures import forget, save
-
+@options.field("encounter")
+@options.field("ally")
+@options.dry_run()
+def bestiary(
+    session: Session,
+    action: str,
+    words: tuple[str, ...],
+    count: int | None,
+    encounter: str | None,
+    ally: bool | None,
+    dry_run: bool,
+) -> None:
     action, name = pick(action, _ACTIONS, _ACTION), " ".join(words)
-    if (action == "list") == bool(name) or (count is not None and action != "add"):
+    misnamed = action != "restore" and (action == "list") == bool(name)
+    if misnamed or (action != "add" and (count, encounter, ally) != (None, None, None)):
         raise Refusal("exchange.bestiary.usage")
-    if action in ("save", "forget") and session.held is not None:
-        raise Refusal("cli.error.script-command", command=f"bestiary {action}")
     if action == "list":
         _list(session)
     elif action == "add":
-        _add(session, name, count)
+        _add(session, name, count, encounter, ally, dry_run)
+    elif session.held is not None:
+        raise Refusal("cli.error.script-command", command=f"bestiary {action}")
     elif action == "save":
-        state = session.journal.state
-        name = save(state.rules, state.cast[find(state.cast, name)].sheet)
-        session.answer({"name": name}, session.say("exchange.bestiary.saved", name=name))
+        _save(session, name, dry_run)
+    elif action == "forget":
+        _tell(session, "forgotten", (creatures.saved_name if dry_run else creatures.forget)(name), dry_run)
     else:
-        name = forget(name)
-        session.answer({"name": name}, session.say("exchange.bestiary.forgotten", name=name))
+        _tell(session, "restored", (creatures.dropped_name if dry_run else creatures.restore)(name), dry_run)
+
+
+def _save(session: Session, name: str, dry_run: bool) -> None:
+    state = session.journal.state
+    sheet = state.cast[find(state.cast, name)].sheet
+    old = creatures.replaced_by(state.rules, sheet)
+    name = creatures.as_kept(state.rules, sheet).name if dry_run else creatures.save(state.rules, sheet)
+    if old is None:
+        _tell(session, "saved", name, dry_run)
+    else:
+        _tell(session, "replaced", name, dry_run, replaced=to_builtins(old))
+
+
+def _tell(session: Session, what: str, name: str, dry_run: bool, **more: object) -> None:
+    sentence = session.say(f"exchange.bestiary.{'would.' if dry_run else ''}{what}", name=name)
+    session.answer({"name": name} | more | ({"dry_run": True} if dry_run else {}), sentence)
 
 
 def _list(session: Session) -> None:
-    from balafre.exchange.bestiary.creatures import entries
     from balafre.rules.ruleset.loading import preset
 
     say = session.say
     rules = session.journal.state.rules if session.path.exists() else preset("pools")
-    creatures = entries(rules, say.code)
+    found = creatures.entries(rules, say.code)
     if session.json:
-        listed = [{"saved": each.saved, "sheet": to_builtins(each.fields)} for each in creatures]
-        session.print_json({"creatures": listed})
+        listed = [{"saved": each.saved, "sheet": to_builtins(each.fields)} for each in found]
+        session.print_json({"creatures": listed, "restorable": creatures.restorable()})
         return
-    show_sheets(session, rules, (recruit(rules, each.fields)[0] for each in creatures))
-    lines = [_noted(session, each.fields.name, note) for each in creatures for note in each.notes]
-    if ours := [each.fields.name for each in creatures if not each.saved]:
+    show_sheets(session, rules, (recruit(rules, each.fields)[0] for each in found))
+    lines = [_noted(session, each.fields.name, note) for each in found for note in each.notes]
+    if ours := [each.fields.name for each in found if not each.saved]:
         lines.append(say("exchange.bestiary.ours", names=ours))
+    if names := creatures.restorable():
+        lines.append(say("exchange.bestiary.restorable", names=names))
     session.print("\n".join(["", *lines]))
 
 
-def _add(session: Session, name: str, count: int | None) -> None:
+def _add(
+    session: Session, name: str, count: int | None, encounter: str | None, ally: bool | None, dry_run: bool
+) -> None:
     """`5 brigands`, or `brigand --count 5`."""
-    from balafre.exchange.bestiary import creatures as saved
-
     if count is None and (found := re.fullmatch(r"([0-9]+) (.+)", name)):
         count, name = parse_whole(found[1]), found[2]
-    creature = saved.find(session.journal.state.rules, name, session.say.code)
-    play(session, creature.added(1 if count is None else count))
+    creature = creatures.find(session.journal.state.rules, name, session.say.code)
+    play(session, creature.added(1 if count is None else count, encounter=encounter, ally=ally), dry_run)
     for note in creature.notes:
         session.warn(_noted(session, creature.fields.name, note))
 

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -14,35 +15,41 @@ from balafre.campaign.storage.folder import data_folder, made_data_folder
 from balafre.exchange import versioned
 from balafre.rules.sheets import Recruit
 
-FORMAT = 1
+FORMAT = 2
+MOST_DROPPED = 100
 _NAME = "bestiary.json"
 
 
-class _Bestiary(versioned.Versioned, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Bestiary(versioned.Versioned, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """`dropped` is what each replacing or forgetting took away, oldest first: a sheet, or one an edition."""
+
     creatures: list[Recruit]
+    dropped: list[Annotated[list[Recruit], msgspec.Meta(min_length=1)]] = []
 
 
 def path() -> Path:
     return data_folder() / _NAME
 
 
-def read() -> list[Recruit]:
+def read() -> Bestiary:
     if not path().exists():
-        return []
+        return Bestiary(creatures=[])
     data = read_bytes(path())
     try:
-        return versioned.load(data, _Bestiary, "bestiary", FORMAT).creatures
+        return versioned.load(data, Bestiary, "bestiary", FORMAT)
     except Refusal as cause:
         raise Refusal("exchange.bestiary.unreadable", path=path(), cause=cause) from None
 
 
 @contextmanager
-def changing() -> Iterator[list[Recruit]]:
-    """The saved sheets, to be changed in place. What the file held before is kept as `bestiary.json.bak`."""
+def changing() -> Iterator[Bestiary]:
+    """Its lists are to be changed in place. What the file held before is kept as `bestiary.json.bak`."""
     with _alone():
-        creatures = read()
-        yield creatures
-        document = _Bestiary("bestiary", FORMAT, creatures=creatures)
+        kept = read()
+        yield kept
+        document = Bestiary(
+            "bestiary", FORMAT, creatures=kept.creatures, dropped=kept.dropped[-MOST_DROPPED:]
+        )
         data = msgspec.json.format(msgspec.json.encode(document)) + b"\n"
         check_size(len(data))
         if path().exists():
