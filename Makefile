@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
+TOOLS := .venv-tools/bin/python
+
 .PHONY: run test lint bench soak screenshots constraints
+.PHONY: dist check-windows check-launcher check-wheels check-lowest check-browsers
 
 run: .venv/.run
 	$(BIN)/balafre $(ARGS)
@@ -30,10 +33,22 @@ screenshots: .venv/.dev
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m docs.images.screenshots
 
-constraints: .venv/.dev
-	$(INSTALL) --upgrade --upgrade-strategy eager --editable '.[dev]'
-	sed -i.old '2,$$d' constraints.txt && rm constraints.txt.old
-	$(BIN)/python -m pip freeze --exclude-editable >> constraints.txt
+# One file for every system: a version that differs on one of them gets a marker.
+constraints: .venv-tools/.ready
+	$(TOOLS) -m uv pip compile --quiet --upgrade --universal --fork-strategy fewest --python-version 3.11 \
+		--extra dev --no-annotate --custom-compile-command "make constraints" -o constraints.txt pyproject.toml
+
+dist: .venv-tools/.ready
+	$(TOOLS) -m distribution.windows_zip
+
+check-windows: dist
+	$(TOOLS) -m distribution.check_windows
+
+check-launcher check-wheels check-lowest: check-%: .venv-tools/.ready
+	$(TOOLS) -m distribution.check_$*
+
+check-browsers: .venv-tools/.ready .venv/.run
+	$(TOOLS) -m distribution.check_browsers $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Balafre needs Python 3.11 or later: make PYTHON=python3.12 …")'
@@ -51,4 +66,10 @@ $(BIN)/python:
 .venv-peers/.ready: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+# What only building and checking other systems need.
+.venv-tools/.ready: distribution/tools.txt
+	$(PYTHON) -m venv .venv-tools
+	$(TOOLS) -m pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
