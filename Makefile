@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOOLS := .venv-tools/bin/python
 
 .PHONY: run test lint bench soak screenshots constraints
-.PHONY: dist check-windows check-launcher check-wheels check-lowest check-browsers
+.PHONY: dist check-windows check-launcher check-wheels check-lowest check-browsers check-proxy
 
 run: .venv/.run
 	$(BIN)/balafre $(ARGS)
@@ -26,8 +26,9 @@ ONLY ?= lab table commands rosters
 bench: .venv/.dev .venv-peers/.ready
 	set -e; for name in $(ONLY); do $(BIN)/python -m benchmarks.$$name; done
 
+KILLS ?= 1000
 soak: .venv/.dev
-	BALAFRE_KILLS=200 $(BIN)/pytest -rP tests/campaign/storage/test_kills.py
+	BALAFRE_KILLS=$(KILLS) $(BIN)/pytest -rP tests/campaign/storage/test_kills.py
 
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.chromium
@@ -49,6 +50,11 @@ check-launcher check-wheels check-lowest: check-%: .venv-tools/.ready
 
 check-browsers: .venv-tools/.ready .venv/.run
 	$(TOOLS) -m distribution.check_browsers $(ARGS)
+
+check-proxy: .venv/.dev
+	$(BIN)/python -m tests.chromium
+	$(BIN)/python -m tests.proxy.nginx
+	$(BIN)/pytest tests/proxy/check_fight.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Balafre needs Python 3.11 or later: make PYTHON=python3.12 …")'

@@ -63,9 +63,11 @@ def _python(source: Path, target: Path, licences: Path) -> list[str]:
     for record in source.glob("conda-meta/*.json"):
         package = json.loads(record.read_bytes())
         if any((target / each.removeprefix("Library/bin/")).exists() for each in package["files"]):
-            shutil.copytree(
-                Path(package["extracted_package_dir"], "info", "licenses"), licences / package["name"]
-            )
+            # SQLite is in the public domain, and has no licence to copy.
+            if package["name"] != "libsqlite":
+                shutil.copytree(
+                    Path(package["extracted_package_dir"], "info", "licenses"), licences / package["name"]
+                )
             notices.append(f"{package['name']} {package['version']}: {package['license']}")
     return notices
 
