@@ -77,10 +77,12 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     import chardet
 
     data = data.removesuffix(b"\x1a")  # the end of an MS-DOS file
-    encoding = encoding or chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"]
+    codec = encoding or chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"]
     try:
-        if encoding is None or "\0" in (text := data.decode(encoding)):
+        if codec is None or "\0" in (text := data.decode(codec)):
             raise Refusal("not-text")
     except UnicodeError:
-        raise Refusal("not-text") from None
+        raise Refusal(
+            "exchange.error.not-in-encoding" if encoding else "not-text", encoding=encoding
+        ) from None
     return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))

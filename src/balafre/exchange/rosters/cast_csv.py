@@ -5,35 +5,47 @@ from io import StringIO
 
 from balafre.campaign.state import State
 from balafre.exchange.rosters.cells import as_text
-from balafre.rules.character import Sheet
+from balafre.exchange.rosters.titles import WEAPON_PARTS
+from balafre.rules.character import Sheet, Weapon
+from balafre.rules.fields import SHEET_FIELDS, Field
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import SWITCHES, score_field
-from balafre.rules.terms import DAMAGE_TYPES, FIELDS
+from balafre.rules.sheets import choices, score_field
+from balafre.rules.terms import FIELDS
 from balafre.text.language import Language, capital
 
 
 def cast_csv(state: State, say: Language) -> bytes:
-    """Semicolons and a BOM, but no `sep=` line: with one, Excel ignores the BOM and garbles accents."""
-    rules, fields, text = state.rules, Sheet.__struct_fields__, StringIO()
+    """Semicolons and a BOM, but no `sep=` line: with one, Excel ignores the BOM and garbles accents.
+
+    Named weapons come last, in five columns each.
+    """
+    rules, sheets, text = state.rules, [each.sheet for each in state.cast.values()], StringIO()
+    left_out = {"con", "ste", "weapons"} - {score_field(rules)}
+    fields = [field for key, field in SHEET_FIELDS.items() if key not in left_out]
+    slots = range(1, 1 + max((len(sheet.weapons) for sheet in sheets), default=0))
+    header = [say.value(field.name) for field in fields]
+    header += [f"{say.value(FIELDS[part])} {slot}" for slot in slots for part in WEAPON_PARTS]
     writer = csv.writer(text, delimiter=";")
-    writer.writerow(
-        capital(say.value(FIELDS[score_field(rules) if key == "score" else key])) for key in fields
-    )
-    writer.writerows([_cell(say, rules, each.sheet, key) for key in fields] for each in state.cast.values())
+    writer.writerow(map(capital, header))
+    for sheet in sheets:
+        row = [_cell(say, rules, sheet, field) for field in fields]
+        row += [cell for weapon in sheet.weapons for cell in _weapon_cells(say, weapon)]
+        writer.writerow(row + [None] * (len(header) - len(row)))
     return text.getvalue().encode("utf-8-sig")
 
 
-def _cell(say: Language, rules: Rules, sheet: Sheet, field: str) -> str | int | None:
-    value: str | int | None = getattr(sheet, field)
-    if field in SWITCHES:
+def _cell(say: Language, rules: Rules, sheet: Sheet, field: Field) -> str | int | None:
+    value: str | int | None = getattr(sheet, field.attribute)
+    if field.kind == "switch":
         return say("exchange.yes" if value else "exchange.no")
     if not isinstance(value, str):
         return value
-    match field:
-        case "armour":
-            value = say.value(rules.armours[value])
-        case "body":
-            value = say.value(rules.bodies[value])
-        case "type":
-            value = say.value(DAMAGE_TYPES[value])
-    return as_text(value)
+    return as_text(say.value(choices(rules, field.id)[value]) if field.kind == "choice" else value, field.id)
+
+
+def _weapon_cells(say: Language, weapon: Weapon) -> list[str | int | None]:
+    damage, kind = (
+        weapon.damage and as_text(weapon.damage),
+        weapon.type and say.value(weapon.type, "type"),
+    )
+    return [as_text(weapon.name, "weapon"), weapon.skill, damage, kind, say.value(weapon.hands, "hands")]

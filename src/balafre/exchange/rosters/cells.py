@@ -3,54 +3,115 @@
 import re
 from contextlib import suppress
 
-from balafre.base.names import fold
+from balafre.base.names import Named, fold, pick, words
 from balafre.base.numbers import parse_number, parse_whole
 from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.grid import Cell, number_cell
+from balafre.exchange.rosters.titles import NAMES
+from balafre.exchange.rosters.totals import speaks_of_sums
+from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import PERCENTAGES, SWITCHES, WORDS, check_field
-
-# Percentages too where checks are rolled on a d100.
-_SCORES = ("ste", "resistance", "perception", "spl")
+from balafre.rules.sheets import check_field, label
+from balafre.rules.terms import HANDS
 
 _YES = {"oui", "o", "vrai", "yes", "y", "true", "t", "x", "1", "✓", "✔", "☑"}
 _NO = {"non", "n", "faux", "no", "false", "f", "0", "☐"}
 _NOTHING = {"", "−", "/", "n/a", "na", "null", "aucun", "aucune", "sans", "neant", "none"}
+_NO_GENDER = {"autre", "neutre", "nonbinaire", "nb", "iel", "other", "neutral", "nonbinary", "they", "?"}
+_LINKS = {"armure", "armour", "armor", "de", "d", "en", "a", "et", "avec", "sur", "and", "with", "over", "of"}
+_NO_ARMOUR = {"pa", "san", "aucune", "rien", "nu", "no", "nothing", "unarmoured", "unarmored"}
+_SIDES = {
+    "party": Named(fr="groupe", en="party", aliases=("le groupe", "PJ", "PC", "joueurs", "players", "héros")),
+    "ally": Named(fr="allié", en="ally", aliases=("alliées", "alliés", "allies", "amis", "amies", "friends")),
+    "foes": Named(
+        fr="adversaire",
+        en="foe",
+        aliases=(
+            "adversaires",
+            "les adversaires",
+            "ennemis",
+            "ennemies",
+            "enemy",
+            "enemies",
+            "hostile",
+            "PNJ",
+            "NPC",
+        ),
+    ),
+}
 
 # A spreadsheet runs a cell that starts so, unless an apostrophe comes first.
 _RUNS = r"[=+\-@\uff1d\uff0b\uff0d\uff20]"
 # What a spreadsheet itself writes, which would otherwise pass for a name.
-_TOTAL = r"(?i:total|totaux|totals|total général|grand total|somme|sum|moyenne|average) ?:?$"
 _ERROR = r"(?:#(?:N/A|[A-Z/0]{3,8}[!?])|Err ?: ?[0-9]{3})$"
-_GUARDED = f"'*(?:{_RUNS}|{_TOTAL}|{_ERROR})"
 # UTF-8 that was read as Windows-1252 and saved again, or a letter that was lost on the way.
 _GARBLED = "Ã[\u00a1-\u00bf\u0152-\u0192\u02c6\u2018-\u20ac]|Å[“’]|â€|\ufffd"
 
 
-def as_text(text: str) -> str:
+def _needs_guard(field: str, text: str) -> bool:
+    text = text.lstrip("'")
+    misread = speaks_of_sums(text) if field == "name" else fold(text) in _NOTHING
+    return misread or bool(re.match(f"{_RUNS}|{_ERROR}", text))
+
+
+def as_text(text: str, field: str = "name") -> str:
     """What to write so that a spreadsheet shows the text, and `read_cell` gives it back."""
-    return f"'{text}" if re.match(_GUARDED, text) else text
+    return f"'{text}" if _needs_guard(field, text) else text
 
 
 def read_cell(rules: Rules, field: str, cell: Cell) -> object:
-    """The value for `Recruit`; `None` if the cell says nothing."""
+    """The value for `Recruit` or `Weapon`, or a side; `None` if the cell says nothing."""
     if cell.flaw:
         raise Refusal(f"exchange.cell.{cell.flaw}", typed=cell.text)
     if re.match(_ERROR, cell.text):
         raise Refusal("exchange.cell.error", typed=cell.text)
-    if field == "name" and re.match(_TOTAL, cell.text):
-        raise Refusal("exchange.cell.total", typed=cell.text)
-    text = cell.text[1:] if re.match(f"'{_GUARDED}", cell.text) else cell.text
-    if re.search(_GARBLED, text):
-        raise Refusal("exchange.cell.garbled", typed=text)
-    if field != "name" and fold(text) in _NOTHING:
-        return None
-    if field in SWITCHES:
+    if re.search(_GARBLED, cell.text):
+        raise Refusal("exchange.cell.garbled", typed=cell.text)
+    if field != "name" and fold(cell.text) in _NOTHING:
+        return "none" if field == "hands" and fold(cell.text) in ("aucune", "sans", "none") else None
+    text = cell.text.removeprefix("'") if _needs_guard(field, cell.text) else cell.text
+    match field:
+        case "weapon":
+            return label(text, NAMES[field])
+        case "hands" | "side":
+            return pick(text, HANDS if field == "hands" else _SIDES, NAMES[field])
+        case "armour":
+            return _armour(rules, text)
+        case "gender" if fold(text) in _NO_GENDER:
+            return None
+        case "damage":
+            with suppress(Refusal):
+                text = str(parse_whole(text))
+    kind = SHEET_FIELDS[field].kind if field in SHEET_FIELDS else "whole"
+    if kind == "switch":
         return _switch(text)
-    if field == "damage":
-        with suppress(Refusal):
-            text = str(parse_whole(text))
-    return check_field(rules, field, text if field in WORDS else _whole(rules, field, text))
+    return check_field(rules, field, _whole(rules, field, text) if kind == "whole" else text)
+
+
+def _armour(rules: Rules, text: str) -> object:
+    """Also as a GM would say it: “Gambison + cotte de maille”, “Armure de cuir”, “Pas d’armure”."""
+    try:
+        return check_field(rules, "armour", text)
+    except Refusal:
+        said = _stems(text)
+        if said and said <= _NO_ARMOUR:
+            return None
+        found = [
+            key
+            for key, named in rules.armours.items()
+            if said in map(_stems, (key, named.fr, named.en, *named.aliases))
+        ]
+        if not said or len(found) != 1:
+            raise
+        return found[0]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(re.sub("[+&,/()]", " ", text))} - _LINKS
+
+
+def is_switch(cell: Cell) -> bool:
+    return fold(cell.text) in _YES | _NO
 
 
 def _switch(text: str) -> bool:
@@ -64,7 +125,9 @@ def _whole(rules: Rules, field: str, text: str) -> int:
     text = text.removeprefix("'")
     if re.fullmatch(r"-?[0-9](?:[.,][0-9]+)?[eE][+-][0-9]{1,2}", text):
         text = number_cell(text.replace(",", ".")).text
-    if field not in PERCENTAGES and not (field in _SCORES and rules.health.check_die == 100):
+    described = SHEET_FIELDS.get(field)
+    # A score is a percentage too where checks are rolled on a d100.
+    if not described or not (described.percent or (described.on_check_die and rules.health.check_die == 100)):
         return parse_whole(text)
     if not text.endswith("%") and 0 < abs(parse_number(text)) < 1:
         raise Refusal("exchange.cell.fraction", typed=text, percent=100 * parse_number(text))

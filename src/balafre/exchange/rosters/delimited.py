@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from io import StringIO
 
 from balafre.base.refusal import Refusal
-from balafre.exchange.rosters.columns import header_rank
 from balafre.exchange.rosters.grid import Budget, Grid, Row, cell_of
+from balafre.exchange.rosters.tables import header_rank, is_header
 
 _DELIMITERS = "\t;,|"
 _SNIFFED_LINES = 200
@@ -15,20 +15,24 @@ _LONGEST_HEADER = 20_000
 
 
 def read_delimited(text: str) -> Grid:
-    """The delimiter is the one that makes a header of some line. Counting them would trip on `9,0`."""
+    """The delimiter is the one that makes a header of some line or column.
+
+    Counting them would trip on `9,0`.
+    """
     declared = re.match(r'"?sep=(.)"?[\t;, ]*\n', text, re.IGNORECASE)
     if declared and declared[1] in _DELIMITERS:
         text, delimiter = text[declared.end() - 1 :], declared[1]
     else:
         lines = [line[:_LONGEST_HEADER] for line in _first_lines(text)]
-        delimiter = max(_DELIMITERS, key=lambda each: max(_rank(line, each) for line in lines))
+        delimiter = max(_DELIMITERS, key=lambda each: _rank(lines, each))
     rows, budget, width = dict[int, Row](), Budget(), 0
     for number, fields in _records(text, delimiter):
         # A row longer than the header was cut in the wrong places, perhaps at a decimal comma.
         row = _row(fields, width or len(fields), budget)
+        if is_header(row) if width else header_rank(row.values()).complete:
+            row, width = {n: cell._replace(flaw=None) for n, cell in row.items()}, max(width, len(fields))
         if row:
             rows[number] = row
-            width = width or (len(fields) if header_rank(row).complete else 0)
     return Grid("", rows)
 
 
@@ -36,9 +40,12 @@ def _first_lines(text: str) -> list[str]:
     return text.lstrip().split("\n", _SNIFFED_LINES)[:_SNIFFED_LINES]
 
 
-def _rank(line: str, delimiter: str) -> tuple[bool, int]:
-    fields = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    return header_rank(_row(fields, len(fields), Budget()))
+def _rank(lines: list[str], delimiter: str) -> tuple[bool, bool, bool, int]:
+    records = (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []) for line in lines)
+    rows = [list(_row(fields, len(fields), Budget()).values()) for fields in records]
+    across = max(map(header_rank, rows))
+    down = header_rank(row[0] for row in rows if len(row) > 1)
+    return across.plain, across.complete, down.complete, max(across.known, down.known)
 
 
 def _row(fields: list[str], width: int, budget: Budget) -> Row:

@@ -6,24 +6,41 @@ openpyxl can be told to stop at an unpacked size.
 """
 
 from balafre.base.files import check_size, decode
+from balafre.base.names import fold
 from balafre.base.refusal import Refusal
 from balafre.exchange.rosters import ods, xlsx
 from balafre.exchange.rosters.delimited import read_delimited
 from balafre.exchange.rosters.grid import Grid
 from balafre.exchange.rosters.workbook_zip import opened
 
+# As Excel names its kinds of text, with the code pages that it uses in western Europe.
+ENCODINGS = {
+    "utf8": "utf-8",
+    "windows": "cp1252",
+    "msdos": "cp850",
+    "dos": "cp850",
+    "macintosh": "mac-roman",
+    "mac": "mac-roman",
+}
+
 _ZIP = b"PK\x03\x04"
 # The container of `.xls` files, and of any Excel workbook that has a password.
 _OLE = b"\xd0\xcf\x11\xe0"
 
 
-def read_grids(data: bytes) -> list[Grid]:
+def is_text(data: bytes) -> bool:
+    """Whether it has an encoding to choose."""
+    return not data.startswith((_ZIP, _OLE, b"%PDF"))
+
+
+def read_grids(data: bytes, encoding: str | None = None) -> list[Grid]:
     check_size(len(data))
+    codec = None if encoding is None else _codec(encoding)
     if data.startswith(_OLE):
         raise Refusal("exchange.error.old-excel")
     if data.startswith(_ZIP):
         return _workbook(data)
-    text = "<" if data.startswith(b"%PDF") else decode(data)
+    text = decode(data, codec) if is_text(data) else "<"
     start = text.lstrip()[:1]
     if not start:
         raise Refusal("exchange.error.empty")
@@ -32,10 +49,20 @@ def read_grids(data: bytes) -> list[Grid]:
     return [read_delimited(text)]
 
 
+def _codec(typed: str) -> str:
+    """One of `ENCODINGS`, or any that Python knows."""
+    codec = ENCODINGS.get(fold(typed), typed)
+    try:
+        "a".encode(codec)
+    except (LookupError, ValueError):
+        raise Refusal("exchange.error.encoding", typed=typed) from None
+    return codec
+
+
 def _workbook(data: bytes) -> list[Grid]:
     with opened(data) as package:
-        if xlsx.WORKBOOK in package:
-            return xlsx.read_xlsx(package)
+        if workbook := xlsx.find_workbook(package):
+            return xlsx.read_xlsx(package, workbook)
         if ods.CONTENT in package:
             return ods.read_ods(package)
     raise Refusal("exchange.error.not-a-roster")

@@ -2,21 +2,26 @@
 
 from typing import Literal, NamedTuple
 
+from balafre.base import limits
 from balafre.base.names import is_unprintable
 from balafre.base.refusal import Refusal
 
 MOST_CELLS = 200_000
-LONGEST_CELL = 1_000
+LONGEST_CELL = 2 * limits.MEMO_LENGTH
 
 # What keeps a cell's text from being taken at its word. Each has its message in `exchange.cell`.
-Flaw = Literal["date", "error", "formula", "merged", "overflow"]
+Flaw = Literal["date", "error", "formula", "overflow"]
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
 class Cell(NamedTuple):
+    """It is merged over `span` rows. `lines` is its text again, if that has several."""
+
     text: str
     flaw: Flaw | None = None
+    span: int = 1
+    lines: tuple[str, ...] = ()
 
 
 Row = dict[int, Cell]
@@ -46,8 +51,9 @@ def cell_of(text: str, flaw: Flaw | None = None) -> Cell | None:
     text = text[:LONGEST_CELL]
     if not text.isascii() and any(map(is_unprintable, text)):
         text = text.translate(_INVISIBLE)
+    lines = tuple(" ".join(line.split()) for line in text.splitlines()) if "\n" in text else ()
     text = " ".join(text.split())
-    return Cell(text, flaw) if text or flaw else None
+    return Cell(text, flaw, lines=lines) if text or flaw else None
 
 
 def number_cell(stored: str, *, percent: bool = False) -> Cell:

@@ -43,17 +43,15 @@ def _row(element: Element, times: int, budget: Budget) -> Row:
             repeats = _repeats(given, "columns")
             if each.tag == "table-cell" and (cell := _cell(each, given)):
                 budget.spend(repeats * times)
-                merged = int(given.get("number-rows-spanned", 1)) > 1
-                row |= dict.fromkeys(
-                    range(column, column + repeats), cell._replace(flaw="merged") if merged else cell
-                )
+                span = max(1, int(given.get("number-rows-spanned", 1)))
+                row |= dict.fromkeys(range(column, column + repeats), cell._replace(span=span))
             column += repeats
     return row
 
 
 def _cell(element: Element, given: dict[str, str]) -> Cell | None:
     kind, paragraphs = given.get("value-type"), element.findall("p")
-    shown = " ".join("".join(_words(paragraph)) for paragraph in paragraphs)
+    shown = "\n".join("".join(_words(paragraph)) for paragraph in paragraphs)
     # LibreOffice calls an error a string, and tells the truth in a second attribute of the same name.
     if any(name.endswith("}value-type") and value == "error" for name, value in element.attrib.items()):
         return cell_of(shown, "error")
@@ -70,7 +68,7 @@ def _cell(element: Element, given: dict[str, str]) -> Cell | None:
 
 
 def _words(element: Element) -> Iterator[str]:
-    yield " " if element.tag in ("s", "tab", "line-break") else element.text or ""
+    yield {"s": " ", "tab": " ", "line-break": "\n"}.get(element.tag, element.text or "")
     for child in element:
         if child.tag != "annotation":
             yield from _words(child)

@@ -1,121 +1,155 @@
-"""A spreadsheet of characters, one a row."""
+"""A spreadsheet of characters."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from balafre.base import limits
-from balafre.base.names import fold
+from balafre.base.names import fold, numbered
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.state import State
-from balafre.exchange.rosters.cells import read_cell
-from balafre.exchange.rosters.columns import Header, field_of, find_header, read_header
 from balafre.exchange.rosters.formats import read_grids
-from balafre.exchange.rosters.grid import Grid, Row, column_letters
-from balafre.rules.sheets import Recruit, recruit, score_field
-from balafre.rules.terms import FIELDS
+from balafre.exchange.rosters.grid import Grid, column_letters
+from balafre.exchange.rosters.rows import Member, TableReader, some
+from balafre.exchange.rosters.tables import Layout, find_layout
+from balafre.rules.sheets import Recruit, check_field, recruit, score_field
 
 _MOST_COLUMNS = 1_000
+_MOST_TABLES = 250
 
 
 class Roster(NamedTuple):
-    """With any problem there are no `characters`. `notes` say what was left out and needs no mending."""
+    """With any problem there are no `characters`. `notes` say what was left out and needs no mending.
+
+    In a workbook, `sheet` was read, and any of `sheets` could be.
+    """
 
     characters: tuple[Recruit, ...]
     problems: list[Refusal]
     notes: list[Refusal]
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
 
 
-def read_roster(data: bytes, filename: str, state: State) -> Roster:
-    """`filename`, empty for pasted cells, only serves to name a file that cannot be read at all."""
+def read_roster(
+    data: bytes,
+    filename: str,
+    state: State,
+    *,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    encounter: str | None = None,
+) -> Roster:
+    """`filename`, empty for pasted cells, only serves to name a file that cannot be read at all.
+
+    With an `encounter`, everyone is an NPC who waits in it.
+    """
+    encounter = encounter and check_field(state.rules, "encounter", encounter)
     with located("in-file", path=filename) if filename else nullcontext():
-        grids = read_grids(data)
-        grid, number = find_header(grids)
-        if len(grid.rows[number]) > _MOST_COLUMNS:
-            raise Refusal("exchange.error.too-many-columns", most=_MOST_COLUMNS)
-        header = read_header(state.rules, number, grid.rows[number])
-        rows = {number: row for number, row in grid.rows.items() if _is_character(header, number, row)}
-        if len(rows) > limits.CHARACTERS:
+        grids = read_grids(data, encoding)
+        layout = find_layout(grids, sheet)
+        _keep_within_limits(layout)
+        readers = [TableReader(state.rules, table, encounter) for table in layout.tables]
+        if sum(len(reader.groups) for reader in readers) > limits.CHARACTERS:
             raise Refusal("too-many-characters", most=limits.CHARACTERS)
-    reader = _Reader(state, header)
-    characters = tuple(filter(None, (reader.read(number, row) for number, row in rows.items())))
-    problems = reader.problems
-    if not rows and not problems:
-        problems.append(Refusal("exchange.at-row", row=header.row, cause=Refusal("exchange.error.no-rows")))
-    return Roster(() if problems else characters, problems, [*header.notes, *_left_out(grids, grid, header)])
+    names, characters, problems = _Names(state), list[Recruit](), list[Refusal]()
+    for reader in readers:
+        problems += reader.header.problems
+        for member in reader.members():
+            try:
+                characters += names.claim(member, reader.table.line(member.row))
+            except Refusal as refusal:
+                member.faults[member.row, reader.header.column("name")] = refusal
+            problems += [reader.table.at(*cell, member.faults[cell]) for cell in sorted(member.faults)]
+    if not characters and not problems:
+        first = layout.tables[0]
+        problems.append(
+            Refusal("exchange.at-place", place=first.line(first.top), cause=Refusal("exchange.error.no-rows"))
+        )
+    # Tables put end to end repeat their columns.
+    notes = {repr(_spelt(note)): note for reader in readers for note in reader.notes}.values()
+    left_out = _left_out(grids, layout, readers, chosen=sheet is not None)
+    return Roster(
+        () if problems else tuple(characters),
+        problems,
+        [*notes, *left_out],
+        layout.sheet,
+        tuple(layout.sheets),
+    )
 
 
-def _is_character(header: Header, number: int, row: Row) -> bool:
-    """The header may come again further down, where two lists were put end to end."""
-    cells = [(field, row[column]) for column, field in header.fields.items() if column in row]
-    repeated = len(cells) == len(header.fields) and all(field_of(cell.text) == key for key, cell in cells)
-    return number > header.row and bool(cells) and not repeated
+def _spelt(value: object) -> object:
+    if isinstance(value, Refusal):
+        return value.code, [_spelt(each) for each in value.values.values()]
+    return [_spelt(each) for each in value] if isinstance(value, list) else value
 
 
-def _left_out(grids: list[Grid], grid: Grid, header: Header) -> Iterator[Refusal]:
-    below = {number: row for number, row in grid.rows.items() if number > header.row}
-    untitled = {column for row in below.values() for column in row} - header.cells.keys()
+def _keep_within_limits(layout: Layout) -> None:
+    if len(layout.tables) > _MOST_TABLES:
+        raise Refusal("exchange.error.too-many-tables", most=_MOST_TABLES)
+    if any(len(table.header) > _MOST_COLUMNS for table in layout.tables):
+        raise Refusal("exchange.error.too-many-columns", most=_MOST_COLUMNS)
+
+
+def _left_out(
+    grids: list[Grid], layout: Layout, readers: list[TableReader], chosen: bool
+) -> Iterator[Refusal]:
+    turned = layout.tables[0].turned
+    row_name, column_name = (column_letters, str) if turned else (str, column_letters)
+    untitled = {
+        n for table in layout.tables for row in table.rows.values() for n in row.keys() - table.header.keys()
+    }
     if untitled:
-        yield Refusal("exchange.note.untitled", columns=_some(list(map(column_letters, sorted(untitled)))))
-    # One cell above the header is a title; more could be someone.
-    above = [number for number, row in grid.rows.items() if number < header.row and len(row) > 1]
-    if rows := above + [number for number, row in below.items() if header.fields.keys().isdisjoint(row)]:
-        yield Refusal("exchange.note.rows", rows=_some(list(map(str, rows))), count=len(rows))
-    if others := [each.name for each in grids if each is not grid and each.rows]:
-        yield Refusal("exchange.note.sheets", read=grid.name, others=_some(others))
+        code = "untitled-rows" if turned else "untitled"
+        yield Refusal(f"exchange.note.{code}", places=some([column_name(n) for n in sorted(untitled)]))
+    if stray := layout.above + [number for reader in readers for number in reader.stray]:
+        code = "columns" if turned else "rows"
+        yield Refusal(f"exchange.note.{code}", places=some([row_name(n) for n in stray]), count=len(stray))
+    if not chosen and (others := [each.name for each in grids if each.name != layout.sheet and each.rows]):
+        yield Refusal("exchange.note.sheets", read=layout.sheet, others=some(others))
 
 
-def _some(items: list[str]) -> list[str]:
-    return items if len(items) <= 10 else [*items[:10], "…"]
+class _Names:
+    """Who holds each name, in the cast or higher in the file. A full campaign is reported once."""
 
-
-class _Reader:
-    """Goes on after a fault, so that all of them can be mended at once."""
-
-    def __init__(self, state: State, header: Header) -> None:
-        self.problems = list(header.problems)
+    def __init__(self, state: State) -> None:
         self._rules = state.rules
-        self._header = header
-        self._columns = {field: column for column, field in header.fields.items()}
-        self._cast = {fold(each.name): each.name for each in state.cast.values()}
-        self._rows: dict[str, int] = {}
         self._room = limits.CHARACTERS - len(state.cast)
+        self._holders: dict[str, tuple[Refusal, str]] = {}
+        self._highest: dict[str, int] = {}
+        for each in state.cast.values():
+            self._take(each.name, each.sheet.encounter, Refusal("name-taken", name=each.name))
 
-    def read(self, number: int, row: Row) -> Recruit | None:
-        values, faults = self._values(row)
-        if "name" in values:
-            try:
-                self._claim(number, values["name"], values.get("count", 1))
-            except Refusal as refusal:
-                faults[self._columns["name"]] = refusal
-        self.problems += [self._header.at(number, column, faults[column]) for column in sorted(faults)]
-        return None if self.problems else Recruit(**values)
-
-    def _values(self, row: Row) -> tuple[dict[str, Any], dict[int, Refusal]]:
-        values, faults = dict[str, Any](), dict[int, Refusal]()
-        for column, field in self._header.fields.items():
-            try:
-                if column in row and (value := read_cell(self._rules, field, row[column])) is not None:
-                    values[field] = value
-                elif field in ("name", score_field(self._rules)):
-                    raise Refusal("exchange.cell.needed", what=FIELDS[field])
-            except Refusal as refusal:
-                faults[column] = refusal
-        if extra := [column for column, cell in row.items() if cell.flaw == "overflow"]:
-            faults[extra[0]] = Refusal("exchange.cell.overflow", typed=row[extra[0]].text)
-        return values, faults
-
-    def _claim(self, number: int, name: str, count: int) -> None:
-        """Take the row's names, as `add` will number them. A full campaign is reported once."""
-        if self._room < 0:
-            return
-        self._room -= count
+    def claim(self, member: Member, place: Refusal) -> list[Recruit]:
+        """Brigands are numbered on from one encounter to the next. Any other clash is likelier a mistake."""
+        fields = member.fields
+        if "name" not in fields or self._room < 0:
+            return []
+        self._room -= fields.get("count", 1)
         if self._room < 0:
             raise Refusal("too-many-characters", most=limits.CHARACTERS)
-        anyone: dict[str, Any] = {"name": name, "count": count, score_field(self._rules): 1}
-        for sheet in recruit(self._rules, Recruit(**anyone)):
-            key = fold(sheet.name)
-            if key in self._cast:
-                raise Refusal("name-taken", name=self._cast[key])
-            if (first := self._rows.setdefault(key, number)) != number:
-                raise Refusal("exchange.cell.name-twice", name=sheet.name, row=first)
+        names, encounter = self._numbered(fields), fields.get("encounter")
+        clashes = [self._holders[fold(name)] for name in names if fold(name) in self._holders]
+        for refusal, other in clashes:
+            if not encounter or fold(encounter) == other:
+                raise refusal
+        if clashes:
+            names = self._numbered(fields, self._highest.get(fold(fields["name"]), 1) + 1)
+        for name in names:
+            self._take(name, encounter, Refusal("exchange.cell.name-twice", name=name, place=place))
+        if clashes:
+            return [Recruit(**fields | {"name": name, "count": None}) for name in names]
+        return [Recruit(**fields)]
+
+    def _numbered(self, fields: dict[str, Any], first: int | None = None) -> list[str]:
+        anyone: dict[str, Any] = {
+            "name": fields["name"],
+            "count": fields.get("count"),
+            score_field(self._rules): 1,
+        }
+        return [sheet.name for sheet in recruit(self._rules, Recruit(**anyone), first)]
+
+    def _take(self, name: str, encounter: str | None, refusal: Refusal) -> None:
+        self._holders[fold(name)] = refusal, fold(encounter or "")
+        stem, number = numbered(name)
+        self._highest[fold(stem)] = max(self._highest.get(fold(stem), 1), number or 1)

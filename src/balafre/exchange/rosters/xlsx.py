@@ -7,15 +7,33 @@ from xml.etree.ElementTree import Element
 from balafre.exchange.rosters.grid import Budget, Cell, Grid, Row, cell_of, number_cell
 from balafre.exchange.rosters.workbook_zip import Package, attributes
 
-WORKBOOK = "xl/workbook.xml"
-
 # The formats that a workbook uses by number without spelling them out.
 _BUILT_IN = {"9": "%", "10": "%"} | {str(number): "d" for number in (*range(14, 23), 45, 46, 47)}
 
 
-def read_xlsx(package: Package) -> list[Grid]:
-    links = [attributes(each) for each in package.elements("xl/_rels/workbook.xml.rels", "Relationship")]
-    paths = {link["Id"]: posixpath.normpath(posixpath.join("/xl", link["Target"]))[1:] for link in links}
+def find_workbook(package: Package) -> str | None:
+    """Most programs put it where Excel does; the others say where. A Word file says so of its text."""
+    if "xl/workbook.xml" in package:
+        return "xl/workbook.xml"
+    for link in _links(package, "") if "_rels/.rels" in package else []:
+        if link["Type"].endswith("/officeDocument") and link["Target"].lower().endswith(".xml"):
+            return link["Target"] if any(True for _ in package.elements(link["Target"], "workbook")) else None
+    return None
+
+
+def _links(package: Package, part: str) -> list[dict[str, str]]:
+    """What a part refers to, with each `Target` as a path from the root."""
+    folder, name = posixpath.split(part)
+    links = map(attributes, package.elements(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"))
+    return [
+        link | {"Target": posixpath.normpath(posixpath.join("/", folder, link["Target"]))[1:]}
+        for link in links
+    ]
+
+
+def read_xlsx(package: Package, workbook: str) -> list[Grid]:
+    links = _links(package, workbook)
+    paths = {link["Id"]: link["Target"] for link in links}
 
     def parts(kind: str) -> list[str]:
         return [paths[link["Id"]] for link in links if link["Type"].endswith(f"/{kind}")]
@@ -25,7 +43,7 @@ def read_xlsx(package: Package) -> list[Grid]:
     reader, worksheets = _Reader(package, strings, formats), set(parts("worksheet"))
     return [
         Grid(sheet["name"], reader.rows(paths[sheet["id"]]))
-        for sheet in map(attributes, package.elements(WORKBOOK, "sheet"))
+        for sheet in map(attributes, package.elements(workbook, "sheet"))
         if sheet.get("state", "visible") == "visible" and paths[sheet["id"]] in worksheets
     ]
 
@@ -104,7 +122,7 @@ class _Reader:
             case "d":
                 return cell_of(stored, "date")
             case "n":
-                code = self._formats.get(int(element.get("s", 0)), "")
+                code = self._formats.get(int(element.get("s") or 0), "")
                 dated = re.search("[dmyhs]", code)
                 return cell_of(stored, "date") if dated else number_cell(stored, percent="%" in code)
         return cell_of(stored)
@@ -114,4 +132,4 @@ def _mark_merged(rows: dict[int, Row], span: str) -> None:
     first, _, last = span.partition(":")
     (top, left), (bottom, _) = _position(first), _position(last or first)
     if bottom > top and (cell := rows.get(top, {}).get(left)):
-        rows[top][left] = cell._replace(flaw="merged")
+        rows[top][left] = cell._replace(span=bottom - top + 1)

@@ -1,0 +1,144 @@
+"""Where a sheet's characters are: under which headers, and whether in rows or in columns."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from balafre.base.names import Named, choose
+from balafre.base.refusal import Refusal
+from balafre.exchange.rosters.grid import Cell, Grid, Row, column_letters
+from balafre.exchange.rosters.titles import title_of
+
+_SHEET = Named(fr="feuille", en="sheet")
+
+
+class Rank(NamedTuple):
+    """How much some cells look like a header.
+
+    It is `complete` with a score and a column of names, which may be titled "PNJ"; and `plain` if that title
+    is not lenient. Plain headers come first, so that a file goes on giving the cast that it always gave.
+    """
+
+    plain: bool
+    complete: bool
+    known: int
+
+
+class Table(NamedTuple):
+    """A header and the rows below it. If it was `turned`, each of these rows is a column of the file."""
+
+    top: int
+    header: Row
+    rows: dict[int, Row]
+    turned: bool
+
+    def line(self, row: int) -> Refusal:
+        return _place(row, across=not self.turned)
+
+    def place(self, column: int) -> Refusal:
+        return _place(column, across=self.turned)
+
+    def at(self, row: int, column: int, cause: Refusal) -> Refusal:
+        title = self.header[column].text if column in self.header else ""
+        row, column = (column, row) if self.turned else (row, column)
+        code = "exchange.at-cell" if title else "exchange.at-untitled"
+        return Refusal(code, row=row, column=column_letters(column), header=title, cause=cause)
+
+
+class Layout(NamedTuple):
+    """The tables of one sheet, what lies `above` them, and every sheet that has a header."""
+
+    sheet: str
+    tables: list[Table]
+    above: list[int]
+    sheets: list[str]
+
+
+def _place(number: int, across: bool) -> Refusal:
+    if across:
+        return Refusal("exchange.row", row=number)
+    return Refusal("exchange.column", column=column_letters(number))
+
+
+def header_rank(cells: Iterable[Cell]) -> Rank:
+    titles = {title for cell in cells if (title := title_of(cell.text))}
+    fields = {title.field for title in titles}
+    scored = bool(fields & {"con", "ste"})
+    plain = any(title.field == "name" and not title.lenient for title in titles)
+    return Rank(scored and plain, scored and bool(fields & {"name", "npc"}), len(fields))
+
+
+class _Start(NamedTuple):
+    merit: tuple[int, bool, int]
+    sheet: str
+    rows: dict[int, Row]
+    top: int
+    turned: bool
+
+
+def find_layout(grids: list[Grid], sheet: str | None) -> Layout:
+    """From the first complete header; failing that the likeliest, whose lack can then be named."""
+    starts = {rank: start for rank, grid in enumerate(grids) if (start := _start(grid))}
+    sheets = [start.sheet for start in starts.values() if start.merit[0]]
+    if sheet is not None:
+        chosen = _chosen(grids, sheet)
+        starts = {rank: start for rank, start in starts.items() if rank == chosen}
+    if not starts:
+        raise Refusal("exchange.error.no-header")
+    _, name, rows, top, turned = max(starts.values(), key=lambda start: start.merit)
+    tops = [top, *(n for n, row in rows.items() if n > top and is_header(row))]
+    tables = [Table(number, rows[number], {}, turned) for number in tops]
+    rank = 0
+    for (number, row), (following, _) in pairwise([*rows.items(), (0, Row())]):
+        if rank + 1 < len(tops) and number == tops[rank + 1]:
+            rank += 1
+        # A lone cell just above a header is its title.
+        elif number > top and (len(row) > 1 or following not in tops[rank + 1 : rank + 2]):
+            tables[rank].rows[number] = row
+    return Layout(name, tables, [n for n, row in rows.items() if n < top and len(row) > 1], sheets)
+
+
+def is_header(row: Row) -> bool:
+    """Lists are often put end to end. A character's row has a number, whatever its other cells say."""
+    return not any(cell.text[:1].isdigit() for cell in row.values()) and header_rank(row.values()).complete
+
+
+def _start(grid: Grid) -> _Start | None:
+    best = _likeliest(grid.name, grid.rows, turned=False)
+    if best and best.merit[0]:
+        return best
+    columns: dict[int, Row] = {}
+    for number, row in grid.rows.items():
+        for column, cell in row.items():
+            # Cells merged downwards lie within one character.
+            columns.setdefault(column, {})[number] = cell._replace(span=1)
+    turned = _likeliest(grid.name, dict(sorted(columns.items())), turned=True)
+    return max(filter(None, (best, turned)), key=lambda start: start.merit, default=None)
+
+
+def _likeliest(sheet: str, rows: dict[int, Row], turned: bool) -> _Start | None:
+    best = None
+    for number, row in rows.items():
+        rank = header_rank(row.values())
+        merit = (
+            rank.complete + (rank.plain and not turned),
+            not turned and rank.complete,
+            0 if rank.complete else rank.known,
+        )
+        if len(row) > 1 and rank.known and (best is None or merit > best.merit):
+            best = _Start(merit, sheet, rows, number, turned)
+            if rank.plain:
+                break
+    return best
+
+
+def _chosen(grids: list[Grid], typed: str) -> int:
+    """By its name, or else by its place among the visible sheets."""
+    names = {rank: grid.name for rank, grid in enumerate(grids) if grid.name}
+    if not names:
+        raise Refusal("exchange.error.no-sheets")
+    for labels in (names, {rank: str(rank + 1) for rank in names}):
+        for rank, label in labels.items():
+            if label == typed:
+                return rank
+    return choose(typed, {rank: [name] for rank, name in names.items()}, names, _SHEET)
