@@ -41,12 +41,14 @@ def worded(refusal):
     return EN.refusal(refusal)
 
 
-def roster_of(data, edition="pools"):
-    return read_roster(data.encode() if isinstance(data, str) else data, "", State(preset(edition)))
+def roster_of(data, edition="pools", **choices):
+    return read_roster(
+        data.encode() if isinstance(data, str) else data, "", State(preset(edition)), **choices
+    )
 
 
-def sheets_of(data, edition="pools"):
-    roster = roster_of(data, edition)
+def sheets_of(data, edition="pools", **choices):
+    roster = roster_of(data, edition, **choices)
     assert [worded(each) for each in roster.problems] == []
     return [sheet for fields in roster.characters for sheet in recruit(preset(edition), fields)]
 

@@ -15,9 +15,10 @@ from balafre.campaign.commands import Add
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.exchange.rosters.cast_csv import cast_csv
-from balafre.rules.character import Character
+from balafre.rules.character import Character, Weapon
 from balafre.rules.ruleset.loading import preset
 from balafre.rules.sheets import Recruit, recruit
+from balafre.rules.terms import HANDS
 from tests.conftest import Cli
 from tests.exchange.support import DATA, EN, FR, play_evening, sheets_of
 
@@ -47,6 +48,17 @@ def test_a_name_stays_text_and_comes_back(name):
     assert sheets_of(data) == [sheet]
 
 
+_LABELS = st.sampled_from(
+    ["épée", "=1+1", "aucune", "'sans", "-x", 'a;"b"', "Total", "AK 47 2d6", "#N/A", "1"]
+)
+_WEAPONS = st.builds(
+    Weapon,
+    _LABELS,
+    st.integers(0, 200),
+    st.sampled_from(["0", "2d6*2"]),
+    st.sampled_from([None, "fire"]),
+    st.sampled_from(list(HANDS)),
+)
 _SHEETS = st.fixed_dictionaries(
     {"name": st.text(st.characters(max_codepoint=0xBF) | st.sampled_from("éœ’😀"), min_size=1, max_size=8)},
     optional={
@@ -54,7 +66,11 @@ _SHEETS = st.fixed_dictionaries(
         "body": st.sampled_from(list(preset("pools").bodies)),
         "damage": st.sampled_from(["0", "7", "2d6+2", "5-1d4", "d%"]),
         "type": st.sampled_from(["blunt", "fire", "spell"]),
-        **dict.fromkeys(("npc", "minor", "hidden"), st.booleans()),
+        **dict.fromkeys(("npc", "minor", "hidden", "ally"), st.booleans()),
+        **dict.fromkeys(("memo", "encounter"), _LABELS),
+        "gender": st.sampled_from(["feminine", "masculine"]),
+        "shield_arm": st.sampled_from(["left", "right"]),
+        "weapons": st.lists(_WEAPONS, max_size=3).map(tuple),
         **dict.fromkeys(("spl_modifier", "ced_bonus"), st.integers(-1000, 1000)),
         **dict.fromkeys(("shield", "ca_bonus", "skill"), st.integers(0, 1000)),
         **dict.fromkeys(("resistance", "perception", "spl"), st.integers(1, 100_000)),
@@ -71,6 +87,11 @@ def test_any_sheet_imports_again(fields, scored, say):
     except Refusal:
         assume(False)
     assert sheets_of(cast_csv(State(preset(edition), {1: Character(sheet)}), say), edition) == [sheet]
+
+
+def test_the_longest_memo_comes_back_whole():
+    (sheet,) = recruit(preset("pools"), Recruit(name="Aude", con=9, memo="é" * 2000))
+    assert sheets_of(cast_csv(State(preset("pools"), {1: Character(sheet)}), FR)) == [sheet]
 
 
 def test_markdown_tells_the_current_fight_turn_by_turn(cli):

@@ -77,12 +77,10 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     import chardet
 
     data = data.removesuffix(b"\x1a")  # the end of an MS-DOS file
-    codec = encoding or chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"]
+    encoding = encoding or chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"]
     try:
-        if codec is None or "\0" in (text := data.decode(codec)):
+        if encoding is None or "\0" in (text := data.decode(encoding)):
             raise Refusal("not-text")
     except UnicodeError:
-        raise Refusal(
-            "exchange.error.not-in-encoding" if encoding else "not-text", encoding=encoding
-        ) from None
+        raise Refusal("not-text") from None
     return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))

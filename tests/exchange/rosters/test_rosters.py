@@ -16,7 +16,10 @@ SAME_PARTY = {
     "french-excel": (DATA / "roster-excel-fr.csv").read_bytes(),
     "bom": codecs.BOM_UTF8 + CLEAN.encode(),
     "windows-1252": SEMICOLONS.encode("cp1252"),
-    "macintosh": CLEAN.replace("\n", "\r").encode("mac-roman"),
+    "macintosh-line-ends": CLEAN.replace("\n", "\r"),
+    "in-columns": "\n".join(
+        map(";".join, zip(*(line.split(",") for line in CLEAN.splitlines()), strict=True))
+    ),
     "unicode-text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "utf-16-without-mark": CLEAN.encode("utf-16-be"),
     "sep-line": f"sep=;\r\n{SEMICOLONS}",
@@ -43,13 +46,22 @@ def test_every_way_of_saving_gives_the_same_party(variant):
     assert sheets_of(SAME_PARTY[variant]) == PARTY
 
 
-@pytest.mark.parametrize(
-    ("names", "encoding"),
-    [(["Céleste", "Éloïse"], "cp850"), (["Željko", "Šárka", "d’Éon…"], "cp1252"), (["Hélène"], "mac-roman")],
-)
-def test_code_pages_are_told_apart(names, encoding):
+def test_windows_text_needs_no_word_from_the_user():
+    names = ["Željko", "Šárka", "d’Éon…"]
     text = "nom;CON\n" + "".join(f"{name};9\n" for name in names)
-    assert [sheet.name for sheet in sheets_of(text.encode(encoding))] == names
+    assert [sheet.name for sheet in sheets_of(text.encode("cp1252"))] == names
+
+
+@pytest.mark.parametrize(
+    ("typed", "codec"), [("MS-DOS", "cp850"), ("mac", "mac-roman"), ("cp1250", "cp1250")]
+)
+def test_any_other_encoding_is_named_by_the_user(cli, tmp_path, typed, codec):
+    cli("new")
+    (path := tmp_path / "groupe.csv").write_bytes("nom;CON\nCéleste;9\nÉloi;9\n".encode(codec))
+    assert "is not in utf-8" in cli.refused("import --encoding utf-8", path)
+    assert "“hex” is unknown" in cli.refused("import --encoding hex", path)
+    cli("importer --encodage", typed, path)
+    assert [each["name"] for each in cli.json("show")["characters"]] == ["Céleste", "Éloi"]
 
 
 def test_every_option_of_add_has_a_french_column():
@@ -108,11 +120,15 @@ def test_all_problems_come_at_once_by_row_and_column():
         ("name,con,count\nAude,12,0\n", "from 1 to 1000"),
         ("name,con,count\nSbire,8,2\nSbire 2,8,\n", "“Sbire 2” is already on row 2"),
         ("name,con,count\nA,8,600\nB,8,600\nC,8,600\n", "Row 3, column A (name): A campaign holds at most"),
-        ("name,con\nAude,12\nTotal,12\n", "row of sums"),
+        ("Nom;Aude;Bo\nCON;12;neuf\n", "Row 2, column C (CON): “neuf” is not a number"),
+        ("Nom;Aude\nArmure;cuir\n", "A “CON” row is missing"),
+        ("PNJ;CON\noui;12\n", "A “name” column is missing"),
+        ("name,con,type\nAude,12,blunt\nBo,9,archer\n", "Row 3, column C (type)"),
         ("name,con\n#REF!,12\n", "calculation error"),
         ("name,con\nCÃ©leste,12\n", "garbled"),
-        ("name,con\n\x1b[31mAude,12\n", "control character"),
-        ("name,con\nCéleste,9\n".encode() + "Zoé,9\n".encode("cp1252"), "mixes two encodings"),
+        ("name,con\n\u202eAude,12\n", "control character"),
+        ("name,con\n\x1b[31mAude,12\n", "not a readable text file"),
+        ("name,con\nCéleste,9\n".encode() + "Zoé,9\n".encode("cp1252"), "garbled by a wrong encoding"),
         ('{"balafre": "campaign"}', "This is JSON"),
         ("<html><table></table></html>", "Save it as .csv"),
         (b"%PDF-1.7\n\xe2\xe3\0", "Save it as .csv"),

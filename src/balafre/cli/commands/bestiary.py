@@ -8,7 +8,7 @@ from msgspec import to_builtins
 from balafre.base.names import Named, pick
 from balafre.base.numbers import parse_whole
 from balafre.base.refusal import Refusal
-from balafre.campaign.draft import find
+from balafre.campaign.draft import find_in
 from balafre.cli import options
 from balafre.cli.commands.exchange import show_sheets
 from balafre.cli.entries import play
@@ -63,7 +63,7 @@ def bestiary(
 
 def _save(session: Session, name: str, dry_run: bool) -> None:
     state = session.journal.state
-    sheet = state.cast[find(state.cast, name)].sheet
+    sheet = state.cast[find_in(state, name)].sheet
     old = creatures.replaced_by(state.rules, sheet)
     name = creatures.as_kept(state.rules, sheet).name if dry_run else creatures.save(state.rules, sheet)
     if old is None:

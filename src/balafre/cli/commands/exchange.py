@@ -22,18 +22,28 @@ _EXPORTS = (".json", ".csv", ".md")
 
 @command("import", section="exchange")
 @click.argument("path", type=FILE)
+@click.option("--encoding", "--encodage", "encoding")
+@click.option("--sheet", "--feuille", "sheet")
+@options.field("encounter")
 @options.dry_run()
-def import_(session: Session, path: Path, dry_run: bool) -> None:
-    (_import_campaign if path.suffix.lower() == ".json" else _import_roster)(session, path, dry_run)
+def import_(session: Session, path: Path, dry_run: bool, **choices: str | None) -> None:
+    if path.suffix.lower() != ".json":
+        _import_roster(session, path, dry_run, choices)
+    elif any(choices.values()):
+        raise Refusal("exchange.error.roster-only")
+    else:
+        _import_campaign(session, path, dry_run)
 
 
-def _import_roster(session: Session, path: Path, dry_run: bool) -> None:
+def _import_roster(session: Session, path: Path, dry_run: bool, choices: dict[str, str | None]) -> None:
     from balafre.exchange.rosters.reader import read_roster
 
     state = session.journal.state
-    roster = read_roster(read_bytes(path), str(path), state)
+    roster = read_roster(read_bytes(path), str(path), state, **choices)
     for note in roster.notes:
         session.warn(session.say.refusal(note))
+    if len(roster.sheets) > 1 and choices["sheet"] is None:
+        session.warn(session.say("exchange.import.other-sheet"))
     if problems := roster.problems:
         # All on the way out at once; the refusal that follows sums them up.
         session.warn("\n".join(map(session.say.refusal, problems)))
@@ -88,8 +98,9 @@ def _import_campaign(session: Session, path: Path, dry_run: bool) -> None:
 @command("export", section="exchange")
 @click.argument("path", type=FILE)
 @click.option("--all", "--tout", "whole", is_flag=True)
+@options.whole("fight", "combat")
 @click.option("--force", "--ecraser", "force", is_flag=True)
-def export(session: Session, path: Path, whole: bool, force: bool) -> None:
+def export(session: Session, path: Path, whole: bool, fight: int | None, force: bool) -> None:
     from balafre.exchange.archive.campaign_json import export_campaign
     from balafre.exchange.markdown import fight_markdown
     from balafre.exchange.rosters.cast_csv import cast_csv
@@ -97,13 +108,15 @@ def export(session: Session, path: Path, whole: bool, force: bool) -> None:
     journal, suffix = session.journal, path.suffix.lower()
     if suffix not in _EXPORTS:
         raise Refusal("exchange.error.extension", path=path)
+    if fight is not None and (whole or suffix != ".md"):
+        raise Refusal("exchange.error.fight-only")
     session.may_write(path, force)
     if suffix == ".json":
         data = export_campaign(journal)
     elif suffix == ".csv":
         data = cast_csv(journal.state, session.say)
     else:
-        data = fight_markdown(journal, session.say, whole).encode()
+        data = fight_markdown(journal, session.say, whole, fight).encode()
     write_bytes(path, data, overwrite=force)
     session.answer({"file": str(path)}, session.say(f"exchange.export.done{suffix}", path=path))
 

@@ -6,7 +6,7 @@ import click
 
 from balafre.base.files import write_bytes
 from balafre.base.refusal import Refusal
-from balafre.campaign.draft import find
+from balafre.campaign.draft import find_in
 from balafre.cli import options
 from balafre.cli.framework import FILE, command
 from balafre.cli.session import Session
@@ -25,7 +25,7 @@ def sheet(
     from balafre.render.paper import Pages, printable
 
     state, say = session.journal.state, session.say
-    keys = list(dict.fromkeys(find(state.cast, name) for name in names))
+    keys = list(dict.fromkeys(find_in(state, name) for name in names))
     if not names and not reference:
         keys, reference = list(state.cast), True
     path = output or _free_name(say("paper.sheet.file-name"))

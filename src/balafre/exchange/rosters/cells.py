@@ -9,6 +9,7 @@ from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.grid import Cell, number_cell
 from balafre.exchange.rosters.titles import NAMES
 from balafre.exchange.rosters.totals import speaks_of_sums
+from balafre.exchange.rosters.weapons import is_written_out
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import check_field, label
@@ -51,6 +52,7 @@ _GARBLED = "Ã[\u00a1-\u00bf\u0152-\u0192\u02c6\u2018-\u20ac]|Å[“’]|â€|\
 def _needs_guard(field: str, text: str) -> bool:
     text = text.lstrip("'")
     misread = speaks_of_sums(text) if field == "name" else fold(text) in _NOTHING
+    misread = misread or (field == "weapon" and is_written_out(Cell(text)))
     return misread or bool(re.match(f"{_RUNS}|{_ERROR}", text))
 
 

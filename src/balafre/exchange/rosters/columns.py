@@ -23,6 +23,9 @@ class Header(NamedTuple):
 def read_header(rules: Rules, table: Table) -> Header:
     header, titles = Header({}, [], []), _titles(table)
     for column in sorted(table.header.keys() - titles.keys()):
+        if table.turned and not any(column in row for row in table.rows.values()):
+            # A title or a subtitle, among the headers of a table in columns.
+            continue
         text = table.header[column].text
         guess = nearest_field(text)
         code = "exchange.note.column-near" if guess else "exchange.note.column"

@@ -40,7 +40,12 @@ def read_grids(data: bytes, encoding: str | None = None) -> list[Grid]:
         raise Refusal("exchange.error.old-excel")
     if data.startswith(_ZIP):
         return _workbook(data)
-    text = decode(data, codec) if is_text(data) else "<"
+    try:
+        text = decode(data, codec) if is_text(data) else "<"
+    except Refusal:
+        raise Refusal(
+            f"exchange.error.{'not-in-encoding' if codec else 'not-text'}", encoding=encoding
+        ) from None
     start = text.lstrip()[:1]
     if not start:
         raise Refusal("exchange.error.empty")

@@ -115,7 +115,8 @@ class _Names:
     def __init__(self, state: State) -> None:
         self._rules = state.rules
         self._room = limits.CHARACTERS - len(state.cast)
-        self._holders: dict[str, tuple[Refusal, str]] = {}
+        self._holders: dict[str, Refusal] = {}
+        self._groups: set[tuple[str, str]] = set()
         self._highest: dict[str, int] = {}
         for each in state.cast.values():
             self._take(each.name, each.sheet.encounter, Refusal("name-taken", name=each.name))
@@ -130,9 +131,8 @@ class _Names:
             raise Refusal("too-many-characters", most=limits.CHARACTERS)
         names, encounter = self._numbered(fields), fields.get("encounter")
         clashes = [self._holders[fold(name)] for name in names if fold(name) in self._holders]
-        for refusal, other in clashes:
-            if not encounter or fold(encounter) == other:
-                raise refusal
+        if clashes and (not encounter or (fold(fields["name"]), fold(encounter)) in self._groups):
+            raise clashes[0]
         if clashes:
             names = self._numbered(fields, self._highest.get(fold(fields["name"]), 1) + 1)
         for name in names:
@@ -150,6 +150,7 @@ class _Names:
         return [sheet.name for sheet in recruit(self._rules, Recruit(**anyone), first)]
 
     def _take(self, name: str, encounter: str | None, refusal: Refusal) -> None:
-        self._holders[fold(name)] = refusal, fold(encounter or "")
+        self._holders[fold(name)] = refusal
         stem, number = numbered(name)
+        self._groups |= {(fold(each), fold(encounter or "")) for each in (stem, name)}
         self._highest[fold(stem)] = max(self._highest.get(fold(stem), 1), number or 1)

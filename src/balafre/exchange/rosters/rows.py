@@ -12,6 +12,7 @@ from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS
 from balafre.exchange.rosters.totals import is_total
 from balafre.exchange.rosters.weapons import is_written_out, written_weapons
 from balafre.rules.character import Sheet, Weapon
+from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import Recruit, revise, score_field
 
@@ -66,9 +67,7 @@ class TableReader:
         groups, scores = list[dict[int, Row]](), list[int]()
         titles, named = self.header.titles, self._slots.get(0, {}).get("weapon")
         required = {column for column, title in titles.items() if not title.lenient} | {self._name}
-        others = {
-            column for column in required if titles.get(column) and titles[column].field not in WEAPON_PARTS
-        }
+        others = {column for column in required if column and not self._is_part(column)}
         for number, row in self._filled_down():
             name, score = (row.get(column, _NO_CELL).text for column in (self._name, self._score))
             if is_total(name, score, scores):
@@ -170,7 +169,7 @@ class TableReader:
     ) -> dict[str, Any]:
         """Gives the weapons that these cells make, and returns the cells that are left."""
         if isinstance(given.get("weapon"), tuple):
-            weapons, given = given.pop("weapon"), given
+            weapons = given.pop("weapon")
         elif given.keys() >= {"weapon", "skill", "damage"}:
             weapons, given = (Weapon(given.pop("weapon"), **given),), {}
         else:

@@ -69,7 +69,9 @@ def header_rank(cells: Iterable[Cell]) -> Rank:
 
 
 class _Start(NamedTuple):
-    merit: tuple[int, bool, int]
+    """`merit` is 3 for a plain header, 2 for a complete one, 1 for one that is a column; then its titles."""
+
+    merit: tuple[int, int]
     sheet: str
     rows: dict[int, Row]
     top: int
@@ -120,11 +122,7 @@ def _likeliest(sheet: str, rows: dict[int, Row], turned: bool) -> _Start | None:
     best = None
     for number, row in rows.items():
         rank = header_rank(row.values())
-        merit = (
-            rank.complete + (rank.plain and not turned),
-            not turned and rank.complete,
-            0 if rank.complete else rank.known,
-        )
+        merit = (1 if turned else 2 + rank.plain, 0) if rank.complete else (0, rank.known)
         if len(row) > 1 and rank.known and (best is None or merit > best.merit):
             best = _Start(merit, sheet, rows, number, turned)
             if rank.plain:

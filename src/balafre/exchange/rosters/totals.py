@@ -8,16 +8,16 @@ from balafre.base.names import words
 from balafre.base.numbers import parse_number
 from balafre.base.refusal import Refusal
 
-_SUMS = set(
-    words("total totaux totals subtotal somme sommes sum moyenne moyennes moy average averages avg mean")
-)
-_AROUND = set(
-    words(
-        "sous sub grand général générale du de des d l la le les of the groupe équipe group party team PJ PJs "
-        "PNJ PNJs PC PCs NPC NPCs joueurs players personnages persos characters adversaires ennemis foes "
-        "enemies rencontre encounter CON STÉ"
-    )
-)
+_SUMS = {
+    "total", "totaux", "totals", "subtotal", "somme", "sommes", "sum", "moyenne", "moyennes", "moy",
+    "average", "averages", "avg", "mean",
+}  # fmt: skip
+_AROUND = {
+    "sous", "sub", "grand", "general", "generale", "du", "de", "des", "d", "l", "la", "le", "les", "of",
+    "the", "groupe", "equipe", "group", "party", "team", "pj", "pjs", "pnj", "pnjs", "pc", "pcs", "npc",
+    "npcs", "joueurs", "players", "personnages", "persos", "characters", "adversaires", "ennemis", "foes",
+    "enemies", "rencontre", "encounter", "con", "ste",
+}  # fmt: skip
 
 
 def _words(name: str) -> set[str]:

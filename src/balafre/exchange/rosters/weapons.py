@@ -19,7 +19,7 @@ _DAMAGE_FIRST = re.compile(rf"{_GAP}(?P<damage>{_DAMAGE}){_GAP}(?P<skill>[0-9]{{
 
 
 def is_written_out(cell: Cell) -> bool:
-    return bool(_numbers(cell.text))
+    return not cell.text.startswith("'") and bool(_numbers(cell.text))
 
 
 def written_weapons(rules: Rules, cell: Cell) -> tuple[Weapon, ...]:

@@ -1,0 +1,212 @@
+"""Rosters as GMs lay them out, and the promise that one that imported once still does."""
+
+import pytest
+
+from balafre.rules.character import Sheet, Weapon
+from tests.exchange.support import (
+    DATA,
+    complaints,
+    notes_of,
+    ods,
+    roster_of,
+    sheets_of,
+    unzipped,
+    xlsx,
+    zipped,
+)
+
+THREE = [Sheet("Aude", 12, "mail-gambeson"), Sheet("Bastien", 10, "leather"), Sheet("Céleste", 11)]
+SWORD, BOW = Weapon("épée", 60, "2d6+2", "slashing"), Weapon("arc court", 45, "1d8", "piercing", "both")
+
+
+@pytest.mark.parametrize(
+    ("name", "named"),
+    [("totals", ["Total du groupe"]), ("in-columns", []), ("own-words", ["(Type) skipped"])],
+)
+def test_the_samples_give_one_cast(name, named):
+    data = (DATA / f"roster-{name}.csv").read_bytes()
+    assert sheets_of(data) == THREE
+    assert all(words in note for words, note in zip(named, notes_of(data), strict=True))
+
+
+@pytest.mark.parametrize("title", ["PJ", "Personnage", "Nom du perso", "Héros", "PC name", "Noms"])
+def test_any_usual_title_for_names(title):
+    assert sheets_of(f"{title};CON\nAude;12\n") == sheets_of(f"{title};Aude\nCON;12\n") == [Sheet("Aude", 12)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "TOTAL :;21",
+        "Moyenne des PJ;10,5",
+        "Sous-total;",
+        "Party average;#DIV/0!",
+        "Total de la troupe;21",
+        ";21",
+    ],
+)
+def test_sums_and_averages_are_skipped_and_named(row):
+    text = f"nom;CON\nAude;12\nBo;9\n{row}\n"
+    assert [sheet.name for sheet in sheets_of(text)] == ["Aude", "Bo"]
+    assert notes_of(text)[0].startswith("Row 4 skipped")
+
+
+def test_a_name_that_only_sounds_like_a_sum_is_a_character():
+    text = "nom;CON\nAude;12\nBo;9\nMean Jack;14\n'Total;9\n"
+    assert [sheet.name for sheet in sheets_of(text)] == ["Aude", "Bo", "Mean Jack", "Total"]
+
+
+def test_two_lists_may_have_their_own_headers():
+    text = "PJ;CON\nAude;12\n\nEn face\nPNJ;Armure;CON\nOrque;peau;14\n"
+    assert sheets_of(text) == [Sheet("Aude", 12), Sheet("Orque", 14, "hide", npc=True)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Arme;Compétence;Dégâts;Type;Arme 2;Compétence 2;Dégâts 2;Type 2;Mains 2\n"
+        "Aude;12;épée;60 %;2d6+2;tranchant;arc court;45;1d8;perforant;2",
+        "Arme 1;Compétence;Dégâts;Type;Weapon 2;Weapon 2 skill;Dégâts de l’arme 2;Type arme 2;Mains 2\n"
+        "Aude;12;épée;60 %;2d6+2;tranchant;arc court;45;1d8;perforant;deux mains",
+        "Arme;Compétence;Dégâts;Type;Mains;Arme;Compétence;Dégâts;Type;Mains\n"
+        "Aude;12;épée;60;2d6+2;tranchant;;arc court;45;1d8;perforant;les deux",
+        "Arme;Compétence;Dégâts;Type;Mains\nAude;12;épée;60;2d6+2;tranchant;1\n;;arc court;45;1d8;perforant;2",
+        'Armes\nAude;12;"épée 60 % 2d6+2 tranchant ; arc court 45% 1d8 perforant, à deux mains"',
+        'Armes\nAude;12;"épée : 60, 2D6 + 2, tranchant\narc court - 45 - 1d8 deux mains perforant"',
+        "Armes\nAude;12;épée (60 %, 2d6+2, tranchant), arc court (1d8, 45 %, perforant, 2 mains)",
+        "Arme principale;Arme secondaire\nAude;12;épée 60 2d6+2 tranchant;arc court 45 1d8 perforant 2 mains",
+    ],
+)
+def test_weapons_in_columns_in_rows_or_written_out(text):
+    assert (sheets_of(f"Nom;CON;{text}"), notes_of(f"Nom;CON;{text}")) == (
+        [Sheet("Aude", 12, weapons=(SWORD, BOW))],
+        [],
+    )
+
+
+def test_a_weapon_without_its_numbers_is_named_and_the_others_are_kept():
+    text = "nom;CON;arme;compétence;dégâts\nAude;12;épée;60;2d6\nBo;9;bâton;40;\nLoup;8;;55;1d6\n"
+    assert sheets_of(text) == [
+        Sheet("Aude", 12, weapons=(Weapon("épée", 60, "2d6"),)),
+        Sheet("Bo", 9, skill=40),
+        Sheet("Loup", 8, skill=55, damage="1d6"),
+    ]
+    assert notes_of(text) == ["“arme” is not read on row 3. A weapon takes a name, a skill and a damage."]
+
+
+def test_sides_encounters_genders_and_memos(cli, tmp_path):
+    (path := tmp_path / "soirée.csv").write_text(
+        "Nom;CON;Sexe;Camp;Rencontre;Nombre;Notes\n"
+        "Aude;12;F;PJ;Le gué;;Doit 10 écus\n"
+        "Garde;11;H;allié;;;\n"
+        "Brigand;8;;ennemi;Le gué;2;\n"
+        "Brigand;9;autre;adversaires;La tour;2;\n",
+        "utf-8",
+    )
+    cli("new")
+    assert "“Rencontre” is not read on row 2. Only NPCs" in cli.attempt("import", path).err
+    shown = cli.json("show")["characters"]
+    assert [
+        (each["name"], each["side"], each["on_stage"], each["sheet"].get("encounter")) for each in shown
+    ] == [
+        ("Aude", "party", True, None),
+        ("Garde", "party", True, None),
+        ("Brigand 1", "foes", False, "Le gué"),
+        ("Brigand 2", "foes", False, "Le gué"),
+        ("Brigand 3", "foes", False, "La tour"),
+        ("Brigand 4", "foes", False, "La tour"),
+    ]
+    assert (shown[0]["sheet"]["gender"], shown[0]["sheet"]["memo"]) == ("feminine", "Doit 10 écus")
+    assert "4 problems" in cli.refused("import", path)
+    path.write_text("nom;CON\nBrigand;8\n")
+    assert not cli.json("import --encounter Cave", path)["characters"][0]["on_stage"]
+
+
+def test_cells_merged_over_an_encounter_or_over_a_character_s_weapons():
+    rows = [
+        ["Rencontre", "Nom", "CON", "PNJ", "Arme"],
+        ["Le gué", "Chef", 12, "x", "épée 60 2d6+2 tranchant"],
+        [None, None, None, None, "arc court 45 1d8 perforant deux mains"],
+        [None, "Sbire", 8, "x"],
+        [None, "Ermite", 7, "x"],
+    ]
+    data = xlsx(rows, lambda sheet: [sheet.merge_cells(span) for span in ("A2:A4", "B2:B3", "C2:C3")])
+    assert sheets_of(data) == [
+        Sheet("Chef", 12, npc=True, encounter="Le gué", weapons=(SWORD, BOW)),
+        Sheet("Sbire", 8, npc=True, encounter="Le gué"),
+        Sheet("Ermite", 7, npc=True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "first", "second"),
+    [
+        ("Allié", "oui", "Bastien"),
+        ("Genre", "F", "humain"),
+        ("Camp", "ennemi", "Nord"),
+        ("Bras du bouclier", "", "gauche"),
+        ("Armes", "épée 60 2d6", "crocs 50 1d6 deux mains"),
+        ("Armes", "épée, dague", "crocs"),
+        ("Arme", "épée 60 2d6 rouillée", ""),
+        ("Rencontre", "x" * 81, ""),
+        ("Rencontre", "À l’auberge", ""),
+        ("Mémo", "#REF!", ""),
+        ("PJ", "oui", "non"),
+        ("Mains", "calleuses", ""),
+        ("Dégâts 2", "1d4", ""),
+    ],
+)
+def test_a_column_that_was_once_unknown_and_does_not_fit_is_skipped_and_named(title, first, second):
+    text = f"{title};nom;CON;corps\n{first};Aude;12;\n{second};Loup;8;quadrupède\n"
+    assert sheets_of(text) == [Sheet("Aude", 12), Sheet("Loup", 8, body="quadruped")]
+    (note,) = notes_of(text)
+    assert title in note
+
+
+def test_a_row_with_only_a_remark_is_still_no_character():
+    assert sheets_of("nom;CON;notes\nAude;12;\n;;à revoir\n") == [Sheet("Aude", 12)]
+
+
+def two_sheets(first_title):
+    def add_the_party(sheet):
+        sheet.title, second = "PNJ", sheet.parent.create_sheet("Le groupe")
+        second.append(["Nom", "CON"])
+        second.append(["Aude", 12])
+
+    return xlsx([[first_title, "CON"], ["Orque", 14]], add_the_party)
+
+
+def test_the_sheet_that_was_read_before_still_is():
+    assert [sheets_of(two_sheets(title))[0].name for title in ("Nom", "Monstre")] == ["Orque", "Aude"]
+
+
+def test_another_sheet_can_be_chosen(cli, tmp_path):
+    (path := tmp_path / "tous.xlsx").write_bytes(data := two_sheets("Nom"))
+    assert roster_of(data).sheets == ("PNJ", "Le groupe")
+    assert sheets_of(data, sheet="2") == [Sheet("Aude", 12)]
+    cli("new")
+    assert "--sheet" in cli.attempt("import --dry-run", path).err
+    assert "Le groupe" in cli.refused("import --sheet Décor", path)
+    assert [each["name"] for each in cli.json("import --feuille 'le groupe'", path)["characters"]] == ["Aude"]
+    assert "no sheet to choose" in cli.refused("import --sheet 1", DATA / "roster-clean.csv")
+
+
+def test_workbooks_in_columns():
+    rows = [["Le groupe"], ["Nom", "Aude", "Bo", "Total"], ["CON", 12, 9, 21], ["Joueur", "Léa", "Tom"]]
+    for data in (xlsx(rows), ods(rows)):
+        assert sheets_of(data) == [Sheet("Aude", 12), Sheet("Bo", 9)]
+        assert [note.partition(":")[0] for note in notes_of(data)] == ["Row 4 skipped", "Column D skipped"]
+
+
+def test_a_workbook_from_another_program():
+    parts = unzipped(xlsx([["nom", "CON"], ["Aude", 12]]))
+    moved = {
+        name.replace("xl/", "data/").replace("workbook.xml", "book.xml"): body.replace(
+            b"xl/workbook", b"data/book"
+        )
+        .replace(b"/xl/", b"/data/")
+        .replace(b'<c r="B2"', b'<c s="" r="B2"')
+        for name, body in parts.items()
+    }
+    assert sheets_of(zipped(moved)) == [Sheet("Aude", 12)]
+    assert "not a table" in complaints(zipped(moved | {"data/book.xml": b"<document/>"}))[0]
