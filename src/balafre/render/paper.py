@@ -1,13 +1,14 @@
 """A4 pages: health sheets, and the GM's reference."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from balafre.campaign.state import State
 from balafre.render.templating import STATIC, environment
 from balafre.rules import checks, health
-from balafre.rules.character import Character, Check
-from balafre.rules.ruleset.model import Rules
+from balafre.rules.character import Character, Check, Sheet
 from balafre.rules.ruleset.provenance import provenance
 from balafre.text import thresholds
 from balafre.text.language import Language
@@ -17,20 +18,30 @@ _STYLES = ("figure.css", "paper.css")
 
 
 class Pages(NamedTuple):
-    """A `blank` sheet has the thresholds but none of the harm done so far."""
+    """A `blank` sheet has the thresholds but none of the harm done so far.
+
+    A foe's memo is on its sheet. The party's sheets go to players, so their `memos` take a page of their own.
+    """
 
     characters: list[Character]
     blank: bool
     reference: bool
+    memos: bool = False
 
 
-def printable(say: Language, rules: Rules, pages: Pages, *, served: bool) -> str:
+def kept_apart(characters: Iterable[Character]) -> list[Sheet]:
+    return [each.sheet for each in characters if each.sheet.memo and each.sheet.side == "party"]
+
+
+def printable(say: Language, state: State, pages: Pages, *, served: bool) -> str:
     """A `served` document links to its styles, as the table's security policy demands; a file holds them."""
+    rules = state.rules
     characters = [Character(each.sheet) if pages.blank else each for each in pages.characters]
     sheets = [
         {
             "character": each,
             "status": status_of(rules, each),
+            "turn": None if each.off_stage else state.clock.turn,
             "shock": health.shock_limit(rules, each),
             "resistance": checks.target(each, Check("resistance")),
         }
@@ -44,6 +55,7 @@ def printable(say: Language, rules: Rules, pages: Pages, *, served: bool) -> str
             rules=rules,
             pages=pages,
             sheets=sheets,
+            memos=kept_apart(characters) if pages.memos else [],
             styles=_STYLES,
             inline=inline,
             thresholds=thresholds,

@@ -15,7 +15,6 @@ from balafre.cli.entries import play
 from balafre.cli.framework import among, command
 from balafre.cli.session import Session
 from balafre.exchange.bestiary import creatures
-from balafre.rules.sheets import recruit
 
 _ACTION = Named(fr="action", en="action")
 _ACTIONS = {
@@ -87,7 +86,7 @@ def _list(session: Session) -> None:
         listed = [{"saved": each.saved, "sheet": to_builtins(each.fields)} for each in found]
         session.print_json({"creatures": listed, "restorable": creatures.restorable()})
         return
-    show_sheets(session, rules, (recruit(rules, each.fields)[0] for each in found))
+    show_sheets(session, rules, (each.fields for each in found))
     lines = [_noted(session, each.fields.name, note) for each in found for note in each.notes]
     if ours := [each.fields.name for each in found if not each.saved]:
         lines.append(say("exchange.bestiary.ours", names=ours))

@@ -13,9 +13,8 @@ from balafre.cli import options
 from balafre.cli.entries import play
 from balafre.cli.framework import FILE, command
 from balafre.cli.session import Session
-from balafre.rules.character import Sheet
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import recruit
+from balafre.rules.sheets import Recruit
 
 _EXPORTS = (".json", ".csv", ".md")
 
@@ -49,49 +48,34 @@ def _import_roster(session: Session, path: Path, dry_run: bool, choices: dict[st
         session.warn("\n".join(map(session.say.refusal, problems)))
         raise Refusal("exchange.error.problems", path=path, count=len(problems))
     if dry_run and not session.json:
-        sheets = (sheet for fields in roster.characters for sheet in recruit(state.rules, fields))
-        show_sheets(session, state.rules, sheets)
+        show_sheets(session, state.rules, roster.characters)
     play(session, Import(roster.characters), dry_run)
 
 
-def show_sheets(session: Session, rules: Rules, sheets: Iterable[Sheet]) -> None:
+def show_sheets(session: Session, rules: Rules, recruits: Iterable[Recruit]) -> None:
     from balafre.cli import tables
-    from balafre.rules.character import Character
-    from balafre.text import phrases
-    from balafre.views.status import status_of
+    from balafre.text.sheet_rows import sheets_grid
 
-    say = session.say
-    rows = [
-        [
-            status.name,
-            phrases.identity(say, status),
-            say.value(rules.armours[status.sheet.armour]) if status.sheet.armour else "",
-            phrases.weapon(say, status),
-            ", ".join(phrases.other_scores(say, status)),
-        ]
-        for status in (status_of(rules, Character(sheet)) for sheet in sheets)
-    ]
-    headers = [say(f"status.label.{key}") for key in ("name", "sheet", "armour", "attack")]
-    tables.show(session, tables.table([*headers, ""], rows))
+    grid = sheets_grid(session.say, rules, recruits)
+    tables.show(session, tables.table(grid.headers, grid.rows))
 
 
 def _import_campaign(session: Session, path: Path, dry_run: bool) -> None:
     from balafre.exchange.archive.campaign_json import ARCHIVE_BYTES, must_be_new, read_campaign
 
-    must_be_new(session.path)
-    data = read_bytes(path, ARCHIVE_BYTES)
-    with located("in-file", path=path):
-        journal = read_campaign(data)
-    with closing(journal):
-        if not dry_run:
-            journal.copy_to(session.path)
-        state = journal.state
+    with session.creating() as target:
+        must_be_new(target)
+        data = read_bytes(path, ARCHIVE_BYTES)
+        with located("in-file", path=path):
+            journal = read_campaign(data)
+        with closing(journal):
+            if not dry_run:
+                journal.copy_to(target)
+            state = journal.state
     counts = {"entries": state.head, "characters": len(state.cast)}
     session.answer(
-        {"file": str(session.path), "edition": state.rules.edition} | ({"dry_run": True} if dry_run else {}),
-        session.say(
-            "exchange.import.sound" if dry_run else "exchange.import.done", path=session.path, **counts
-        ),
+        {"file": str(target), "edition": state.rules.edition} | ({"dry_run": True} if dry_run else {}),
+        session.say("exchange.import.sound" if dry_run else "exchange.import.done", path=target, **counts),
     )
 
 

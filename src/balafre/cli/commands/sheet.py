@@ -17,23 +17,30 @@ from balafre.text.language import Language
 @options.character("names", nargs=-1)
 @click.option("--blank", "--vierge", "blank", is_flag=True)
 @click.option("--reference", "--aide-de-jeu", "reference", is_flag=True)
+@click.option("--memos", "memos", is_flag=True)
 @click.option("--output", "--sortie", "-o", "output", type=FILE)
 @click.option("--force", "--ecraser", "force", is_flag=True)
 def sheet(
-    session: Session, names: tuple[str, ...], blank: bool, reference: bool, output: Path | None, force: bool
+    session: Session,
+    names: tuple[str, ...],
+    blank: bool,
+    reference: bool,
+    memos: bool,
+    output: Path | None,
+    force: bool,
 ) -> None:
     from balafre.render.paper import Pages, printable
 
     state, say = session.journal.state, session.say
     keys = list(dict.fromkeys(find_in(state, name) for name in names))
     if not names and not reference:
-        keys, reference = list(state.cast), True
+        keys, reference, memos = list(state.cast), True, True
     path = output or _free_name(say("paper.sheet.file-name"))
     if path.suffix.lower() not in (".html", ".htm"):
         raise Refusal("paper.sheet.extension", path=path)
     session.may_write(path, force)
-    pages = Pages([state.cast[key] for key in keys], blank, reference)
-    document = printable(Language(say.code, typeset=True), state.rules, pages, served=False)
+    pages = Pages([state.cast[key] for key in keys], blank, reference, memos)
+    document = printable(Language(say.code, typeset=True), state, pages, served=False)
     write_bytes(path, document.encode(), overwrite=force)
     session.answer({"file": str(path)}, say("paper.sheet.done", path=path))
 

@@ -9,7 +9,7 @@ from balafre.exchange.rosters.titles import WEAPON_PARTS
 from balafre.rules.character import Sheet, Weapon
 from balafre.rules.fields import SHEET_FIELDS, Field
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import choices, score_field
+from balafre.rules.sheets import STE_PER_CON, choices, score_field
 from balafre.rules.terms import FIELDS
 from balafre.text.language import Language, capital
 
@@ -49,3 +49,11 @@ def _weapon_cells(say: Language, weapon: Weapon) -> list[str | int | None]:
         weapon.type and say.value(weapon.type, "type"),
     )
     return [as_text(weapon.name, "weapon"), weapon.skill, damage, kind, say.value(weapon.hands, "hands")]
+
+
+def model_csv(rules: Rules, say: Language) -> bytes:
+    """A small roster to start one's own from, with the columns that most need."""
+    scores = {"score": FIELDS[score_field(rules)], "high": 12, "low": 8}
+    if rules.edition == "wounds":
+        scores |= {"high": 12 * STE_PER_CON, "low": 8 * STE_PER_CON}
+    return f"{say('exchange.model.rows', **scores)}\n".replace("\n", "\r\n").encode("utf-8-sig")

@@ -18,6 +18,7 @@ from balafre.rules.terms import HANDS
 _YES = {"oui", "o", "vrai", "yes", "y", "true", "t", "x", "1", "✓", "✔", "☑"}
 _NO = {"non", "n", "faux", "no", "false", "f", "0", "☐"}
 _NOTHING = {"", "−", "/", "n/a", "na", "null", "aucun", "aucune", "sans", "neant", "none"}
+_LABELS = {"weapon", *(key for key, field in SHEET_FIELDS.items() if field.kind == "text")}
 _NO_GENDER = {"autre", "neutre", "nonbinaire", "nb", "iel", "other", "neutral", "nonbinary", "they", "?"}
 _LINKS = {"armure", "armour", "armor", "de", "d", "en", "a", "et", "avec", "sur", "and", "with", "over", "of"}
 _NO_ARMOUR = {"pa", "san", "aucune", "rien", "nu", "no", "nothing", "unarmoured", "unarmored"}
@@ -69,7 +70,8 @@ def read_cell(rules: Rules, field: str, cell: Cell) -> object:
         raise Refusal("exchange.cell.error", typed=cell.text)
     if re.search(_GARBLED, cell.text):
         raise Refusal("exchange.cell.garbled", typed=cell.text)
-    if field != "name" and fold(cell.text) in _NOTHING:
+    literal = field == "name" or (field in _LABELS and cell.text.startswith("'"))
+    if not literal and fold(cell.text) in _NOTHING:
         return "none" if field == "hands" and fold(cell.text) in ("aucune", "sans", "none") else None
     text = cell.text.removeprefix("'") if _needs_guard(field, cell.text) else cell.text
     match field:

@@ -1,5 +1,6 @@
 """What comes to the table and what leaves it: rosters, exports, paper."""
 
+from codecs import BOM_UTF8
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,27 +15,56 @@ from balafre.campaign.state import State
 from balafre.campaign.storage.folder import SUFFIX
 from balafre.exchange.archive.campaign_json import export_campaign
 from balafre.exchange.markdown import fight_markdown
-from balafre.exchange.rosters.cast_csv import cast_csv
-from balafre.exchange.rosters.reader import read_roster
+from balafre.exchange.rosters.cast_csv import cast_csv, model_csv
+from balafre.exchange.rosters.formats import is_text
+from balafre.exchange.rosters.reader import Roster, read_roster
 from balafre.render import paper
-from balafre.rules.character import Character
-from balafre.rules.sheets import recruit
+from balafre.rules.character import Sheet
 from balafre.text.language import Language
-from balafre.views.status import status_of
+from balafre.text.sheet_rows import sheets_grid
+from balafre.views.fights import fights
 from balafre.web import playing
+from balafre.web.forms import Form
 from balafre.web.pages import download, html, language_of, page
 from balafre.web.routes.gm import query_of
 from balafre.web.server.access import AnyRequest, table_of
 
+_ENCODINGS = ("ms-dos", "macintosh", "cp1250")
+
 
 @post("/gm/roster/preview", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
 def roster_preview(request: AnyRequest, body: RawBody) -> Response[str]:
-    query = query_of(request)
-    state = playing.campaign_for(request, query).reader.state
-    roster = read_roster(body, query.text("filename") or "", state)
-    sheets = [sheet for row in roster.characters for sheet in recruit(state.rules, row)]
-    cast = [status_of(state.rules, Character(sheet)) for sheet in sheets]
-    return page(request, "roster.html", roster=roster, cast=cast, rules=state.rules)
+    """The choice of encoding stays beside a text that cannot be read, since it may be the remedy."""
+    query, say = query_of(request), language_of(request)
+    state, filename = playing.campaign_for(request, query).reader.state, query.text("filename")
+    encoded = filename and is_text(body) and not body.isascii() and not body.startswith(BOM_UTF8)
+    try:
+        roster = _roster(query, body, state)
+    except Refusal as refusal:
+        if not encoded:
+            raise
+        roster = Roster((), [refusal], [])
+    return page(
+        request,
+        "roster.html",
+        roster=roster,
+        cast=sheets_grid(say, state.rules, roster.characters),
+        filename=filename,
+        encoding=_choice(query, "encoding"),
+        encodings={key: say(f"web.import.encoding.{key}") for key in _ENCODINGS} if encoded else {},
+    )
+
+
+def _choice(query: Form, name: str) -> str | None:
+    """What was chosen beside one file's preview does not hold for the next."""
+    return query.text(name) if query.text("chosen_for") in (None, query.text("filename")) else None
+
+
+def _roster(query: Form, body: bytes, state: State) -> Roster:
+    choices = {name: _choice(query, name) for name in ("encoding", "sheet")}
+    return read_roster(
+        body, query.text("filename") or "", state, encounter=query.text("encounter"), **choices
+    )
 
 
 @post("/gm/roster", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
@@ -42,12 +72,17 @@ def roster_import(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     query = query_of(request)
 
     def read(state: State) -> Import:
-        roster = read_roster(body, query.text("filename") or "", state)
+        roster = _roster(query, body, state)
         if roster.problems:
             raise roster.problems[0]
         return Import(roster.characters)
 
     return playing.play(request, query, read)
+
+
+@get("/gm/dialog/export", sync_to_thread=True)
+def export_dialog(request: AnyRequest) -> Response[str]:
+    return page(request, "dialogs/export.html", fights=fights(table_of(request).current.reader))
 
 
 @get("/gm/export/{kind:str}", sync_to_thread=True)
@@ -60,7 +95,12 @@ def export(request: AnyRequest) -> Response[bytes]:
         case "csv":
             return download(cast_csv(journal.state, say), f"{name}.csv", "text/csv")
         case "md":
-            return download(fight_markdown(journal, say).encode(), f"{name}.md", "text/markdown")
+            whole = query_of(request).text("fight") == "all"
+            fight = None if whole else query_of(request).whole("fight")
+            log = fight_markdown(journal, say, whole, fight).encode()
+            return download(log, f"{name}-{fight}.md" if fight else f"{name}.md", "text/markdown")
+        case "model":
+            return download(model_csv(journal.state.rules, say), say("exchange.model.file"), "text/csv")
         case "backup":
             with TemporaryDirectory() as folder:
                 journal.copy_to(copy := Path(folder) / "copy")
@@ -68,14 +108,20 @@ def export(request: AnyRequest) -> Response[bytes]:
     raise Refusal("web.error.not-found")
 
 
+@get("/gm/dialog/print", sync_to_thread=True)
+def print_dialog(request: AnyRequest) -> Response[str]:
+    cast, groups = table_of(request).current.reader.state.cast, dict[str, dict[int, Sheet]]()
+    for key, each in sorted(cast.items(), key=lambda item: bool(item[1].sheet.encounter)):
+        groups.setdefault(each.sheet.encounter or "", {})[key] = each.sheet
+    return page(request, "dialogs/print.html", groups=groups, memos=paper.kept_apart(cast.values()))
+
+
 @get("/print", sync_to_thread=True)
 def printable(request: AnyRequest) -> Response[str]:
     state, query = table_of(request).current.reader.state, query_of(request)
     keys = [key for key in query.ids("who") if key in state.cast]
-    if not keys and not query.flag("reference"):
-        raise Refusal("nobody")
-    pages = paper.Pages([state.cast[key] for key in keys], query.flag("blank"), query.flag("reference"))
-    return html(paper.printable(language_of(request), state.rules, pages, served=True))
+    pages = paper.Pages([state.cast[key] for key in keys], *map(query.flag, ("blank", "reference", "memos")))
+    return html(paper.printable(language_of(request), state, pages, served=True))
 
 
-ROUTES = [roster_preview, roster_import, export, printable]
+ROUTES = [roster_preview, roster_import, export_dialog, export, print_dialog, printable]
