@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.screens import violations
 
+ARMOUR = "pd = 15\nspl = -1\ndeflection = {{ slashing = 9, piercing = 9, blunt = 9 }}\nabsorption = {{ slashing = 1, piercing = 1, blunt = 1 }}\n"
+
 
 def printed(screens, cli, tmp_path, options):
     path = cli.json(f"sheet {options} --force --output", tmp_path / "sheets.html")["file"]
@@ -28,8 +30,15 @@ def row(page, location):
 @pytest.mark.parametrize("language", ["fr", "en"])
 @pytest.mark.parametrize(("edition", "score"), [("pools", "--con 12"), ("wounds", "--ste 60")])
 def test_each_sheet_and_the_reference_fill_one_a4_page(screens, cli, tmp_path, edition, score, language):
-    cli(f"new --rules {edition}")
+    armour = "[armours.{0}]\nfr = '{0}'\nen = '{0}'\n" + ARMOUR
+    (house := tmp_path / "house.toml").write_text(
+        f"extends = '{edition}'\n" + "".join(map(armour.format, ("chitine", "os", "corne", "verre")))
+    )
+    cli("new --rules", house)
     cli(f"add Aude {score} --armour mail-gambeson --skill 60 --damage 2d6+2 --type blunt")
+    for weapon in ("'épée longue' --hands right", "arc --hands both", "dague"):
+        cli(f"weapon Aude {weapon} --skill 55 --damage 1d8+1 --type piercing")
+    cli("effect Aude Poison --lose 1d4 --turns 3")
     cli(f"add Griffon {score} --body winged --armour full-plate")
     cli(f"add Brigand {score} --minor --count 4")
     cli("hit Aude 15 --type blunt --at chest")
@@ -42,7 +51,15 @@ def test_a_pools_sheet_has_that_character_s_thresholds(screens, cli, tmp_path):
     cli("hit Aude 9 --type blunt --at abdomen")
     page = printed(screens, cli, tmp_path, "Aude")
     # The head's pool is 2 × 12; it bleeds a point for each eighth, and each point costs 2.
-    assert cells(page, "Head")[:7] == ["1–7", "× 2", "18", "12", "6", "−15% on everything", "2 PV per 3 lost"]
+    assert cells(page, "Head")[:7] == [
+        "1–7",
+        "× 2",
+        "18",
+        "12",
+        "6",
+        "−15% on everything",
+        "−1 pool, −2 global per 3 lost",
+    ]
     assert cells(page, "Abdomen")[7] == "27 / 36"
     expect(page.locator(".hp")).to_have_text("30 / 39")
     blank = printed(screens, cli, tmp_path, "Aude --blank")
@@ -58,6 +75,25 @@ def test_a_wounds_sheet_has_that_character_s_thresholds(screens, cli, tmp_path):
     assert cells(page, "Head")[1:4] == ["1–5", "6–20", "≥ 21"]
     assert cells(page, "Left hand")[1:4] == ["1–20", "21–40", "≥ 41"]
     expect(page.get_by_role("row", name="Trunk").locator("td")).to_have_text(["0", "1", "1", "2", "4"])
+
+
+def test_weapons_and_effects_are_printed_and_no_memo_is_on_a_player_s_sheet(screens, cli, tmp_path):
+    cli("new")
+    cli("add Aude --con 12 --memo 'Est maudite'")
+    cli("weapon Aude arc --skill 55 --damage 1d8 --type piercing --hands both")
+    cli("effect Aude Fièvre --penalty 10 --turns 3")
+    cli("add Orque --con 9 --minor --skill 40 --damage 1d6 --encounter Cave --memo '<b>Fuit</b>'")
+    page = printed(screens, cli, tmp_path, "")
+    aude, orque, memos, _ = page.locator("article").all()
+    expect(aude.locator(".weapons td")).to_have_text(["55%", "1d8 piercing", "both hands", "45%"])
+    expect(aude).to_contain_text(re.compile("Fièvre.*turn.3"))
+    expect(aude).not_to_contain_text("maudite")
+    expect(memos).to_contain_text("Est maudite")
+    expect(orque).to_contain_text("<b>Fuit</b>")
+    expect(orque).to_contain_text("Cave")
+    expect(orque.locator(".weapons td").last).to_have_text("40%")
+    cli("sheet Aude --output", tmp_path / "aude.html")
+    assert "maudite" not in (tmp_path / "aude.html").read_text("utf-8")
 
 
 def test_the_reference_follows_the_rules_in_force(screens, cli, tmp_path):

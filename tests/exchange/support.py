@@ -77,6 +77,15 @@ def xlsx(rows, prepare=None):
     return file.getvalue()
 
 
+def two_sheets(first_title):
+    def add_the_party(sheet):
+        sheet.title, second = "PNJ", sheet.parent.create_sheet("Le groupe")
+        second.append(["Nom", "CON"])
+        second.append(["Aude", 12])
+
+    return xlsx([[first_title, "CON"], ["Orque", 14]], add_the_party)
+
+
 def ods(rows):
     document, sheet, file = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Feuille1"), io.BytesIO()
     for values in rows:

@@ -160,3 +160,25 @@ def test_a_backup_taken_during_a_write_holds_what_was_saved(cli, tmp_path):
     assert [each["name"] for each in copy.json("show")["characters"]] == ["Aude"]
     assert len(cli.json("show")["characters"]) == 2
     assert "already exists" in cli.refused("backup", copy.path)
+
+
+def test_a_file_that_windows_holds_open_is_named_as_such_and_kept(cli, monkeypatch):
+    def locked(*_):
+        raise PermissionError(13, "Access is denied")
+
+    cli("new")
+    before = exported(cli, "cast.csv")
+    cli("add Aude --con 12")
+    monkeypatch.setattr("os.replace", locked)
+    assert "open in another program" in cli.refused("export --force", cli.path.with_name("cast.csv"))
+    assert cli.path.with_name("cast.csv").read_bytes() == before
+    assert not list(cli.path.parent.glob("*.tmp"))
+
+
+def test_any_fight_can_be_exported_after_a_new_one_began(cli):
+    cli("new")
+    for line in ("add Aude --con 12", "fight Gué", "hit Aude 3", "fight Tour", "hit Aude 2", "fight"):
+        cli(line)
+    assert exported(cli, "last.md").startswith(b"# Tour")
+    assert exported(cli, "first.md", "--combat", 1).decode().startswith("# Gué")
+    assert "only applies to a log" in cli.refused("export --fight 1", cli.path.with_name("cast.csv"))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from balafre.campaign.state import State
 from balafre.render.templating import STATIC, environment
@@ -40,7 +41,8 @@ def printable(say: Language, state: State, pages: Pages, *, served: bool) -> str
     sheets = [
         {
             "character": each,
-            "status": status_of(rules, each),
+            # The sheet will be used once they are on stage.
+            "status": status_of(rules, replace(each, off_stage=False)),
             "turn": None if each.off_stage else state.clock.turn,
             "shock": health.shock_limit(rules, each),
             "resistance": checks.target(each, Check("resistance")),

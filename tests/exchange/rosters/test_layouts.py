@@ -2,14 +2,19 @@
 
 import pytest
 
+from balafre.exchange.rosters.cast_csv import model_csv
 from balafre.rules.character import Sheet, Weapon
+from balafre.rules.ruleset.loading import preset
 from tests.exchange.support import (
     DATA,
+    EN,
+    FR,
     complaints,
     notes_of,
     ods,
     roster_of,
     sheets_of,
+    two_sheets,
     unzipped,
     xlsx,
     zipped,
@@ -168,15 +173,6 @@ def test_a_row_with_only_a_remark_is_still_no_character():
     assert sheets_of("nom;CON;notes\nAude;12;\n;;à revoir\n") == [Sheet("Aude", 12)]
 
 
-def two_sheets(first_title):
-    def add_the_party(sheet):
-        sheet.title, second = "PNJ", sheet.parent.create_sheet("Le groupe")
-        second.append(["Nom", "CON"])
-        second.append(["Aude", 12])
-
-    return xlsx([[first_title, "CON"], ["Orque", 14]], add_the_party)
-
-
 def test_the_sheet_that_was_read_before_still_is():
     assert [sheets_of(two_sheets(title))[0].name for title in ("Nom", "Monstre")] == ["Orque", "Aude"]
 
@@ -211,3 +207,11 @@ def test_a_workbook_from_another_program():
     }
     assert sheets_of(zipped(moved)) == [Sheet("Aude", 12)]
     assert "not a table" in complaints(zipped(moved | {"data/book.xml": b"<document/>"}))[0]
+
+
+@pytest.mark.parametrize("say", [FR, EN])
+@pytest.mark.parametrize("edition", ["pools", "wounds"])
+def test_the_model_imports_with_nothing_left_out(edition, say):
+    data = model_csv(preset(edition), say)
+    assert notes_of(data, edition) == []
+    assert [len(sheet.weapons) for sheet in sheets_of(data, edition)] == [2, 1, 1, 1, 1, 1, 1]
