@@ -13,6 +13,8 @@ run: .venv/.run
 test: .venv/.dev
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m compileall -q src
+	@# The kernel is compiled once here, rather than by each worker.
+	$(BIN)/balafre simulate tests/data/melee.toml --fights 1 >/dev/null
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev

@@ -5,7 +5,16 @@ from playwright.sync_api import expect
 
 from tests.browser.screens import violations
 
-ARMOUR = "pd = 15\nspl = -1\ndeflection = {{ slashing = 9, piercing = 9, blunt = 9 }}\nabsorption = {{ slashing = 1, piercing = 1, blunt = 1 }}\n"
+ARMOUR = """
+[armours.{0}]
+fr = "{0}"
+en = "{0}"
+slashing = {{ deflection = 10, ca = 1 }}
+piercing = {{ deflection = 10, ca = 1 }}
+blunt = {{ deflection = 10, ca = 1 }}
+spl = -1
+pd = 15
+"""
 
 
 def printed(screens, cli, tmp_path, options):
@@ -30,10 +39,8 @@ def row(page, location):
 @pytest.mark.parametrize("language", ["fr", "en"])
 @pytest.mark.parametrize(("edition", "score"), [("pools", "--con 12"), ("wounds", "--ste 60")])
 def test_each_sheet_and_the_reference_fill_one_a4_page(screens, cli, tmp_path, edition, score, language):
-    armour = "[armours.{0}]\nfr = '{0}'\nen = '{0}'\n" + ARMOUR
-    (house := tmp_path / "house.toml").write_text(
-        f"extends = '{edition}'\n" + "".join(map(armour.format, ("chitine", "os", "corne", "verre")))
-    )
+    armours = "".join(map(ARMOUR.format, ("chitine", "os", "corne", "verre")))
+    (house := tmp_path / "house.toml").write_text(f"extends = '{edition}'{armours}")
     cli("new --rules", house)
     cli(f"add Aude {score} --armour mail-gambeson --skill 60 --damage 2d6+2 --type blunt")
     for weapon in ("'épée longue' --hands right", "arc --hands both", "dague"):
