@@ -18,9 +18,10 @@ from typing import Any
 
 import numpy as np
 from numba import njit
+from tests.lab.simulation.referee import Referee
 
 from balafre.lab.exact.curve import exact_curve
-from balafre.lab.scenario import load_scenario
+from balafre.lab.scenario_file import load_scenario
 from balafre.lab.simulation.fights import simulate
 from balafre.lab.simulation.kernel.layout import CURSOR
 from balafre.lab.simulation.kernel.stream import begin, below
@@ -28,7 +29,6 @@ from balafre.lab.volley import ask, edition_of
 from balafre.rules.ruleset.loading import preset
 from benchmarks.lab_icepool import Question
 from tests.lab.house import MELEE
-from tests.lab.simulation.referee import Referee
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / ".venv-peers" / "bin" / "python"

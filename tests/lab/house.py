@@ -6,11 +6,12 @@ from typing import Literal, get_args, get_origin, get_type_hints
 
 from msgspec.structs import replace
 
-from balafre.lab.scenario import Scenario, Side
-from balafre.rules import aftermath, checks, health, overrule, sheets
+from balafre.lab.scenario import Scenario
+from balafre.rules import aftermath, checks, effects, health, overrule, pools, sheets, turns
 from balafre.rules.blow import Blow, strike
-from balafre.rules.character import Character
+from balafre.rules.character import Character, Effect, Weapon
 from balafre.rules.dice import SeededRoller, parse_dice
+from balafre.rules.melee import Side
 from balafre.rules.ruleset.loading import parse_rules
 from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Settings
 
@@ -86,11 +87,11 @@ def _monster(dice):
 
 
 def house_rules(dice, edition):
-    pools = edition == "pools"
-    lines = [f'extends = "{edition}"', *_armours(dice), *_monster(dice), *(() if pools else _wounds(dice))]
+    pooled = edition == "pools"
+    lines = [f'extends = "{edition}"', *_armours(dice), *_monster(dice), *(() if pooled else _wounds(dice))]
     lines += [f'settings.{key} = "{dice.choice(values)}"' for key, values in SETTINGS.items()]
     lines += [
-        f"health.hp_per_score = {_fraction(dice, 2, 5) if pools else _fraction(dice, 1, 2)}",
+        f"health.hp_per_score = {_fraction(dice, 2, 5) if pooled else _fraction(dice, 1, 2)}",
         f"health.death_per_score = {dice.choice([0, _fraction(dice, 0, 2), _fraction(dice, 0, 2)])}",
         f"health.check_die = {dice.choice([12, 20, 100])}",
         f"health.check_per_point = {dice.randint(1, 5)}",
@@ -99,21 +100,21 @@ def house_rules(dice, edition):
         factor = 0 if dice.random() < 0.1 else _fraction(dice, 0.3, 2.5)
         numbers = f"bleed_steps = {dice.randint(1, 9)}, eighths_divisor = {_fraction(dice, 1, 8)}"
         lines.append(f"zones.{zone} = {{ factor = {factor}, {numbers} }}")
-        lines += [f"pools.penalty_per_quarter.{zone} = {{ {_penalty(dice)} }}"] if pools else []
+        lines += [f"pools.penalty_per_quarter.{zone} = {{ {_penalty(dice)} }}"] if pooled else []
     return parse_rules("\n".join(lines).encode())
 
 
 def sheet_fields(dice, rules):
-    pools = rules.edition == "pools"
+    pooled = rules.edition == "pools"
     made_up = [key for key in rules.armours if key in ("shell", "felt", "shell-felt")]
     fields = {
-        sheets.score_field(rules): dice.randint(4, 16) if pools else dice.randint(25, 90),
+        sheets.score_field(rules): dice.randint(4, 16) if pooled else dice.randint(25, 90),
         "armour": dice.choice(["none", "mail-gambeson", dice.choice(list(rules.armours)), *made_up]),
         "body": dice.choice(["human", *rules.bodies, list(rules.bodies)[-1]]),
         "minor": dice.random() < 0.15,
         "skill": dice.randint(40, 120),
         "damage": dice.choice(
-            ["1d4", "2d6+2", "1d8-1d4+1", "1d12-3", "5"] + ([] if pools else ["1d20", "1d50"])
+            ["1d4", "2d6+2", "1d8-1d4+1", "1d12-3", "5"] + ([] if pooled else ["1d20", "1d50"])
         ),
         "type": dice.choice([*WEAPON_TYPES * 3, "fire", "fall"]),
     }
@@ -135,7 +136,7 @@ def _weathered(dice, rules, fighter):
             parse_dice(str(dice.randint(1, fighter.sheet.score // 3 + 2))), "blunt", dice.randint(1, 100)
         )
         fighter = strike(rules, fighter, blow, roller)[0]
-    fighter = aftermath.end_turns(rules, fighter, dice.randint(0, 2))[0]
+    fighter = turns.end_turns(rules, fighter, dice.randint(0, 2), roller)[0]
     for location, injury in fighter.injuries.items():
         fighter = fighter.with_injury(location, replace(injury, staunched=dice.random() < 0.4))
     if not fighter.sheet.minor:
@@ -143,7 +144,7 @@ def _weathered(dice, rules, fighter):
         if place.zone == "limb" and dice.random() < 0.3:
             fighter = overrule.set_usable(rules, fighter, location, False)[0]
         elif rules.edition == "pools":
-            left = health.pool(rules, fighter, location) * dice.randint(0, 7) / 7
+            left = pools.size(rules, fighter, location) * dice.randint(0, 7) / 7
             fighter = overrule.set_pool(rules, fighter, location, left)[0]
         else:
             counts = (dice.randint(0, 9), dice.choice([0, 0, 1, 3]), dice.choice([0, 0, 0, 1]))
@@ -153,17 +154,52 @@ def _weathered(dice, rules, fighter):
     return aftermath.settle(rules, replace(fighter, fainted=dice.random() < 0.05))
 
 
-def encounter(dice, rules, weathered=False):
+def _arms(dice, rules, body):
+    """Named weapons, and an arm for the shield."""
+    sides = [side for side in ("left", "right", "both") if rules.bodies[body].arms(side)]
+    held = tuple(
+        Weapon(
+            f"Weapon {rank}",
+            dice.randint(30, 130),
+            dice.choice(["3d6", "2d6*2", "(1d8+2)/2", "1d20-(1d6-4)/2", "((1d4-3)*3+2d8)/2+1d4", "1d30"]),
+            dice.choice([*WEAPON_TYPES, "fire"]),
+            dice.choice(["either", "none", *sides * 2]),
+        )
+        for rank in range(dice.randint(0, 3))
+    )
+    return {"weapons": held, "shield": 30, "shield_arm": dice.choice([*sides[:-1], None])}
+
+
+def _affected(dice, rules, fighter):
+    options = {
+        "ca": [1, 4],
+        "ced": [-20, 15],
+        "penalty": [-15, 25],
+        "lose": ["0", "1", "1d4", "1d6*2"],
+        "gain": ["1", "3", "1d6", "(1d8-3)/2"],
+        "helpless": [True],
+    }
+    for rank in range(0 if fighter.dead else dice.randint(0, 3)):
+        chosen = {key: dice.choice(options[key]) for key in dice.sample(list(options), dice.randint(1, 2))}
+        effect = Effect(f"Effect {rank}", dice.choice([None, 1, 2, 5, 12, 40]), **chosen)
+        fighter = effects.lay(rules, fighter, effect)[0]
+    return fighter
+
+
+def encounter(dice, rules, weathered=False, equipped=False):
+    """If `equipped`, with weapons, shield arms, effects and tactics."""
+
     def fighter(name):
-        fields = sheets.Recruit(name=name, perception=15, spl=15, **sheet_fields(dice, rules))
-        fresh = aftermath.settle(rules, Character(sheets.recruit(rules, fields)[0]))
-        return _weathered(dice, rules, fresh) if weathered and dice.random() < 0.7 else fresh
+        fields = sheet_fields(dice, rules)
+        fields |= _arms(dice, rules, fields["body"]) if equipped else {}
+        (sheet,) = sheets.recruit(rules, sheets.Recruit(name=name, perception=15, spl=15, **fields))
+        made = aftermath.settle(rules, Character(sheet))
+        made = _weathered(dice, rules, made) if weathered and dice.random() < 0.7 else made
+        return _affected(dice, rules, made) if equipped else made
+
+    def side(name):
+        fighters = tuple(fighter(f"{name}{rank}") for rank in range(dice.randint(1, 3)))
+        return Side(name, fighters, dice.choice([None, None, 30, 50, 100]) if equipped else None)
 
     sides = "ABC"[: dice.choice([2, 2, 3])]
-    return Scenario(
-        rules,
-        tuple(
-            Side(side, tuple(fighter(f"{side}{rank}") for rank in range(dice.randint(1, 3))))
-            for side in sides
-        ),
-    )
+    return Scenario(rules, tuple(map(side, sides)), equipped and dice.random() < 0.5)

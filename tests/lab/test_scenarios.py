@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from balafre.base.refusal import Refusal
-from balafre.lab.scenario import load_scenario, parse_scenario
+from balafre.lab.scenario_file import load_scenario, parse_scenario
 from balafre.text.lab.sweeps import typed_sweep
 from balafre.text.language import Language
 from tests.lab import house
@@ -112,7 +112,7 @@ def test_a_scenario_finds_its_house_rules_beside_it_and_its_settings_come_last(t
 
 
 def variants(key, values):
-    return typed_sweep(MELEE, key, values, None).variants
+    return typed_sweep(MELEE, [(key, values)], None).variants
 
 
 def test_a_sweep_over_a_count_adds_and_removes_copies():

@@ -11,8 +11,10 @@ from balafre.lab.exact.curve import OverBudget, exact_curve
 from balafre.lab.exact.one_blow import one_blow
 from balafre.lab.progress import SILENT, Progress
 from balafre.lab.results import Estimate, Odds, Ranking, exactly, fresh_seed, proportion
-from balafre.lab.scenario import Scenario, Side
+from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
+from balafre.rules import health
+from balafre.rules.melee import Side
 from balafre.rules.terms import DAMAGE_TYPES
 
 # More than any CED.
@@ -35,10 +37,14 @@ def simulated_curve(volley: Volley, trials: int, seed: int, progress: Progress =
     from balafre.lab.simulation.kernel.entries import volleys
     from balafre.lab.simulation.runner import run
 
-    skill = _NEVER_MISSES if volley.skill is None else volley.skill
+    skill = _NEVER_MISSES if volley.skill is None else volley.skill + volley.modifier
     sheet = replace(volley.target.sheet, skill=skill, damage=str(volley.damage), type=volley.type)
     alone = Scenario(volley.rules, (Side("", (replace(volley.target, sheet=sheet),)),))
-    tally = run(prepare(alone, seed, volley.blows)._replace(kernel=volleys), trials, None, progress)
+    job = prepare(alone, seed, volley.blows)._replace(kernel=volleys)
+    job.tables.weapons["located"] = bool(volley.places)
+    if volley.at in volley.places:
+        job.tables.d100[:] = list(health.body_of(volley.rules, volley.target).locations).index(volley.at)
+    tally = run(job, trials, None, progress)
     return [proportion(count, trials) for count in accumulate(tally.lengths[: volley.blows].tolist())]
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import product
-from math import ceil
+from math import ceil, lcm
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -118,14 +118,22 @@ def wound_burden(rules: Rules, sheet: Sheet, location: str, grade: Grade) -> Bur
     return _burden(rules, bare(sheet).with_injury(location, Injury(wounds=(Wound(grade),))), location)
 
 
-def pool_burden(rules: Rules, sheet: Sheet, location: str, lost: Fraction, points: int) -> Burden:
+def pool_burden(rules: Rules, sheet: Sheet, location: str, lost: Fraction, points: int | Fraction) -> Burden:
     """Of a pool that had lost `lost`, once it has lost `points` more."""
     before = bare(sheet).with_injury(location, Injury(lost))
     return _burden(rules, pools.drain(rules, before, location, points)[0], location)
 
 
+def pool_range(rules: Rules, character: Character, location: str) -> tuple[Fraction, int]:
+    """The least that a pool can have lost in the fight, and into how many parts that cuts a point."""
+    lost = character.injury(location).lost
+    if rules.edition == "pools" and any(effect.gain for effect in character.effects):
+        return ZERO, lcm(lost.denominator, pools.size(rules, character, location).denominator)
+    return lost, 1
+
+
 def points_to_empty(rules: Rules, character: Character, location: str) -> int:
-    return ceil(health.pool_left(rules, character, location))
+    return ceil(pools.left(rules, character, location))
 
 
 def wear_states(rules: Rules, character: Character) -> Iterator[Character]:
@@ -134,6 +142,18 @@ def wear_states(rules: Rules, character: Character) -> Iterator[Character]:
     for broken in product((False, True), repeat=len(full)):
         gone = {piece: pd for (piece, pd), breaks in zip(full.items(), broken, strict=True) if breaks}
         yield replace(character, wear=character.wear | gone)
+
+
+def shield_arms(rules: Rules, character: Character) -> list[str]:
+    side = character.sheet.shield_arm
+    return health.body_of(rules, character).arms(side) if side else []
+
+
+def shield_states(rules: Rules, character: Character) -> list[Character]:
+    """The character as they are, then without the use of their shield's arm, if it has one."""
+    body = health.body_of(rules, character)
+    parts = tuple(part for arm in shield_arms(rules, character) for part in body.parts_of(arm))
+    return [character, replace(character, maimed=parts)] if parts else [character]
 
 
 def needs_type(rules: Rules, target: Character, damage: Dice, *, rolled: bool) -> bool:
@@ -152,4 +172,4 @@ def defence(rules: Rules, target: Character, kind: str | None) -> int:
 
 def armour_kind(damage_type: str | None) -> str | None:
     """The column of the armour table that a blow meets. Where no type is given, any will do."""
-    return (damage_type or WEAPON_TYPES[0]) if Blow(Dice(()), damage_type).meets_armour else None
+    return Blow(Dice(()), damage_type).column

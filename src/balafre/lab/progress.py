@@ -12,18 +12,22 @@ class Progress:
 
     def part(self, index: int, count: int) -> "Progress":
         """For one of several equal steps."""
-        return _Part(self, index, count)
+        return self.span(index / count, (index + 1) / count)
+
+    def span(self, start: float, end: float) -> "Progress":
+        """For a step that takes the whole from `start` to `end`."""
+        return _Span(self, start, end)
 
 
-class _Part(Progress):
-    def __init__(self, whole: Progress, index: int, count: int) -> None:
-        self._whole, self._index, self._count = whole, index, count
+class _Span(Progress):
+    def __init__(self, whole: Progress, start: float, end: float) -> None:
+        self._whole, self._start, self._end = whole, start, end
 
     def compiling(self, started: bool) -> None:
         self._whole.compiling(started)
 
     def advance(self, done: float) -> None:
-        self._whole.advance((self._index + done) / self._count)
+        self._whole.advance(self._start * (1 - done) + self._end * done)
 
 
 SILENT = Progress()

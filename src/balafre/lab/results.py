@@ -10,6 +10,8 @@ from balafre.rules.ruleset.model import Grade
 
 _Z = 1.959963984540054
 FATES = ("down", "dead", "limb_lost", "bleeds_out")
+# Our words for a fight's danger, each with the percentage from which it applies.
+DANGERS = {"easy": 0, "fair": 5, "hard": 20, "deadly": 50}
 
 
 class Estimate(NamedTuple):
@@ -22,6 +24,10 @@ class Estimate(NamedTuple):
 
 def fresh_seed() -> int:
     return secrets.randbelow(10**6)
+
+
+def danger_level(danger: float) -> str:
+    return [level for level, least in DANGERS.items() if round(100 * danger) >= least][-1]
 
 
 def exactly(value: float) -> Estimate:
@@ -57,16 +63,34 @@ class Fate(Struct, frozen=True):
 
 
 class Simulation(Struct, frozen=True):
-    """`any_dead` is a side's chance of at least one death. `lengths[n]` is the share that took n turns."""
+    """`any_dead` is a side's chance of at least one death. `lengths[n]` is the share that took n turns.
+
+    `danger` is the chance that the first side has a death or does not win. `flees` and `tends` are the
+    scenario's tactics, and `fled` is how often each side that may flee did.
+    """
 
     fights: int
     seed: int
     wins: dict[str, Estimate]
     any_dead: dict[str, Estimate]
     draws: Estimate
+    danger: Estimate
     turns: Estimate
     lengths: list[float]
     fates: list[Fate]
+    flees: dict[str, int]
+    fled: dict[str, Estimate]
+    tends: bool
+
+    @property
+    def favourite(self) -> str:
+        return max(self.wins, key=lambda side: self.wins[side].value)
+
+    @property
+    def lead(self) -> float:
+        """Of the likeliest winner over the next."""
+        *_, second, best = sorted(wins.value for wins in self.wins.values())
+        return best - second
 
     def toll(self, side: str, fate: str) -> float:
         """How many of a side meet that fate, on average."""
@@ -81,13 +105,34 @@ class Comparison(Struct, frozen=True):
 
     @property
     def most_even(self) -> str:
-        """The value at which the likeliest winner has the least lead over the next."""
+        return min(self.runs, key=lambda value: self.runs[value].lead)
 
-        def lead(value: str) -> float:
-            *_, second, best = sorted(wins.value for wins in self.runs[value].wins.values())
-            return best - second
 
-        return min(self.runs, key=lead)
+class Grid(Struct, frozen=True):
+    """One simulation for each pair of values of two keys, all from one seed."""
+
+    keys: tuple[str, str]
+    runs: dict[tuple[str, str], Simulation]
+
+    @property
+    def most_even(self) -> tuple[str, str]:
+        return min(self.runs, key=lambda values: self.runs[values].lead)
+
+    def values(self, axis: int) -> list[str]:
+        return list(dict.fromkeys(pair[axis] for pair in self.runs))
+
+
+class Balance(Struct, frozen=True):
+    """`count` of that foe stay within the `risk`, in percent, and one more does not.
+
+    `runs` has both numbers in full, but for 0 and past the lab's limit. `dangers` has every number tried.
+    """
+
+    foe: str
+    risk: float
+    count: int
+    runs: dict[int, Simulation]
+    dangers: dict[int, Estimate]
 
 
 class OneBlow(Struct, frozen=True):
@@ -123,4 +168,4 @@ class Ranking(Struct, frozen=True):
     unarmoured: Odds
 
 
-Answer = Odds | Ranking | Simulation | Comparison
+Answer = Odds | Ranking | Simulation | Comparison | Grid | Balance

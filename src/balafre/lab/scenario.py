@@ -1,133 +1,84 @@
-"""Who fights whom, under which rules: from a scenario file, or from a campaign's cast."""
+"""Who fights whom, under which rules and with which tactics."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from balafre.base import limits
-from balafre.base.files import read_bytes
-from balafre.base.names import fold
-from balafre.base.refusal import Refusal, located
-from balafre.base.toml_files import conform, parse_toml
+from balafre.base.names import Named, choose, fold, numbered
+from balafre.base.numbers import within
+from balafre.base.refusal import Refusal
 from balafre.lab import probes
-from balafre.rules import checks, sheets
-from balafre.rules.aftermath import settle
-from balafre.rules.attack import unfit
-from balafre.rules.character import Character
+from balafre.rules import checks
+from balafre.rules.character import Character, Weapon
 from balafre.rules.dice import parse_dice
-from balafre.rules.ruleset.loading import load_rules, preset
-from balafre.rules.ruleset.model import Rules, Settings
-from balafre.rules.sheets import Recruit
+from balafre.rules.melee import Side, entering, in_the_fight, ranked_weapons
+from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import CHECKS, FIELDS
 
-
-class Side(Struct, frozen=True):
-    name: str
-    fighters: tuple[Character, ...]
+_FLEES = Named(fr="part des pertes qui fait fuir, en %", en="share of losses that makes a side flee, in %")
+_SIDE = Named(fr="camp", en="side")
+_WEAPON_TYPE = Named(fr="type de dégâts d’une arme", en="damage type of a weapon")
 
 
 class Scenario(Struct, frozen=True):
+    """If it `tends`, the winners bandage their own."""
+
     rules: Rules
     sides: tuple[Side, ...]
+    tends: bool = False
 
     @property
     def fighters(self) -> list[Character]:
         return [fighter for side in self.sides for fighter in side.fighters]
 
 
-class _SideTable(Struct):
-    name: str
-    fighters: tuple[Recruit, ...]
+def group_of(name: str) -> str:
+    """`Brigand 2` is one of the `Brigand`."""
+    return numbered(name)[0]
 
 
-class _Document(Struct):
-    sides: tuple[_SideTable, ...]
-    rules: str | None = None
-    settings: Settings = Settings()
+def takes_part(character: Character, encounter: str | None) -> bool:
+    """The party's side on stage meets the foes on stage, or else an encounter, which may bring allies."""
+    if character.dead:
+        return False
+    if encounter is not None and character.sheet.encounter == encounter:
+        return True
+    return not character.off_stage and (encounter is None or character.sheet.side == "party")
 
 
-def rules_named(source: str, folder: Path | None) -> Rules:
-    """Without a `folder`, only the rules that come with Balafre."""
-    if "\0" in source or (folder is None and re.search(r"[./\\]", source)):
-        raise Refusal("lab.error.rules-file", typed=source)
-    return load_rules(source, folder or Path())
-
-
-def load_scenario(path: Path) -> Scenario:
-    data = read_bytes(path)
-    with located("in-file", path=path):
-        return parse_scenario(data, path.parent)
-
-
-def parse_scenario(data: bytes, folder: Path | None, default: Rules | None = None) -> Scenario:
-    """With no `rules` key, the fighters' scores tell the edition; `default` serves if it is of that one."""
-    written = parse_toml(data)
-    document = conform(written, _Document)
-    if document.rules is not None:
-        with located("at-key", key="rules"):
-            rules = rules_named(document.rules, folder)
-    else:
-        by_ste = any(each.ste is not None for side in document.sides for each in side.fighters)
-        rules = preset("wounds" if by_ste else "pools")
-        rules = default if default and default.edition == rules.edition else rules
-    given = {key: getattr(document.settings, key) for key in written.get("settings", ())}
-    rules = replace(rules, settings=replace(rules.settings, **given))
-    if len(document.sides) < 2:
-        raise Refusal("at-key", key="sides", cause=Refusal("lab.error.two-sides"))
-    if sum(each.count or 1 for side in document.sides for each in side.fighters) > limits.CHARACTERS:
-        raise Refusal("at-key", key="sides", cause=Refusal("lab.error.crowd", most=limits.CHARACTERS))
-    sides: list[Side] = []
-    side_names, names = set[str](), set[str]()
-    for number, side in enumerate(document.sides, 1):
-        with located("at-key", key=f"sides[{number}].name"):
-            name = _claim(side_names, sheets.check_field(rules, "name", side.name))
-        if not side.fighters:
-            raise Refusal("at-key", key=f"sides[{number}].fighters", cause=Refusal("nobody"))
-        fighters = [
-            fighter
-            for rank, fields in enumerate(side.fighters, 1)
-            for fighter in _enlist(rules, fields, f"sides[{number}].fighters[{rank}]", names)
-        ]
-        sides.append(Side(name, tuple(fighters)))
-    return ready(Scenario(rules, tuple(sides)))
-
-
-def _claim(taken: set[str], name: str) -> str:
-    if fold(name) in taken:
-        raise Refusal("lab.error.name-twice", name=name)
-    taken.add(fold(name))
-    return name
-
-
-def _enlist(rules: Rules, fields: Recruit, key: str, names: set[str]) -> list[Character]:
-    given = {field: value for field, value in asdict(fields).items() if value is not None}
-    for field, value in given.items():
-        with located("at-key", key=f"{key}.{field}"):
-            sheets.check_field(rules, field, value)
-    for field in (sheets.score_field(rules), "skill", "damage"):
-        if field not in given:
-            raise Refusal("key-missing", key=f"{key}.{field}")
-    with located("at-key", key=f"{key}.name"):
-        made = sheets.recruit(rules, fields)
-        for sheet in made:
-            _claim(names, sheet.name)
-    return [settle(rules, Character(sheet)) for sheet in made]
-
-
-def from_cast(rules: Rules, cast: Iterable[Character], players: str, npcs: str) -> Scenario:
-    """Player characters against NPCs, as they stand. The dead are left out."""
-    living = [character for character in cast if not character.dead]
-    sides = (
-        Side(players, tuple(each for each in living if not each.sheet.npc)),
-        Side(npcs, tuple(each for each in living if each.sheet.npc)),
+def from_cast(
+    rules: Rules, cast: Iterable[Character], party: str, foes: str, encounter: str | None = None
+) -> Scenario:
+    """As they stand. The sides are named `party`, and `foes` or after the encounter."""
+    present = [entering(character) for character in cast if takes_part(character, encounter)]
+    foes = encounter if encounter and fold(encounter) != fold(party) else foes
+    sides = tuple(
+        Side(name, tuple(each for each in present if each.sheet.side == side))
+        for name, side in ((party, "party"), (foes, "foes"))
     )
-    for side, code in zip(sides, ("lab.error.no-players", "lab.error.no-npcs"), strict=True):
-        if all(unfit(rules, fighter) for fighter in side.fighters):
-            raise Refusal(code)
+    nobody = ("lab.error.no-players", "lab.error.empty-encounter" if encounter else "lab.error.no-npcs")
+    for side, code in zip(sides, nobody, strict=True):
+        if not any(in_the_fight(rules, fighter) for fighter in side.fighters):
+            raise Refusal(code, encounter=encounter)
     return ready(Scenario(rules, sides))
+
+
+def fleeing(side: Side, percent: int | None) -> Side:
+    if percent is None:
+        return side
+    within(_FLEES, percent, 1, 100)
+    return replace(side, flees=percent)
+
+
+def with_tactics(scenario: Scenario, flee: Mapping[str, int | None], tend: bool) -> Scenario:
+    """`flee` has a percentage by side, as its name was typed, or under "" for every other side."""
+    names = {side.name: side.name for side in scenario.sides}
+    spellings = {name: [name] for name in names}
+    shares = {typed and choose(typed, spellings, names, _SIDE): share for typed, share in flee.items()}
+    sides = tuple(fleeing(side, shares.get(side.name, shares.get(""))) for side in scenario.sides)
+    return replace(scenario, sides=sides, tends=tend or scenario.tends)
 
 
 def ready(scenario: Scenario) -> Scenario:
@@ -137,10 +88,10 @@ def ready(scenario: Scenario) -> Scenario:
         enemies = [each for other in scenario.sides if other is not side for each in other.fighters]
         worn = {(each.sheet.armour, *each.wear.items()): each for each in enemies}
         for fighter in side.fighters:
-            for field in _lacks(scenario.rules, fighter, worn.values()):
+            for field in dict.fromkeys(_lacks(scenario.rules, fighter, worn.values())):
                 lacking.setdefault(field, []).append(fighter.name)
     if lacking:
-        labels: Mapping[str, object] = FIELDS | CHECKS
+        labels: Mapping[str, object] = FIELDS | CHECKS | {"weapons": _WEAPON_TYPE}
         gaps = [
             Refusal("lab.error.gap", what=labels[field], key=field, names=names)
             for field, names in lacking.items()
@@ -150,12 +101,15 @@ def ready(scenario: Scenario) -> Scenario:
 
 
 def _lacks(rules: Rules, fighter: Character, enemies: Iterable[Character]) -> Iterator[str]:
-    sheet = fighter.sheet
-    yield from dict.fromkeys(check.kind for check in fighter.checks if checks.target(fighter, check) is None)
-    if unfit(rules, fighter):
+    sheet, armed = fighter.sheet, ranked_weapons(fighter.sheet)
+    yield from (check.kind for check in fighter.checks if checks.target(fighter, check) is None)
+    # Only an effect that gives PV brings anyone back into a fight.
+    if not in_the_fight(rules, fighter) and not any(effect.gain for effect in fighter.effects):
         return
-    yield from (field for field in ("skill", "damage") if getattr(sheet, field) is None)
-    if sheet.type is None:
-        damage = parse_dice(sheet.damage or str(limits.DAMAGE))
-        if any(probes.needs_type(rules, enemy, damage, rolled=True) for enemy in enemies):
-            yield "type"
+    if not armed:
+        yield from (field for field in ("skill", "damage") if getattr(sheet, field) is None)
+    for weapon in armed or [Weapon("", damage=sheet.damage, type=sheet.type)]:
+        if weapon.type is None:
+            damage = parse_dice(weapon.damage or str(limits.DAMAGE))
+            if any(probes.needs_type(rules, enemy, damage, rolled=True) for enemy in enemies):
+                yield "weapons" if weapon.name else "type"

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from balafre.lab.results import FATES, Answer, Comparison, Estimate, Odds, Ranking, Simulation
+from balafre.lab.results import FATES, Answer, Balance, Comparison, Estimate, Grid, Odds, Ranking, Simulation
 
 Row = tuple[str | int | float, ...]
 _ESTIMATE = ("value", "low", "high")
@@ -27,6 +27,30 @@ def document(answer: Answer) -> dict[str, Any]:
         case Comparison():
             runs = [{"value": value} | _simulation(run) for value, run in answer.runs.items()]
             return {"vary": answer.key, "most_even": answer.most_even, "runs": runs}
+        case Grid():
+            runs = [{"values": list(values)} | _simulation(run) for values, run in answer.runs.items()]
+            return {"vary": list(answer.keys), "most_even": list(answer.most_even), "runs": runs}
+        case Balance():
+            return _balance(answer)
+
+
+def _balance(balance: Balance) -> dict[str, Any]:
+    runs = {"danger": balance.runs.get(balance.count), "next_danger": balance.runs.get(balance.count + 1)}
+    first = next(iter(balance.runs.values()))
+    return {
+        "count": balance.count,
+        **{key: run.danger.value if run else None for key, run in runs.items()},
+        "foe": balance.foe,
+        "risk": balance.risk,
+        "fights": first.fights,
+        "seed": first.seed,
+        "tactics": _tactics(first),
+        "intervals": {key: _interval(run.danger) if run else None for key, run in runs.items()},
+    }
+
+
+def _tactics(run: Simulation) -> dict[str, Any]:
+    return {"flee": run.flees, "tend": run.tends}
 
 
 def _odds(odds: Odds) -> dict[str, Any]:
@@ -46,11 +70,16 @@ def _simulation(run: Simulation) -> dict[str, Any]:
         "draws": run.draws.value,
         "mean_turns": run.turns.value,
         "any_dead": {side: chance.value for side, chance in run.any_dead.items()},
+        "danger": run.danger.value,
+        "tactics": _tactics(run),
+        "fled": {side: chance.value for side, chance in run.fled.items()},
         "intervals": {
             "wins": {side: _interval(wins) for side, wins in run.wins.items()},
             "draws": _interval(run.draws),
             "mean_turns": _interval(run.turns),
             "any_dead": {side: _interval(chance) for side, chance in run.any_dead.items()},
+            "danger": _interval(run.danger),
+            "fled": {side: _interval(chance) for side, chance in run.fled.items()},
         },
         "characters": [
             {"name": fate.name, "side": fate.side}
@@ -75,6 +104,12 @@ def rows(answer: Answer) -> list[Row]:
         case Comparison():
             measures = [(value, *row) for value, run in answer.runs.items() for row in _measures(run)]
             return [("variant", "measure", "side", "name", *_ESTIMATE), *measures]
+        case Grid():
+            measures = [(*values, *row) for values, run in answer.runs.items() for row in _measures(run)]
+            return [("first", "second", "measure", "side", "name", *_ESTIMATE), *measures]
+        case Balance():
+            dangers = [(count, *danger) for count, danger in answer.dangers.items()]
+            return [("count", "danger", "low", "high"), *dangers]
 
 
 def _curve(odds: Odds) -> list[Row]:
@@ -90,3 +125,6 @@ def _measures(run: Simulation) -> Iterator[Row]:
     for fate in run.fates:
         for key in FATES:
             yield (key, fate.side, fate.name, *getattr(fate, key))
+    yield ("danger", next(iter(run.wins)), "", *run.danger)
+    for side, fled in run.fled.items():
+        yield ("fled", side, "", *fled)

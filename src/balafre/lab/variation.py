@@ -1,43 +1,47 @@
-"""One scenario for each value of something: a setting, the rules, or a field of some fighters."""
+"""One scenario for each value of something: a setting, a key of the rules, or a field of some fighters."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
 
 from balafre.base import limits
-from balafre.base.names import choose, fold, pick
+from balafre.base.names import choose, fold, nearest, pick
 from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
 from balafre.base.toml_files import conform, unknown_key
-from balafre.lab import budgets
-from balafre.lab.scenario import Scenario, Side, ready, rules_named
+from balafre.lab import budgets, rule_keys
+from balafre.lab.scenario import Scenario, group_of, ready
+from balafre.lab.scenario_file import rules_named
 from balafre.rules import sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.character import Character
-from balafre.rules.overrule import change_sheet
+from balafre.rules.fields import SHEET_FIELDS
+from balafre.rules.overrule import change_rules, change_sheet
 from balafre.rules.ruleset.loading import with_settings
 from balafre.rules.ruleset.model import Rules, Settings
 from balafre.rules.sheets import Recruit
 from balafre.rules.terms import EDITIONS, FIELDS
 
-# What else a sheet holds changes nothing to a fight.
-VARIED = tuple(field for field in Recruit.__struct_fields__ if field not in ("name", "npc", "hidden"))
-_BOOLEANS = {"true": True, "yes": True, "oui": True, "false": False, "no": False, "non": False}
+# Its other fields change nothing to a fight, or are no single value.
+IDLE_FIELDS = ("name", "npc", "hidden", "ally", "encounter", "gender", "memo")
+VARIED = (*(key for key in SHEET_FIELDS if key not in (*IDLE_FIELDS, "weapons")), "count")
 
 
 class Sweep(NamedTuple):
-    """`key` is spelt out: `bleeding`, `rules`, `Brigand.count`."""
+    """`key` is spelt out: `bleeding`, `rules`, `health.check_die`, `Brigand.count`."""
 
     key: str
     variants: dict[str, Scenario]
 
 
-def group_of(name: str) -> str:
-    """`Brigand 2` is one of the `Brigand`."""
-    return re.sub(r" [0-9]+$", "", name)
+class Crossing(NamedTuple):
+    """Two sweeps at once."""
+
+    keys: tuple[str, str]
+    variants: dict[tuple[str, str], Scenario]
 
 
 def parse_values(typed: str) -> list[str]:
@@ -58,29 +62,71 @@ def parse_values(typed: str) -> list[str]:
 
 
 def sweep(scenario: Scenario, key: str, values: Iterable[str], folder: Path | None) -> Sweep:
-    """`key` is a setting, `rules`, or `WHO.FIELD`. Rules files are looked for in `folder`."""
-    who, dot, typed = key.rpartition(".")
-    field = pick(typed, {each: FIELDS[each] for each in VARIED}, FIELDS["field"]) if dot else _setting(key)
-    label, names = _named(scenario, who) if dot else ("", [])
-    if field == "count":
-        if len(groups := list(dict.fromkeys(map(group_of, names)))) > 1:
-            raise Refusal("lab.error.mixed", choices=groups)
-        names = [each.name for each in scenario.fighters if group_of(each.name) == groups[0]]
-
-    def varied(value: str) -> Scenario:
-        if field == "rules":
-            return under(scenario, rules_named(value, folder))
-        if not dot:
-            return under(scenario, with_settings(scenario.rules, {field: value}))
-        if field == "count":
-            return _counted(scenario, names, parse_whole(value))
-        return _revised(scenario, names, field, value)
-
+    """`key` is a setting, `rules`, a key of a rules file or `WHO.FIELD`. Files are looked for in `folder`."""
+    spelt, varied = _variation(scenario, key, folder)
     found = {}
     for value in values:
         with located("at-option", option=f"{key}={value}"):
             found[value] = ready(varied(value))
-    return Sweep(f"{label}{dot}{field}", found)
+    return Sweep(spelt, found)
+
+
+def cross(scenario: Scenario, axes: Sequence[tuple[str, Sequence[str]]], folder: Path | None) -> Crossing:
+    """Each of the two `axes` is a key and its values."""
+    (first, xs), (second, ys) = axes
+    if len(xs) * len(ys) > budgets.GRID:
+        raise Refusal("lab.error.grid", columns=len(xs), rows=len(ys), most=budgets.GRID)
+    keys = (_variation(scenario, first, folder)[0], _variation(scenario, second, folder)[0])
+    if keys[0] == keys[1]:
+        raise Refusal("lab.error.same-key", key=keys[0])
+    # Other rules would undo a change to these, and a count may leave nobody for the other key to name.
+    swapped = keys[1] == "rules" or (keys[0].endswith(".count") and not keys[1].endswith(".count"))
+    outer, inner = reversed(axes) if swapped else axes
+    found = {
+        (later, earlier) if swapped else (earlier, later): variant
+        for earlier, partly in sweep(scenario, *outer, folder).variants.items()
+        for later, variant in sweep(partly, *inner, folder).variants.items()
+    }
+    return Crossing(keys, {(x, y): found[x, y] for x in xs for y in ys})
+
+
+def _variation(scenario: Scenario, key: str, folder: Path | None) -> tuple[str, Callable[[str], Scenario]]:
+    """The key spelt out, and what makes the scenario for one of its values."""
+    who, dot, typed = key.rpartition(".")
+    rules, path = scenario.rules, rule_keys.spelt_out(key)
+    if not dot or path == f"settings.{typed.strip().lower()}":
+        if (setting := _setting(typed)) == "rules":
+            return setting, lambda value: under(scenario, rules_named(value, folder))
+        return setting, lambda value: under(scenario, with_settings(rules, {setting: value}))
+    try:
+        field = _field(typed)
+        label, names = _named(scenario, who)
+    except Refusal:
+        if (section := path.partition(".")[0]) in rule_keys.SECTIONS:
+            return path, lambda value: under(scenario, rule_keys.with_key(rules, path, value))
+        if "." in who or nearest(section, rule_keys.SECTIONS, cutoff=0.8):
+            raise unknown_key(section, section, list(rule_keys.SECTIONS)) from None
+        raise
+    if field == "count":
+        copies = copies_named(scenario, who)
+        return f"{label}.{field}", lambda value: counted(scenario, copies, parse_whole(value))
+    return f"{label}.{field}", lambda value: _revised(scenario, names, field, value)
+
+
+def _field(typed: str) -> str:
+    """A prefix of `shield` means it, and not the shield's arm."""
+    try:
+        return pick(typed, {each: FIELDS[each] for each in VARIED if each != "shield_arm"}, FIELDS["field"])
+    except Refusal:
+        return pick(typed, {each: FIELDS[each] for each in VARIED}, FIELDS["field"])
+
+
+def copies_named(scenario: Scenario, typed: str) -> list[str]:
+    """All the copies of the one kind of fighter that is meant."""
+    groups = list(dict.fromkeys(map(group_of, _named(scenario, typed)[1])))
+    if len(groups) > 1:
+        raise Refusal("lab.error.mixed", choices=groups)
+    return [each.name for each in scenario.fighters if group_of(each.name) == groups[0]]
 
 
 def _setting(key: str) -> str:
@@ -113,22 +159,26 @@ def _named(scenario: Scenario, typed: str) -> tuple[str, list[str]]:
 
 def _each(scenario: Scenario, change: Callable[[Character], list[Character]]) -> Scenario:
     sides = (
-        Side(side.name, tuple(settle(scenario.rules, new) for old in side.fighters for new in change(old)))
+        replace(
+            side, fighters=tuple(settle(scenario.rules, new) for old in side.fighters for new in change(old))
+        )
         for side in scenario.sides
     )
     return replace(scenario, sides=tuple(sides))
 
 
 def under(scenario: Scenario, rules: Rules) -> Scenario:
+    if rules == scenario.rules:
+        return scenario
     if rules.edition != scenario.rules.edition:
         raise Refusal("lab.error.edition", edition=EDITIONS[scenario.rules.edition])
     for fighter in scenario.fighters:
         sheets.must_fit(rules, fighter)
-    return _each(replace(scenario, rules=rules), lambda fighter: [fighter])
+    return _each(replace(scenario, rules=rules), lambda each: [change_rules(scenario.rules, rules, each)[0]])
 
 
 def _revised(scenario: Scenario, names: list[str], field: str, typed: str) -> Scenario:
-    value = _BOOLEANS.get(fold(typed), typed) if field == "minor" else typed
+    value = rule_keys.BOOLEANS.get(fold(typed), typed) if field in sheets.SWITCHES else typed
     fields = conform({"name": "?", field: value}, Recruit)
     cleared = {field: None} if asdict(fields)[field] is None and field in sheets.CLEARABLE else {}
     if not cleared and asdict(fields)[field] is None:
@@ -143,7 +193,7 @@ def _revised(scenario: Scenario, names: list[str], field: str, typed: str) -> Sc
     return _each(scenario, revise)
 
 
-def _counted(scenario: Scenario, names: list[str], count: int) -> Scenario:
+def counted(scenario: Scenario, names: list[str], count: int) -> Scenario:
     """The first of the group stay as they are; those added are unhurt copies of the last."""
     others = [fighter.name for fighter in scenario.fighters if fighter.name not in names]
     homes = [side for side in scenario.sides if any(fighter.name in names for fighter in side.fighters)]
@@ -151,8 +201,9 @@ def _counted(scenario: Scenario, names: list[str], count: int) -> Scenario:
         raise Refusal("lab.error.two-homes", name=group_of(names[0]))
     least = 1 if len(homes[0].fighters) == len(names) else 0
     within(FIELDS["count"], count, least, limits.CHARACTERS - len(others))
-    numbered = (f"{group_of(names[0])} {number}" for number in range(2, 2 * limits.CHARACTERS))
-    added = [name for name in numbered if name not in names][: max(0, count - len(names))]
+    taken = {fold(name) for name in (*names, *others)}
+    numbered = (f"{group_of(names[0])} {number}" for number in range(2, 2 + count + len(taken)))
+    added = [name for name in numbered if fold(name) not in taken][: max(0, count - len(names))]
 
     def recount(fighter: Character) -> list[Character]:
         kept = [] if fighter.name in names[count:] else [fighter]

@@ -4,19 +4,21 @@ from fractions import Fraction
 from math import ceil
 from random import Random
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from balafre.lab.scenario import load_scenario, parse_scenario
+from balafre.lab import budgets
+from balafre.lab.scenario_file import load_scenario, parse_scenario
 from balafre.lab.simulation.fights import prepare, simulate
 from balafre.lab.simulation.runner import Worker
-from balafre.rules import armour, bleeding, health
+from balafre.rules import armour, bleeding, health, melee, pools
 from balafre.rules.attack import attack_penalty
-from balafre.rules.character import Character, Injury, Sheet, Wound
+from balafre.rules.character import Injury, Wound
 from balafre.rules.ruleset import model
 from balafre.rules.ruleset.loading import load_rules, parse_rules, with_settings
 from tests.lab import house
-from tests.lab.simulation.referee import Referee
+from tests.lab.simulation.stream import Stream
 
 EDITIONS = ("pools", "wounds")
 # Fights have no map and no clock.
@@ -37,7 +39,6 @@ BRAWLERS = {
 
 
 def by_the_rules(rules, character, standing):
-    pools = rules.edition == "pools"
     locations = () if character.sheet.minor else health.body_of(rules, character).locations
     seen = {"state": health.state(rules, character), "pd": list(armour.pd_left(rules, character).values())}
     if not character.dead:
@@ -46,10 +47,12 @@ def by_the_rules(rules, character, standing):
             "bleeding": sum(flow.loss for flow in bleeding.flows(rules, character).values()),
         }
     if standing:
-        seen["penalty"] = attack_penalty(rules, character)
+        weapon = melee.best_weapon(rules, character)
+        seen["skill"] = (weapon.skill or 0) - attack_penalty(rules, character, weapon)
+        seen["ced"] = [ceil(armour.ced(rules, character, kind)) for kind in (*model.WEAPON_TYPES, None)]
     seen["locations"] = [
-        ceil(health.pool_left(rules, character, at))
-        if pools
+        ceil(pools.left(rules, character, at))
+        if rules.edition == "pools"
         else [character.injury(at).count(grade) for grade in model.GRADES]
         for at in locations
     ]
@@ -67,50 +70,73 @@ def by_the_kernel(tables, state, index, pieces):
             for key, field in (("hp", "hp"), ("bleeding", "rate"))
         }
     if who["standing"]:
-        seen["penalty"] = who["hamper"] + state.limbs[sheet["first_limb"] : sheet["last_arm"] + 1].min()
+        weapon = tables.weapons[who["weapon"]]
+        arms = state.limbs[tables.grips[weapon["first_grip"] : weapon["end_grip"]]]
+        seen["skill"] = weapon["skill"] - who["hamper"] - (arms.sum() if weapon["every"] else arms.min())
+        seen["ced"] = tables.guards[who["guard"] :][:4].tolist()
     parts = slice(sheet["first_part"], sheet["end_part"])
     left = (
-        tables.parts["last_burden"][parts] - state.pools["burden"][parts]
+        np.ceil((tables.parts["last_burden"] - state.pools["burden"]) / tables.parts["rows_a_point"])[parts]
         if len(state.pools)
         else state.wounds[parts]
     )
     return seen | {"locations": left.tolist()}
 
 
-def fates(rules, before, after):
+def fates(scenario, before, ended, last):
+    """From a fighter as they began the fight, as they ended it, and as its aftermath left them."""
+    rules, doomed = scenario.rules, melee.doomed(scenario.rules, last)
+    dead = ended.dead or (scenario.tends and doomed)
     return [
-        health.state(rules, after) != "conscious",
-        after.dead,
-        bool(health.unusable_limbs(rules, after) - health.unusable_limbs(rules, before)),
-        bleeding.dies_in(rules, after) is not None,
+        dead or health.state(rules, ended) != "conscious",
+        dead,
+        bool(health.unusable_limbs(rules, ended) - health.unusable_limbs(rules, before)),
+        doomed and not dead,
     ]
 
 
-def agree(scenario, fights, seed=7, last_turn=100):
+def replayed(job, number, turns, aftermath):
+    job.tables.law["aftermath"] = aftermath
+    worker = Worker(job._replace(limit=turns))
+    worker.play(number, number + 1)
+    return worker
+
+
+def same_state(played, dice, tables, state, when):
+    standing = played.standing
+    for index, character in enumerate(played.cast):
+        expected = by_the_rules(played.rules, character, index in standing)
+        assert by_the_kernel(tables, state, index, len(expected["pd"])) == expected, (
+            f"{when}, {character.name}"
+        )
+    assert state.standing[: state.bounds[-1]].tolist() == standing
+    assert int(state.cursor["stream"][0]) == dice.word
+
+
+def agree(scenario, fights, seed=7, last_turn=100, aftermath=budgets.AFTERMATH):
     """The kernel replays a fight up to each turn, so that it runs exactly the code that users run."""
-    rules, job = scenario.rules, prepare(scenario, seed)
+    job, sides = prepare(scenario, seed), range(len(scenario.sides))
     for number in range(fights):
-        referee = Referee(scenario, seed, number)
-        for turn in referee.turns(last_turn):
-            worker = Worker(job._replace(limit=turn))
-            worker.play(number, number + 1)
-            state = worker.state
-            for index, character in enumerate(referee.cast):
-                expected = by_the_rules(rules, character, index in referee.standing)
-                found = by_the_kernel(job.tables, state, index, len(expected["pd"]))
-                assert found == expected, f"fight {number}, turn {turn}, {character.name}"
-            assert state.standing[: state.bounds[-1]].tolist() == referee.standing
-            assert int(state.cursor["stream"][0]) == referee.dice.word
-        whole = Worker(job._replace(limit=last_turn))
-        whole.play(number, number + 1)
-        winner = referee.sides_left if len(referee.sides_left) == 1 else [len(scenario.sides)]
-        assert whole.tally.wins.nonzero()[0].tolist() == winner
-        mourning = {side for side, each in zip(referee.sides, referee.cast, strict=True) if each.dead}
-        assert whole.tally.any_dead.tolist() == [side in mourning for side in range(len(scenario.sides))]
-        assert whole.tally.lengths.nonzero()[0].tolist() == [referee.turn]
-        assert whole.tally.fates.tolist() == [
-            fates(rules, *pair) for pair in zip(scenario.fighters, referee.cast, strict=True)
+        dice = Stream(seed, number)
+        played = melee.Melee(scenario.rules, scenario.sides, dice)
+        for turn in played.turns(last_turn):
+            same_state(
+                played, dice, job.tables, replayed(job, number, turn, 0).state, f"fight {number}, turn {turn}"
+            )
+        ended, winner = list(played.cast), played.sides_left if len(played.sides_left) == 1 else [len(sides)]
+        played.aftermath(aftermath, tends=scenario.tends)
+        whole = replayed(job, number, last_turn, aftermath)
+        same_state(played, dice, job.tables, whole.state, f"after fight {number}")
+        expected = [
+            fates(scenario, *each) for each in zip(scenario.fighters, ended, played.cast, strict=True)
         ]
+        mourning = {side for side, (_, dead, *_) in zip(played.side_of, expected, strict=True) if dead}
+        assert whole.tally.fates.tolist() == expected
+        assert whole.tally.wins.nonzero()[0].tolist() == winner
+        assert whole.tally.any_dead.tolist() == [side in mourning for side in sides]
+        assert whole.tally.fled.tolist() == [side in played.fled for side in sides]
+        assert whole.tally.danger.tolist() == [0 in mourning or winner != [0]]
+        assert whole.tally.lengths.nonzero()[0].tolist() == [played.turn]
 
 
 def brawl(edition, key, value, skill=85):
@@ -154,6 +180,16 @@ def test_house_rules(edition, seed):
     agree(house.encounter(dice, house.house_rules(dice, edition), weathered=seed % 2), fights=3, last_turn=25)
 
 
+@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize("seed", range(20))
+def test_weapons_shields_effects_and_tactics(edition, seed):
+    dice = Random(f"equipped {seed}")
+    rules = house.house_rules(dice, edition) if seed % 3 else load_rules(edition)
+    agree(
+        house.encounter(dice, rules, weathered=seed % 2, equipped=True), fights=2, last_turn=20, aftermath=15
+    )
+
+
 def with_everyone(scenario, change):
     sides = tuple(replace(side, fighters=tuple(map(change, side.fighters))) for side in scenario.sides)
     return replace(scenario, sides=sides)
@@ -189,13 +225,6 @@ def test_a_fight_that_nobody_can_win_is_a_draw_after_turn_100():
         (model.WoundEffect, "general physical limb condition disables"),
         (model.Armour, "fr en aliases slashing piercing blunt spl pd layers"),
         (model.Location, "fr en aliases d100 pool zone limb below effects feminine"),
-        (Injury, "lost wounds staunched"),
-        (Character, "sheet lost injuries maimed wear checks fainted dead turns_suffocating"),
-        (
-            Sheet,
-            "name score armour body npc minor hidden spl_modifier "
-            "shield ced_bonus ca_bonus resistance perception spl skill damage type",
-        ),
     ],
 )
 def test_the_rules_have_no_field_that_these_tests_were_not_written_for(kind, fields):

@@ -14,23 +14,27 @@ from balafre.lab import budgets
 from balafre.lab.odds import odds
 from balafre.lab.progress import Progress
 from balafre.lab.results import mean_length, proportion
-from balafre.lab.scenario import load_scenario
+from balafre.lab.scenario_file import load_scenario
 from balafre.lab.simulation.fights import compare, simulate
 from balafre.lab.variation import sweep
 from balafre.lab.volley import ask
 from balafre.rules import bleeding, health
+from balafre.rules.melee import Melee
 from balafre.rules.ruleset.loading import preset
 from tests.lab import house
-from tests.lab.simulation.referee import Referee, Stream
+from tests.lab.simulation.stream import Stream
 
 MELEE = load_scenario(house.MELEE)
 
 
 def test_the_report_counts_what_the_real_rules_played():
     scenario = house.encounter(Random(5), preset("pools"))
-    rules, referees = scenario.rules, [Referee(scenario, -3, number) for number in range(40)]
-    lengths = [len(list(referee.turns())) for referee in referees]
-    winners = Counter(tuple(referee.sides_left) for referee in referees)
+    rules, played = (
+        scenario.rules,
+        [Melee(scenario.rules, scenario.sides, Stream(-3, number)) for number in range(40)],
+    )
+    lengths = [len(list(fight.turns(100))) for fight in played]
+    winners = Counter(tuple(fight.sides_left) for fight in played)
     run = simulate(scenario, 40, seed=-3)
     assert [each.value for each in run.wins.values()] == [
         winners[side,] / 40 for side in range(len(run.wins))
@@ -38,7 +42,7 @@ def test_the_report_counts_what_the_real_rules_played():
     assert run.turns.value == pytest.approx(mean(lengths))
     assert run.turns.high - run.turns.value == pytest.approx(1.96 * stdev(lengths) / 40**0.5, rel=1e-4)
     for index, fate in enumerate(run.fates):
-        ends = [referee.cast[index] for referee in referees]
+        ends = [fight.cast[index] for fight in played]
         assert fate.name == ends[0].name
         assert [fate.down.value, fate.dead.value, fate.limb_lost.value, fate.bleeds_out.value] == [
             sum(health.state(rules, each) != "conscious" for each in ends) / 40,

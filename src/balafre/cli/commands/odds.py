@@ -24,6 +24,8 @@ def _question(*armour: Decorator) -> Decorator:
         options.damage_type(),
         *armour,
         options.whole("skill", "competence"),
+        options.whole("modifier", "modificateur"),
+        click.option("--at", "--localisation", "at"),
         options.whole("blows", "coups"),
         click.option("--minor", "--figurant", "minor", is_flag=True),
         click.option("--body", "--corps", "body", shell_complete=options.terms(lambda rules: rules.bodies)),
@@ -41,6 +43,8 @@ def _question(*armour: Decorator) -> Decorator:
 def _volley(
     default_blows: int,
     blows: int | None,
+    at: str | None,
+    modifier: int | None,
     rules: str | None,
     settings: tuple[tuple[str, str], ...],
     **fields: Any,
@@ -49,7 +53,7 @@ def _volley(
     from balafre.rules.ruleset.loading import load_rules, with_settings
 
     chosen = with_settings(load_rules(rules or edition_of(fields)), dict(settings))
-    return ask(chosen, fields, default_blows if blows is None else blows)
+    return ask(chosen, fields, default_blows if blows is None else blows, at, modifier)
 
 
 @command("odds", section="lab")
@@ -57,7 +61,7 @@ def _volley(
 def exact(session: Session, csv: Path | None, plot: Path | None, **question: Any) -> None:
     volley = _volley(budgets.DEFAULT_BLOWS, **question)
     from balafre.lab.odds import odds
-    from balafre.text.lab.reports import odds_report
+    from balafre.text.lab.volley_reports import odds_report
 
     with progress(session) as shown:
         answer = odds(volley, session.seed, shown)
@@ -69,7 +73,7 @@ def exact(session: Session, csv: Path | None, plot: Path | None, **question: Any
 def armours(session: Session, csv: Path | None, plot: Path | None, **question: Any) -> None:
     volley = _volley(budgets.DEFAULT_ARMOUR_BLOWS, **question)
     from balafre.lab.odds import rank_armours
-    from balafre.text.lab.reports import armours_report
+    from balafre.text.lab.volley_reports import armours_report
 
     with progress(session) as shown:
         answer = rank_armours(volley, session.seed, shown)

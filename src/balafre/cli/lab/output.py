@@ -59,10 +59,12 @@ def deliver(
 
         write_bytes(csv, answer_csv(session.say, answer, as_text), overwrite=True)
     if plot:
-        from balafre.render.lab.charts import chart
+        from balafre.render.lab.layout import poster
+        from balafre.render.lab.painting import png, svg
         from balafre.render.lab.panels import panels
 
-        drawn = chart(report, panels(session.say, rules, answer), plot.suffix[1:].lower())
+        drawing = poster(report, panels(session.say, rules, answer))
+        drawn = png(drawing) if plot.suffix.lower() == ".png" else svg(drawing).encode()
         write_bytes(plot, drawn, overwrite=True)
     if session.json:
         session.print_json(document(answer))
@@ -74,5 +76,5 @@ def deliver(
     ]
     written = [session.say("lab.run.written", path=path) for path in (csv, plot) if path]
     notes = [Text(note, "dim") for note in report.notes]
-    heading = [Text(report.title, "bold"), Text(report.context, "dim")]
+    heading = [Text(report.title, "bold"), *(Text(line, "dim") for line in (report.context, *report.cast))]
     tables.show(session, *heading, *grids, "", Text(report.headline, "bold"), *notes, *written)

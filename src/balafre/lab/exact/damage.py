@@ -34,12 +34,23 @@ def _many(count: int, faces: int) -> Chances:
     return _sum(even, _many(1, faces)) if count % 2 else even
 
 
-def rolled(dice: Dice) -> Chances:
-    """Indexed by damage, from 0."""
+def _spread(dice: Dice) -> tuple[Chances, int]:
+    """The chance of each sum from the lowest up, and that lowest, which may be below 0."""
     chances, lowest = np.ones(1), dice.bonus
     for count, faces in dice.groups:
         chances = _sum(chances, _many(abs(count), faces))
         lowest += count if count > 0 else count * faces
+    for term in dice.scaled:
+        inner, least = _spread(term.dice)
+        values = term.sign * (np.arange(least, least + len(inner)) * term.times // term.over)
+        chances = _sum(chances, np.bincount(values - values.min(), inner).astype(np.float64))
+        lowest += int(values.min())
+    return chances, lowest
+
+
+def rolled(dice: Dice) -> Chances:
+    """Indexed by damage, from 0."""
+    chances, lowest = _spread(dice)
     return lessened(chances, -lowest)
 
 
@@ -56,9 +67,9 @@ def through(volley: Volley, target: Character, damage: Chances) -> Iterator[tupl
     lowest = int(damage.nonzero()[0][0])
 
     def stopped(points: int) -> dict[str, int]:
-        return armour.stopped_by(rules, target, points, kind) if kind else {}
+        return armour.absorption(rules, target, points, kind).pieces
 
     for first, last, pieces in probes.stretches(stopped, lowest, len(damage) - 1):
         wear = {piece: target.wear.get(piece, 0) + points for piece, points in pieces.items() if points}
-        absorbed = sum(pieces.values()) + target.sheet.ca_bonus
+        absorbed = sum(pieces.values()) + armour.ca_bonus(target)
         yield target.wear | wear, lessened(damage[first : last + 1], absorbed - first)

@@ -1,24 +1,74 @@
 """Whole encounters, many times over."""
 
+from collections.abc import Mapping
+from typing import TypeVar
+
 from balafre.base.names import Named
 from balafre.base.numbers import within
 from balafre.lab import budgets
 from balafre.lab.progress import SILENT, Progress
-from balafre.lab.results import Comparison, Fate, Simulation, fresh_seed, mean_length, proportion
+from balafre.lab.results import (
+    Comparison,
+    Estimate,
+    Fate,
+    Grid,
+    Simulation,
+    fresh_seed,
+    mean_length,
+    proportion,
+)
 from balafre.lab.scenario import Scenario
 from balafre.lab.simulation.kernel.entries import fights as kernel
+from balafre.lab.simulation.kernel.layout import Array
 from balafre.lab.simulation.runner import Job, run
+from balafre.lab.simulation.shared_tables import Shelves
 from balafre.lab.simulation.start_state import opening
-from balafre.lab.simulation.tables import fill
-from balafre.lab.variation import Sweep
+from balafre.lab.simulation.tables import fill, shelves_for
+from balafre.lab.variation import Crossing, Sweep
 
+Key = TypeVar("Key")
 _FIGHTS = Named(fr="nombre de combats", en="number of fights")
 _THREADS = Named(fr="nombre de fils d’exécution", en="number of threads")
 
 
-def prepare(scenario: Scenario, seed: int, last_turn: int = budgets.LAST_TURN) -> Job:
-    tables = fill(scenario)
+def must_bound(fights: int, threads: int | None) -> None:
+    within(_FIGHTS, fights, 1, budgets.FIGHTS)
+    within(_THREADS, 1 if threads is None else threads, 1, budgets.THREADS)
+
+
+def prepare(
+    scenario: Scenario, seed: int, last_turn: int = budgets.LAST_TURN, shelves: Shelves | None = None
+) -> Job:
+    """`shelves` may come from a scenario with the same rules and weapons, which saves filling them again."""
+    tables = fill(scenario, shelves or shelves_for(scenario))
     return Job(kernel, tables, opening(scenario, tables), seed, last_turn)
+
+
+def play(scenario: Scenario, job: Job, fights: int, threads: int | None, progress: Progress) -> Simulation:
+    def chances(counts: Array) -> list[Estimate]:
+        return [proportion(count, fights) for count in counts.tolist()]
+
+    def by_side(counts: Array) -> dict[str, Estimate]:
+        return dict(zip((side.name for side in scenario.sides), chances(counts), strict=True))
+
+    tally = run(job, fights, threads, progress)
+    who = [(fighter.name, side.name) for side in scenario.sides for fighter in side.fighters]
+    lengths: list[int] = tally.lengths.tolist()
+    flees = {side.name: side.flees for side in scenario.sides if side.flees}
+    return Simulation(
+        fights=fights,
+        seed=job.seed,
+        wins=by_side(tally.wins[:-1]),
+        any_dead=by_side(tally.any_dead),
+        draws=chances(tally.wins)[-1],
+        danger=chances(tally.danger)[0],
+        turns=mean_length(lengths),
+        lengths=[count / fights for count in lengths],
+        fates=[Fate(*named, *chances(counts)) for named, counts in zip(who, tally.fates, strict=True)],
+        flees=flees,
+        fled={side: chance for side, chance in by_side(tally.fled).items() if side in flees},
+        tends=scenario.tends,
+    )
 
 
 def simulate(
@@ -28,42 +78,26 @@ def simulate(
     threads: int | None = None,
     progress: Progress = SILENT,
 ) -> Simulation:
-    seed = fresh_seed() if seed is None else seed
-    within(_FIGHTS, fights, 1, budgets.FIGHTS)
-    within(_THREADS, 1 if threads is None else threads, 1, budgets.THREADS)
-    tally = run(prepare(scenario, seed), fights, threads, progress)
-    *wins, draws = (proportion(count, fights) for count in tally.wins.tolist())
-    sides = [side.name for side in scenario.sides]
-    who = [(fighter.name, side.name) for side in scenario.sides for fighter in side.fighters]
-    lengths: list[int] = tally.lengths.tolist()
-    return Simulation(
-        fights=fights,
-        seed=seed,
-        wins=dict(zip(sides, wins, strict=True)),
-        any_dead={
-            side: proportion(count, fights)
-            for side, count in zip(sides, tally.any_dead.tolist(), strict=True)
-        },
-        draws=draws,
-        turns=mean_length(lengths),
-        lengths=[count / fights for count in lengths],
-        fates=[
-            Fate(name, side, *(proportion(count, fights) for count in counts))
-            for (name, side), counts in zip(who, tally.fates.tolist(), strict=True)
-        ],
+    must_bound(fights, threads)
+    return play(
+        scenario, prepare(scenario, fresh_seed() if seed is None else seed), fights, threads, progress
     )
 
 
 def compare(
-    sweep: Sweep,
+    sweep: Sweep | Crossing,
     fights: int,
     seed: int | None = None,
     threads: int | None = None,
     progress: Progress = SILENT,
-) -> Comparison:
+) -> Comparison | Grid:
+    def runs(variants: Mapping[Key, Scenario]) -> dict[Key, Simulation]:
+        return {
+            value: simulate(scenario, fights, seed, threads, progress.part(index, len(variants)))
+            for index, (value, scenario) in enumerate(variants.items())
+        }
+
     seed = fresh_seed() if seed is None else seed
-    runs = {
-        value: simulate(scenario, fights, seed, threads, progress.part(index, len(sweep.variants)))
-        for index, (value, scenario) in enumerate(sweep.variants.items())
-    }
-    return Comparison(sweep.key, runs)
+    if isinstance(sweep, Sweep):
+        return Comparison(sweep.key, runs(sweep.variants))
+    return Grid(sweep.keys, runs(sweep.variants))

@@ -40,7 +40,12 @@ class Worker:
         self.state, self._block = workspace(job.start)
         self._fresh = self._block.copy()
         self.tally = Tally(
-            private(sides + 1), private(sides), private(job.limit + 1), private(4 * fighters).reshape(-1, 4)
+            wins=private(sides + 1),
+            any_dead=private(sides),
+            fled=private(sides),
+            danger=private(1),
+            lengths=private(job.limit + 1),
+            fates=private(4 * fighters).reshape(-1, 4),
         )
 
     def play(self, first: int, end: int) -> None:
@@ -70,7 +75,7 @@ def run(job: Job, count: int, threads: int | None, progress: Progress) -> Tally:
         Worker(job).play(0, 0)
     if compilation.seen:
         progress.compiling(False)
-    batch = max(1, _BATCH_WORK // (job.limit * (len(job.start.fighters) + len(job.tables.dice) // 8)))
+    batch = max(1, _BATCH_WORK // (job.limit * (len(job.start.fighters) + len(job.tables.terms) // 8)))
     firsts, lock, cancelled = iter(range(0, count, batch)), threading.Lock(), threading.Event()
     begun = 0
 

@@ -1,19 +1,24 @@
-"""Tables that fighters of one build share: impacts by net damage, and burdens by injury."""
+"""Tables that fighters of one build share: what they dodge and absorb, and what gets through does."""
 
 from collections.abc import Hashable
 from fractions import Fraction
-from math import lcm
+from itertools import product
+from math import ceil, lcm, prod
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from balafre.base.numbers import ZERO
 from balafre.base.refusal import Refusal
 from balafre.lab import budgets, probes
 from balafre.lab.simulation.kernel import layout
 from balafre.lab.simulation.kernel.layout import Array
-from balafre.rules import health
+from balafre.rules import armour, health, pools
 from balafre.rules.character import Character
-from balafre.rules.ruleset.model import GRADES, Rules, ZoneId
+from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Rules, ZoneId
+
+KINDS = (*WEAPON_TYPES, None)
 
 
 def scaled(value: int | Fraction, unit: int) -> int:
@@ -28,7 +33,7 @@ def scaled(value: int | Fraction, unit: int) -> int:
 class _Shelf:
     """Runs of rows, each filled once."""
 
-    def __init__(self, dtype: np.dtype[np.void], most: int, code: str) -> None:
+    def __init__(self, dtype: np.dtype[Any], most: int, code: str) -> None:
         self.spans: dict[Hashable, tuple[int, int]] = {}
         self._runs: list[Array] = [np.zeros(0, dtype)]
         self._size, self._most, self._code = 0, most, code
@@ -46,16 +51,65 @@ class _Shelf:
 
 
 class Shelves:
-    """Each method gives the first and last of its rows. `highest` is the most that any blow deals."""
+    """Each method tells where its rows are. `highest` is the most that any blow deals."""
 
     def __init__(self, rules: Rules, highest: int) -> None:
         self._rules, self._highest = rules, highest
+        self.guards = _Shelf(np.dtype(np.int64), budgets.GUARDS, "lab.error.too-many-guards")
+        self.soaks = _Shelf(layout.SOAK, budgets.SOAKS, "lab.error.too-much-armour")
+        self._soaked: dict[str | None, dict[str, int]] = {}
         self.impacts = _Shelf(layout.IMPACT, budgets.IMPACTS, "lab.error.too-many-impacts")
         self.burdens = _Shelf(layout.BURDEN, budgets.POOL_POINTS, "lab.error.pools-too-large")
         shares = rules.wounds.shares.values() if rules.edition == "wounds" else ()
         self.whole_share = lcm(*(share.denominator for share in shares))
         # Shares add up over every wound that a part can take in a fight.
         scaled(self.whole_share, 2**16)
+
+    def stances_of(self, unhurt: Character) -> int:
+        """With their shield, then once its arm is lost. A lone piece of armour counts as the inner one."""
+        rules, key = self._rules, (replace(unhurt.sheet, name=""), unhurt.effects)
+        if key not in self.guards.spans:
+            stances = [
+                [
+                    probes.defence(rules, worn, kind)
+                    for worn in probes.wear_states(rules, each)
+                    for kind in KINDS
+                ]
+                for each in probes.shield_states(rules, unhurt)
+            ]
+            rows = self.guards.reserve(key, 2 * layout.STANCE)
+            rows.reshape(2, -1)[:] = [np.resize(each, layout.STANCE) for each in stances]
+        return self.guards.spans[key][0]
+
+    def soaks_of(self, character: Character) -> dict[str, int]:
+        rules, key, new = self._rules, character.sheet.armour, Character(character.sheet)
+        if key in self._soaked:
+            return self._soaked[key]
+        full = armour.full_pd(rules, key)
+        most = max(
+            sum(armour.absorption(rules, worn, self._highest, kind).pieces.values())
+            for worn in probes.wear_states(rules, new)
+            for kind in WEAPON_TYPES
+        )
+        tops = [min(pd, max(1, most)) for pd in full.values()]
+        outer, inner = [0, 0, *tops][-2:]
+        stride = (most + 1) * len(KINDS)
+        rows = self.soaks.reserve(key, prod(top + 1 for top in tops) * stride).reshape(-1, stride)
+        for row, left in zip(rows, product(*(range(top + 1) for top in tops)), strict=True):
+            worn = replace(new, wear={piece: full[piece] - pd for piece, pd in zip(full, left, strict=True)})
+            stopped = (
+                armour.absorption(rules, worn, *blow).pieces for blow in product(range(most + 1), KINDS)
+            )
+            row[:] = [(0, 0, *(each.get(piece, 0) for piece in full))[-2:] for each in stopped]
+        self._soaked[key] = {
+            "first_soak": self.soaks.spans[key][0],
+            "most_stopped": most,
+            "outer_top": outer,
+            "inner_top": inner,
+            "outer_stride": (inner + 1) * stride,
+            "inner_stride": stride,
+        }
+        return self._soaked[key]
 
     def impacts_on(self, character: Character, zone: ZoneId | None, unit: int) -> tuple[int, int]:
         sheet = character.sheet
@@ -69,31 +123,35 @@ class Shelves:
             ]
         return self.impacts.spans[key]
 
-    def burdens_of(self, character: Character, location: str, unit: int) -> tuple[int, int]:
-        rules, sheet, lost = self._rules, character.sheet, character.injury(location).lost
-        place = health.place_of(rules, character, location)
-        key = (sheet.score, place.zone, place.pool, place.effects, lost, unit)
-        if key in self.burdens.spans:
-            return self.burdens.spans[key]
-        # Whoever has no PV even unhurt would hide which injuries stun.
-        rules = replace(rules, settings=replace(rules.settings, rounding="exact"))
-        if rules.edition == "pools":
-            left = probes.points_to_empty(rules, character, location)
-            rows = self.burdens.reserve(key, left + 1)
-            for first, last, burden in probes.stretches(
-                lambda points: probes.pool_burden(rules, sheet, location, lost, points), 0, left
-            ):
-                rows[first : last + 1] = _row(burden, unit, 0)
-        else:
-            rows = self.burdens.reserve(key, len(GRADES))
-            for rank, grade in enumerate(GRADES):
-                share = scaled(rules.wounds.shares[grade], self.whole_share)
-                rows[rank] = _row(probes.wound_burden(rules, sheet, location, grade), unit, share)
-        return self.burdens.spans[key]
+    def burdens_of(self, character: Character, location: str, unit: int) -> dict[str, int]:
+        sheet, place = character.sheet, health.place_of(self._rules, character, location)
+        lost, fineness = probes.pool_range(self._rules, character, location)
+        key = (sheet.score, place.zone, place.pool, place.effects, lost, fineness, unit)
+        if key not in self.burdens.spans:
+            # Whoever has no PV even unhurt would hide which injuries stun.
+            rules = replace(self._rules, settings=replace(self._rules.settings, rounding="exact"))
+            if rules.edition == "pools":
+                left = ceil(max(ZERO, pools.size(rules, character, location) - lost) * fineness)
+                rows, first_row = self.burdens.reserve(key, left + 1), self.burdens.spans[key][0]
+                for first, last, burden in probes.stretches(
+                    lambda row: probes.pool_burden(rules, sheet, location, lost, Fraction(row, fineness)),
+                    0,
+                    left,
+                ):
+                    rows[first : last + 1] = _row(burden, unit, 0)
+                    bled = np.arange(first, last + 1) + burden.points * fineness
+                    rows["bled"][first : last + 1] = first_row + np.minimum(bled, left)
+            else:
+                rows = self.burdens.reserve(key, len(GRADES))
+                for rank, grade in enumerate(GRADES):
+                    share = scaled(rules.wounds.shares[grade], self.whole_share)
+                    rows[rank] = _row(probes.wound_burden(rules, sheet, location, grade), unit, share)
+        first, last = self.burdens.spans[key]
+        return {"first_burden": first, "last_burden": last, "rows_a_point": fineness}
 
 
 def _row(burden: probes.Burden, unit: int, share: int) -> tuple[int, ...]:
     limb = burden.limb + layout.DISABLED * burden.disables
-    loss = scaled(burden.loss, unit)
     effects = burden.stuns, burden.chokes, burden.checks
-    return loss, limb, share, burden.hamper, burden.points, *effects, any(effects) or burden.disables
+    dire = any(effects) or burden.disables
+    return scaled(burden.loss, unit), limb, share, burden.hamper, 0, burden.points > 0, *effects, dire

@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from balafre.base import limits
+from balafre.lab import probes
 from balafre.lab.scenario import Scenario
 from balafre.lab.simulation.kernel import layout
+from balafre.lab.simulation.kernel.blows import dress
 from balafre.lab.simulation.kernel.layout import State, Tables
 from balafre.lab.simulation.shared_tables import scaled
 from balafre.lab.simulation.tables import limb_order
@@ -29,11 +32,17 @@ def opening(scenario: Scenario, tables: Tables) -> State:
         wounds=np.zeros((wounded, len(GRADES)), np.int32),
         standing=np.arange(count, dtype=np.uint32),
         bounds=np.array([0, *accumulate(len(side.fighters) for side in scenario.sides)], np.uint32),
+        fled=np.zeros(len(scenario.sides), np.bool_),
         order=np.zeros(count, np.uint32),
+        sums=np.zeros(2 * limits.DICE_DEPTH, np.int64),
     )
-    for character, sheet, who in zip(scenario.fighters, tables.sheets, state.fighters, strict=True):
-        _stand(scenario.rules, character, sheet, who)
-        limbs, _ = limb_order(scenario.rules, character)
+    state.pools["burden"] = tables.parts["first_burden"][:pools]
+    state.fighters["side"] = np.repeat(range(len(scenario.sides)), np.diff(state.bounds))
+    sheets, fighters = tables.sheets.view(np.recarray), state.fighters.view(np.recarray)
+    for character, sheet, who in zip(scenario.fighters, sheets, fighters, strict=True):
+        _stand(scenario.rules, character, sheet, tables.phases[sheet["first_phase"]], who)
+        dress.py_func(sheet, who)  # type: ignore[attr-defined]
+        limbs = limb_order(scenario.rules, character)
         for part in character.maimed:
             limb = health.place_of(scenario.rules, character, part).limb
             state.limbs[sheet["first_limb"] + limbs.index(limb)] = layout.DISABLED
@@ -41,33 +50,51 @@ def opening(scenario: Scenario, tables: Tables) -> State:
     return state
 
 
-def _stand(rules: Rules, character: Character, sheet: Any, who: Any) -> None:
+def _stand(rules: Rules, character: Character, sheet: Any, phase: Any, who: Any) -> None:
+    """Whoever is not simply fresh starts under an alarm, and the kernel sorts them out."""
     outer, inner = [0, 0, *armour.pd_left(rules, character).values()][-2:]
     who["death"] = scaled(health.death_limit(rules, character), int(sheet["unit"]))
     who["hp"] = who["death"] if character.dead else scaled(health.hp(rules, character), int(sheet["unit"]))
     who["outer_pd"], who["inner_pd"] = outer, inner
-    who["guard"] = sheet["first_guard"] + layout.KINDS * (2 * (not outer) + (not inner))
+    who["weapon"], who["phase"], who["stance"] = (
+        sheet["first_weapon"],
+        sheet["first_phase"],
+        phase["first_stance"],
+    )
+    who["hamper"], who["ca_bonus"] = phase["hamper"], phase["ca_bonus"]
     who["stuns"] = character.fainted
     who["breath"] = max(0, (rules.settings.suffocation_turns or 0) - character.turns_suffocating)
-    who["standing"], who["alarm"] = True, layout.AT_ONCE
+    who["fit"] = who["standing"] = who["acts"] = True
+    who["alarm"] = 0 if character == Character(character.sheet) and not sheet["barred"] else layout.AT_ONCE
 
 
 def _injure(rules: Rules, character: Character, tables: Tables, state: State, sheet: Any, who: Any) -> None:
     flows, locations = bleeding.flows(rules, character), health.body_of(rules, character).locations
     for at, location in zip(range(sheet["first_part"], sheet["end_part"]), locations, strict=False):
+        if location not in character.injuries:
+            continue
         part, injury = tables.parts[at], character.injury(location)
+        first, last = int(part["first_burden"]), int(part["last_burden"])
         loss = scaled(flows[location].loss, int(sheet["unit"])) if location in flows else 0
         who["rate"] += loss
         if rules.edition == "pools":
-            counts = [1]
-            state.pools[at] = (part["first_burden"], location in flows)
+            least, fineness = probes.pool_range(rules, character, location)
+            now = min(first + int((injury.lost - least) * fineness), last)
+            state.pools[at] = (now, location in flows)
             state.flowing[state.cursor["flowing"]] = at
             state.cursor["flowing"] += location in flows
+            borne = {now: 1}
+            # Whether an empty pool's limb is lost is the character's to say.
+            state.limbs[part["limb"]] -= tables.burdens[now]["limb"] // layout.DISABLED * layout.DISABLED
         else:
-            counts = state.wounds[at] = [injury.count(grade) for grade in GRADES]
-            share = tables.burdens["share"][part["first_burden"] : part["last_burden"] + 1] @ counts
-            state.wounded[at] = (share, loss, not injury.staunched)
-        for burden, times in zip(tables.burdens[part["first_burden"] :], counts, strict=False):
-            state.limbs[part["limb"]] += times * int(burden["limb"])
+            borne = {row: injury.count(grade) for row, grade in enumerate(GRADES, first)}
+            state.wounds[at] = counts = list(borne.values())
+            state.wounded[at] = (
+                tables.burdens["share"][first : last + 1] @ counts,
+                loss,
+                not injury.staunched,
+            )
+        for row, times in borne.items():
+            state.limbs[part["limb"]] += times * int(tables.burdens[row]["limb"])
             for field in ("hamper", "stuns", "chokes"):
-                who[field] += times * int(burden[field])
+                who[field] += times * int(tables.burdens[row][field])

@@ -1,56 +1,78 @@
 """From a scenario to the kernel's tables, by asking the real rules."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from math import lcm
 from typing import Any
 
 import numpy as np
 
-from balafre.lab import probes
+from balafre.lab import budgets, probes
 from balafre.lab.scenario import Scenario
 from balafre.lab.simulation.kernel import layout
 from balafre.lab.simulation.kernel.layout import Tables, records
-from balafre.lab.simulation.shared_tables import Shelves, scaled
-from balafre.rules import armour, bleeding, checks, health, wounds
-from balafre.rules.character import Character, Check
+from balafre.lab.simulation.shared_tables import KINDS, Shelves, scaled
+from balafre.rules import armour, bleeding, checks, countdown, health, melee, weapons, wounds
+from balafre.rules.character import Character, Check, Weapon
 from balafre.rules.dice import Dice, parse_dice
-from balafre.rules.ruleset.model import WEAPON_TYPES, Rules
+from balafre.rules.ruleset.model import Rules
 
-_KINDS = (*WEAPON_TYPES, None)
 _ROUNDINGS = {"exact": layout.EXACT, "down": layout.DOWN, "up": layout.UP}
+_NEVER = 1 << 30
+Row = dict[str, Any]
 
 
-def fill(scenario: Scenario) -> Tables:
-    builder = _Builder(scenario.rules, max(_weapon(fighter).highest for fighter in scenario.fighters))
-    for number, side in enumerate(scenario.sides):
+def shelves_for(scenario: Scenario) -> Shelves:
+    held = [weapon for each in scenario.fighters for weapon in melee.ranked_weapons(each.sheet)]
+    return Shelves(scenario.rules, max((parse_dice(each.damage or "0").highest for each in held), default=0))
+
+
+def fill(scenario: Scenario, shelves: Shelves) -> Tables:
+    builder = _Builder(scenario.rules, shelves)
+    for side in scenario.sides:
+        first = len(builder.rows["sheets"])
         for fighter in side.fighters:
-            builder.add(fighter, number)
-    return builder.tables()
+            builder.add(fighter)
+        builder.rows["sides"].append(
+            (first, first + len(side.fighters), melee.losses_to_flee(side) or _NEVER)
+        )
+    return builder.tables(scenario)
 
 
-def limb_order(rules: Rules, character: Character) -> tuple[list[str | None], int]:
-    """The limbs, and how many of the first are arms. `None` stands for the trunk, which bites if need be."""
-    limbs = health.body_of(rules, character).limbs
-    arms: list[str | None] = [key for key, limb in limbs.items() if limb.role == "arm"]
-    return [*arms, None, *(key for key in limbs if key not in arms)], len(arms) or 1
-
-
-def _weapon(character: Character) -> Dice:
-    return parse_dice(character.sheet.damage or "0")
+def limb_order(rules: Rules, character: Character) -> list[str | None]:
+    """`None` stands for the rest of the body, which is never hindered and holds what needs no hand."""
+    return [None, *health.body_of(rules, character).limbs]
 
 
 def _unit(rules: Rules, character: Character) -> int:
     """Every amount of global PV that this character can have is a whole number of 1/unit."""
-    amounts = [health.hp(rules, character), health.death_limit(rules, character)]
+    amounts = [character.lost, health.max_hp(rules, character), health.death_limit(rules, character)]
     for key, zone in rules.zones.items():
         amounts += [zone.factor, bleeding.draft(rules, key)[1]]
     return lcm(*(amount.denominator for amount in amounts))
 
 
+def _dice_terms(dice: Dice) -> list[tuple[int, ...]]:
+    each = [(layout.DIE, faces, 1 if count > 0 else -1, 1, 1) for count, faces in dice.groups]
+    return [term for term, (count, _) in zip(each, dice.groups, strict=True) for _ in range(abs(count))]
+
+
+def _start(dice: Dice) -> int:
+    """The kernel's dice count from 0."""
+    return dice.bonus + sum(count for count, _ in dice.groups)
+
+
+def _scaled_terms(dice: Dice) -> Iterator[tuple[int, ...]]:
+    for term in dice.scaled:
+        yield layout.OPEN, 0, _start(term.dice), 1, 1
+        yield from _dice_terms(term.dice)
+        yield from _scaled_terms(term.dice)
+        yield layout.CLOSE, 0, term.times, term.over, term.sign
+
+
 class _Builder:
-    def __init__(self, rules: Rules, highest: int) -> None:
-        self.rules = rules
-        self.shelves = Shelves(rules, highest)
+    def __init__(self, rules: Rules, shelves: Shelves) -> None:
+        self.rules, self.shelves = rules, shelves
         self.rows: defaultdict[str, list[Any]] = defaultdict(list)
 
     def _extend(self, name: str, rows: list[Any]) -> tuple[int, int]:
@@ -58,87 +80,131 @@ class _Builder:
         self.rows[name] += rows
         return first, first + len(rows)
 
-    def add(self, character: Character, side: int) -> None:
-        rules, sheet, weapon = self.rules, character.sheet, _weapon(character)
-        unit, (limbs, arms) = _unit(rules, character), limb_order(rules, character)
-        row: dict[str, Any] = {
+    def add(self, character: Character) -> None:
+        rules, sheet, unit = self.rules, character.sheet, _unit(self.rules, character)
+        unusable, order = health.unusable_limbs(rules, character), limb_order(rules, character)
+        row: Row = {
             "unit": unit,
-            "skill": sheet.skill or 0,
-            "bonus": weapon.bonus,
-            "ca_bonus": sheet.ca_bonus,
+            "max_hp": scaled(health.max_hp(rules, character), unit),
             "constitution": checks.target(character, Check("constitution")),
-            "side": side,
-            "kind": _KINDS.index(probes.armour_kind(sheet.type)),
             "minor": sheet.minor,
+            "barred": not melee.in_the_fight(rules, Character(sheet, effects=character.effects)),
+            "affected": bool(character.effects),
+            **self.shelves.soaks_of(character),
         }
-        dice = [faces if count > 0 else -faces for count, faces in weapon.groups for _ in range(abs(count))]
-        row["first_die"], row["end_die"] = self._extend("dice", dice)
-        row["first_guard"], _ = self._extend("guards", self._guards(character))
+        row["first_limb"], row["end_limb"] = self._extend("intact", [limb not in unusable for limb in order])
+        limbs = {limb: rank for rank, limb in enumerate(order, row["first_limb"])}
+        held = [self._weapon(character, each, limbs) for each in melee.ranked_weapons(sheet) or [Weapon("")]]
+        row["first_weapon"], row["end_weapon"] = self._extend("weapons", held)
+        shield_arms = [limbs[arm] for arm in probes.shield_arms(rules, character)]
+        row["first_shield_grip"], row["end_shield_grip"] = self._extend("grips", shield_arms)
+        row["first_phase"], _ = self._extend("phases", list(self._phases(character)))
         row["first_impact"], row["last_impact"] = self.shelves.impacts_on(character, None, unit)
         waiting = [
             (checks.target(character, check), probes.failure_kills(rules, character, check))
             for check in character.checks
         ]
         row["first_waiting"], row["end_waiting"] = self._extend("waiting", waiting)
-        unusable = health.unusable_limbs(rules, character)
-        first, row["end_limb"] = self._extend("intact", [limb not in unusable for limb in limbs])
-        row["first_limb"], row["last_arm"], row["many_arms"] = first, first + arms - 1, arms > 2
-        row["first_part"], row["end_part"] = self._parts(character, unit, limbs, first)
+        row["first_roll"] = len(self.rows["d100"])
+        row["first_part"], row["end_part"] = self._parts(character, unit, limbs)
         self.rows["sheets"].append(row)
 
-    def _guards(self, character: Character) -> list[tuple[int, int, int]]:
-        """A lone piece counts as the inner one."""
-        rules, guards = self.rules, []
-        pieces = list(armour.full_pd(rules, character.sheet.armour))
-        for worn in list(probes.wear_states(rules, character)) * (4 >> len(pieces)):
-            row = armour.working_row(rules, worn)
-            for kind in _KINDS:
-                ca = row.against(kind).ca if row and kind else 0
-                outer = rules.armours[pieces[0]].against(kind).ca if len(pieces) > 1 and kind else 0
-                guards.append((probes.defence(rules, worn, kind), ca, outer))
-        return guards
+    def _formula(self, typed: str) -> Row:
+        dice = parse_dice(typed)
+        first, middle = self._extend("terms", _dice_terms(dice))
+        _, end = self._extend("terms", list(_scaled_terms(dice)))
+        return {"bonus": _start(dice), "first_term": first, "first_scaled": middle, "end_term": end}
 
-    def _parts(self, character: Character, unit: int, limbs: list[str | None], first: int) -> tuple[int, int]:
-        rules, parts, d100 = self.rules, list[dict[str, Any]](), [0] * 100
+    def _weapon(self, character: Character, weapon: Weapon, limbs: dict[str | None, int]) -> Row:
+        grips = [limbs[arm] for arm in weapons.arms_for(self.rules, character, weapon)] or [limbs[None]]
+        every, kind = weapon.hands != "either", probes.armour_kind(weapon.type)
+        row = self._formula(weapon.damage or "0")
+        row["first_grip"], row["end_grip"] = self._extend("grips", grips)
+        return row | {
+            "skill": weapon.skill or 0,
+            "kind": KINDS.index(kind),
+            "located": kind is not None,
+            "one": grips[0],
+            "other": grips[-1],
+            "every": every,
+            "plain": len(grips) <= (1 if every else 2),
+        }
+
+    def _phases(self, character: Character) -> Iterator[Row]:
+        """One until the first effect ends, another until the next does, and so on."""
+        ends = sorted({effect.turns for effect in character.effects if effect.turns})
+        for begun, last in zip([0, *ends], [*ends, _NEVER], strict=True):
+            now = countdown.aged(Character(character.sheet, effects=character.effects), begun)
+            row: Row = {
+                "last_turn": last,
+                "hamper": health.effect_penalty(now),
+                "ca_bonus": armour.ca_bonus(now),
+                "first_stance": self.shelves.stances_of(now),
+                "helpless": not health.can_act(self.rules, now),
+                "losing": melee.losing(now),
+                "gaining": melee.gaining(now),
+            }
+            losses = [self._formula(each.lose) for each in now.effects if each.lose]
+            gains = [self._formula(each.gain) for each in now.effects if each.gain]
+            row["first_loss"], row["end_gain"] = self._extend("formulas", losses + gains)
+            yield row | {"first_gain": row["first_loss"] + len(losses)}
+
+    def _parts(self, character: Character, unit: int, limbs: dict[str | None, int]) -> tuple[int, int]:
+        rules, parts, d100 = self.rules, list[Row](), [0] * 100
         places = {} if character.sheet.minor else health.body_of(rules, character).locations
+        zones: dict[str, Row] = {}
         for location, place in places.items():
             low, high = place.d100
             d100[low - 1 : high] = [len(self.rows["parts"]) + len(parts)] * (high - low + 1)
-            steps, cost = bleeding.draft(rules, place.zone)
-            part: dict[str, Any] = {
-                "owner": len(self.rows["sheets"]),
-                "limb": first + limbs.index(place.limb),
-                "bleed_steps": steps,
-                "point_loss": scaled(cost * steps, unit) // max(steps, 1),
-            }
-            part["first_impact"], part["last_impact"] = self.shelves.impacts_on(character, place.zone, unit)
-            part["first_burden"], part["last_burden"] = self.shelves.burdens_of(character, location, unit)
-            part["serious"], part["critical"] = wounds.least_damage(rules, character.sheet.score, place.zone)
-            parts.append(part)
-        self.rows["d100"].append(d100)
+            if place.zone not in zones:
+                steps, cost = bleeding.draft(rules, place.zone)
+                zone = zones[place.zone] = {
+                    "bleed_steps": steps,
+                    "point_loss": scaled(cost, unit) if steps else 0,
+                }
+                zone["first_impact"], zone["last_impact"] = self.shelves.impacts_on(
+                    character, place.zone, unit
+                )
+                zone["serious"], zone["critical"] = wounds.least_damage(
+                    rules, character.sheet.score, place.zone
+                )
+            own = {"owner": len(self.rows["sheets"]), "limb": limbs[place.limb]}
+            parts.append(zones[place.zone] | own | self.shelves.burdens_of(character, location, unit))
+        self.rows["d100"] += d100
         return self._extend("parts", parts)
 
-    def tables(self) -> Tables:
-        rules, rows = self.rules, self.rows
+    def tables(self, scenario: Scenario) -> Tables:
+        rules, rows, shelves = self.rules, self.rows, self.shelves
+        asphyxia = rules.settings.suffocation_turns is not None
         law = {
             "light_per_serious": rules.wounds.light_per_serious,
             "serious_per_critical": rules.wounds.serious_per_critical,
-            "whole_share": self.shelves.whole_share,
+            "whole_share": shelves.whole_share,
             "check_die": rules.health.check_die,
+            "aftermath": budgets.AFTERMATH,
             "rounding": _ROUNDINGS[rules.settings.rounding],
             "pools": rules.edition == "pools",
             "body_merging": rules.settings.merging == "body",
-            "asphyxia": rules.settings.suffocation_turns is not None,
+            "asphyxia": asphyxia,
+            "eventful": asphyxia or any(each.effects for each in scenario.fighters),
+            "fleeing": any(side.flees for side in scenario.sides),
+            "tends": scenario.tends,
         }
         return Tables(
             law=records([law], layout.LAW),
+            sides=np.array(rows["sides"], layout.SIDE),
             sheets=records(rows["sheets"], layout.SHEET),
-            dice=np.array(rows["dice"], np.int32),
-            guards=np.array(rows["guards"], layout.GUARD),
-            impacts=self.shelves.impacts.array(),
+            weapons=records(rows["weapons"], layout.WEAPON),
+            grips=np.array(rows["grips"], np.uint32),
+            terms=np.array(rows["terms"], layout.TERM),
+            phases=records(rows["phases"], layout.PHASE),
+            formulas=records(rows["formulas"], layout.FORMULA),
+            guards=shelves.guards.array(),
+            soaks=shelves.soaks.array(),
+            impacts=shelves.impacts.array(),
             waiting=np.array(rows["waiting"], layout.WAITING),
             d100=np.array(rows["d100"], np.uint32),
             parts=records(rows["parts"], layout.PART),
-            burdens=self.shelves.burdens.array(),
+            burdens=shelves.burdens.array(),
             intact=np.array(rows["intact"], np.bool_),
         )

@@ -1,16 +1,27 @@
-"""What the lab's charts show, as plain data. `lab_charts` paints it into files, and the lab's page in SVG."""
+"""What the lab's charts show, as plain data. `layout` gives it a shape."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from balafre.lab.results import FATES, Answer, Comparison, Estimate, Fate, Odds, Ranking, Simulation
-from balafre.lab.variation import group_of
+from balafre.lab.results import (
+    FATES,
+    Answer,
+    Balance,
+    Comparison,
+    Estimate,
+    Fate,
+    Grid,
+    Odds,
+    Ranking,
+    Simulation,
+)
+from balafre.lab.scenario import group_of
 from balafre.rules.ruleset.model import Rules
 from balafre.text.lab.chances import decimal, percent
-from balafre.text.lab.reports import damage_bands
 from balafre.text.lab.sweeps import varied_name, varied_value
+from balafre.text.lab.volley_reports import damage_bands
 from balafre.text.language import Language, capital
 
 COLOURS = ("blue", "red", "amber", "green", "violet")
@@ -54,7 +65,7 @@ class Line(NamedTuple):
 
 
 class Plot(NamedTuple):
-    """Chances against a number. The last of `y_ticks` is the top; `mark` is a place on x to point out."""
+    """Chances against a number. The last of `y_ticks` is the top; `mark` points out an x, `level` a y."""
 
     title: str
     x_label: str
@@ -65,9 +76,21 @@ class Plot(NamedTuple):
     lines: Sequence[Line]
     legend: Sequence[tuple[str, str]]
     mark: float | None
+    level: float | None
 
 
-Panel = Bars | Plot
+class HeatMap(NamedTuple):
+    """Each row has a label, then a chance and its text for each of the `columns`."""
+
+    title: str
+    colour: str
+    x_label: str
+    y_label: str
+    columns: list[str]
+    rows: list[tuple[str, list[tuple[float, str]]]]
+
+
+Panel = Bars | Plot | HeatMap
 
 
 def panels(say: Language, rules: Rules, answer: Answer) -> list[Panel]:
@@ -81,6 +104,10 @@ def panels(say: Language, rules: Rules, answer: Answer) -> list[Panel]:
             return [_wins(say, answer), _lengths(say, answer), _fates(say, answer)]
         case Comparison():
             return _comparison(say, rules, answer)
+        case Grid():
+            return _grid(say, rules, answer)
+        case Balance():
+            return _balance(say, answer)
 
 
 def _round_step(least: float) -> float:
@@ -97,6 +124,7 @@ def _plot(
     lines: Sequence[Line] = (),
     legend: Sequence[tuple[str, str]] = (),
     mark: float | None = None,
+    level: float | None = None,
 ) -> Plot:
     spots = [(each.x, each.width, each.height) for each in columns]
     spots += [(x, 0, chance.high) for line in lines for x, chance in line.points]
@@ -104,7 +132,7 @@ def _plot(
     margin = max(0.4, (high - low) / 40)
     stride = round(_round_step(max(1, (high - low) / (11 if max(high, -low) < 100 else 5))))
     xs = range(ceil(low / stride) * stride, floor(high) + 1, stride)
-    top = max(1e-4, max(height for *_, height in spots) or 1)
+    top = max(1e-4, max(height for *_, height in spots) or 1, level or 0)
     step = _round_step(top / 5)
     ys = [step * rank for rank in range(ceil(top / step - 1e-9) + 1)]
     return Plot(
@@ -117,6 +145,7 @@ def _plot(
         lines,
         legend,
         mark,
+        level,
     )
 
 
@@ -227,3 +256,38 @@ def _comparison(say: Language, rules: Rules, comparison: Comparison) -> list[Pan
         for side, colour in sides
     ]
     return [_plot(say, "victories", name, lines=lines, legend=sides, mark=int(comparison.most_even)), tolls]
+
+
+def _grid(say: Language, rules: Rules, grid: Grid) -> list[Panel]:
+    side = next(iter(grid.runs[grid.most_even].wins))
+    x_label, y_label = (varied_name(say, key) for key in grid.keys)
+    xs, ys = (
+        {value: capital(varied_value(say, rules, key, value)) for value in grid.values(axis)}
+        for axis, key in enumerate(grid.keys)
+    )
+
+    def heat_map(title: str, colour: str, chance: Callable[[Simulation], Estimate]) -> HeatMap:
+        shares = {values: chance(run).value for values, run in grid.runs.items()}
+        rows = [(ys[y], [(shares[x, y], f"{100 * shares[x, y]:.0f}") for x in xs]) for y in ys]
+        return HeatMap(say(title, side=side), colour, x_label, y_label, list(xs.values()), rows)
+
+    return [
+        heat_map("lab.title.grid-wins", "blue", lambda run: run.wins[side]),
+        heat_map("lab.title.grid-danger", "red", lambda run: run.danger),
+    ]
+
+
+def _balance(say: Language, balance: Balance) -> list[Panel]:
+    def bars(run: Simulation) -> list[Bar]:
+        side = next(iter(run.wins))
+        chances = (run.danger.value, run.any_dead[side].value, 1 - run.wins[side].value)
+        return [_chance(say, colour, each) for colour, each in zip(parts.values(), chances, strict=True)]
+
+    parts = {"danger": "red", "any-dead": "violet", "no-win": "amber"}
+    rows = [(say("lab.label.copies", count=n, foe=balance.foe), bars(run)) for n, run in balance.runs.items()]
+    legend = [(say(f"lab.label.{key}"), colour) for key, colour in parts.items()]
+    name, curve = varied_name(say, f"{balance.foe}.count"), Line("red", list(balance.dangers.items()))
+    return [
+        _plot(say, "dangers", name, lines=[curve], level=balance.risk / 100),
+        _bars(say, say("lab.title.danger-parts"), rows, legend),
+    ]

@@ -26,6 +26,12 @@ def percent(say: Language, chance: float) -> str:
     return say("lab.percent", number=decimal(say, 100 * chance))
 
 
+def rough_percent(say: Language, chance: float) -> str:
+    """For a simulated chance, which is never known to be 0% or 100%."""
+    whole = round(100 * chance)
+    return say("lab.percent", number="<1" if whole < 1 else ">99" if whole > 99 else whole)
+
+
 def _margin(say: Language, estimate: Estimate, scale: int, places: int) -> str:
     """The wider half of the interval, rounded up."""
     reach = scale * max(estimate.high - estimate.value, estimate.value - estimate.low)

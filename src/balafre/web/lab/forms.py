@@ -5,26 +5,33 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from balafre.base import limits
-from balafre.base.numbers import within
-from balafre.base.refusal import Refusal
+from balafre.base.names import Named
+from balafre.base.numbers import parse_number, within
+from balafre.base.refusal import Refusal, located
 from balafre.campaign.state import State
 from balafre.lab import budgets
-from balafre.lab.scenario import Scenario, from_cast, parse_scenario
-from balafre.lab.variation import group_of, under
-from balafre.lab.volley import ask
+from balafre.lab.balance import search
+from balafre.lab.scenario import Scenario, group_of, with_tactics
+from balafre.lab.scenario_file import parse_scenario
+from balafre.lab.variation import under
+from balafre.lab.volley import TARGET_FIELDS, ask
+from balafre.rules.blow import NOWHERE
 from balafre.rules.ruleset.loading import with_settings
-from balafre.rules.ruleset.model import Rules
+from balafre.rules.ruleset.model import HUMAN, Rules
 from balafre.rules.sheets import score_field
 from balafre.rules.terms import DAMAGE_TYPES, FIELDS, NONE
-from balafre.text.lab import reports
+from balafre.text.lab import fight_reports, volley_reports
+from balafre.text.lab.casts import campaign_scenario
 from balafre.text.lab.reports import Report
 from balafre.text.lab.sweeps import typed_sweep
 from balafre.text.language import Language
 from balafre.web.forms import Form, setting_fields, settings_of
-from balafre.web.lab.tasks import Task
+from balafre.web.lab.messages import Task
 
-QUESTIONS = ("danger", "compare", "odds", "armours")
-DEFENCES = ("shield", "spl_modifier", "ced_bonus", "ca_bonus", "resistance")
+QUESTIONS = ("danger", "balance", "compare", "odds", "armours")
+DEFENCES = TARGET_FIELDS
+FLIGHTS = (25, 50, 75)
+_RISK = Named(fr="risque accepté", en="accepted risk")
 
 
 class Question(NamedTuple):
@@ -53,11 +60,20 @@ def scenario_of(say: Language, state: State, form: Form, file: bytes) -> Scenari
             raise Refusal("lab.error.no-file")
         scenario = parse_scenario(file, None, state.rules)
     else:
-        # Whoever joined the campaign since the page opened fights too.
-        absent = set(form.ids("listed")) - set(form.ids("fighting"))
-        cast = [character for key, character in state.cast.items() if key not in absent]
-        scenario = from_cast(state.rules, cast, say("lab.run.players"), say("lab.run.npcs"))
-    return under(scenario, _tried(scenario.rules, form))
+        # Those unticked are named, so that whoever joined the campaign since the page opened fights too.
+        scenario = campaign_scenario(say, state, form.text("encounter"), form.ids("absent"))
+    flee = {"": form.whole("foes_flee"), scenario.sides[0].name: form.whole("party_flees")}
+    return with_tactics(under(scenario, _tried(scenario.rules, form)), flee, form.flag("tend"))
+
+
+def _varied(form: Form, axis: str) -> tuple[str, str]:
+    key, whose = form.text(f"key{axis}") or form.text(f"vary{axis}") or "", form.text(f"whose{axis}")
+    return f"{whose}.{key}" if whose else key, ";".join(form.all(f"values{axis}"))
+
+
+def _risk(form: Form) -> float:
+    with located("web.error.at-field", field=_RISK):
+        return float(parse_number((form.text("risk") or str(budgets.DEFAULT_RISK)).removesuffix("%")))
 
 
 def question_of(say: Language, state: State, form: Form, file: bytes) -> Question:
@@ -74,24 +90,40 @@ def question_of(say: Language, state: State, form: Form, file: bytes) -> Questio
             _tried(state.rules, form),
             fields | {"minor": form.flag("minor")},
             budgets.DEFAULT_BLOWS if blows is None else blows,
+            form.text("at"),
+            form.whole("modifier"),
         )
-        report = reports.odds_report if asked == "odds" else reports.armours_report
+        report = volley_reports.odds_report if asked == "odds" else volley_reports.armours_report
         return Question(task(volley), volley.rules, partial(report, say, volley))
     fight = scenario_of(say, state, form, file)
     if asked == "danger":
-        return Question(task(fight), fight.rules, partial(reports.simulation_report, say, fight))
-    key, whose = form.text("vary") or "", form.text("whose")
-    sweep = typed_sweep(fight, f"{whose}.{key}" if whose else key, ";".join(form.all("values")), None)
-    return Question(task(sweep), fight.rules, partial(reports.comparison_report, say, fight))
+        return Question(task(fight), fight.rules, partial(fight_reports.simulation_report, say, fight))
+    if asked == "balance":
+        wanted = search(fight, form.text("foe") or groups_of(fight)["foes"][0], _risk(form))
+        return Question(task(wanted), fight.rules, partial(fight_reports.balance_report, say, fight))
+    sweep = typed_sweep(fight, [_varied(form, axis) for axis in ("", "2") if form.text(f"vary{axis}")], None)
+    return Question(task(sweep), fight.rules, partial(fight_reports.comparison_report, say, fight))
 
 
-def groups_of(scenario: Scenario) -> list[str]:
-    """Those whose sheets can vary: the enemies first, the most numerous leading; then whole sides."""
-    groups = []
-    for side in reversed(scenario.sides):
-        names = [group_of(fighter.name) for fighter in side.fighters]
-        groups += sorted(dict.fromkeys(names), key=names.count, reverse=True)
-    return list(dict.fromkeys([*groups, *(side.name for side in scenario.sides)]))
+def groups_of(scenario: Scenario) -> dict[str, list[str]]:
+    """The `foes`, most numerous first; and `all` whose sheets can vary: those, the others, whole sides."""
+    party, *others = ([group_of(fighter.name) for fighter in side.fighters] for side in scenario.sides)
+    names = [name for side in others for name in side]
+    foes = sorted(dict.fromkeys(names), key=names.count, reverse=True)
+    return {
+        "foes": foes,
+        "all": list(dict.fromkeys([*foes, *party, *(side.name for side in scenario.sides)])),
+    }
+
+
+def places(say: Language, rules: Rules) -> dict[str, tuple[object, str]]:
+    """Where blows can be aimed: each one's name, and the bodies that have it."""
+    found: dict[str, tuple[object, str]] = {}
+    for body in dict.fromkeys((HUMAN, *rules.bodies)):
+        for key, place in rules.bodies[body].locations.items():
+            name, bodies = found.get(key, (place, ""))
+            found[key] = name, f"{bodies} {body}".strip()
+    return found | {NOWHERE: (say("lab.report.nowhere"), " ".join(rules.bodies))}
 
 
 def sheet_variables(rules: Rules) -> dict[str, Variable]:
@@ -121,4 +153,4 @@ def setting_variables(say: Language, rules: Rules) -> dict[str, Variable]:
         key: Variable(say(f"rule.setting.{key}.label"), typed.get(key, ""), choices)
         for key, _, choices in setting_fields(say, rules)
         if key not in ("movement", "turn_seconds")
-    }
+    } | {"key": Variable(say("lab.page.any-key"), "3; 4" if rules.edition == "pools" else "1; 2")}

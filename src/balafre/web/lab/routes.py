@@ -13,20 +13,27 @@ from litestar.response import Redirect, Stream
 
 from balafre.base import limits
 from balafre.base.refusal import Refusal
+from balafre.campaign.commands import Encounter
+from balafre.campaign.stage import encounters
 from balafre.campaign.state import State
 from balafre.exchange.rosters.cells import as_text
 from balafre.lab import budgets
-from balafre.lab.results import Answer
+from balafre.lab.results import Answer, Balance
+from balafre.lab.scenario import group_of, takes_part
+from balafre.render.lab.layout import columns
+from balafre.render.lab.painting import svg
 from balafre.render.lab.panels import panels
 from balafre.text.lab import chances
 from balafre.text.lab.csv_file import answer_csv
 from balafre.text.lab.reports import stakes
 from balafre.text.language import Language
-from balafre.web.lab import forms
+from balafre.web.forms import Form
+from balafre.web.lab import dangers, forms
 from balafre.web.lab.forms import QUESTIONS, Question
-from balafre.web.lab.tasks import Status, work
+from balafre.web.lab.messages import Status
+from balafre.web.lab.tasks import WORKERS
 from balafre.web.pages import fragment, language_of, page
-from balafre.web.playing import campaign_for
+from balafre.web.playing import campaign_for, play
 from balafre.web.routes.gm import query_of
 from balafre.web.server.access import AnyRequest, table_of
 
@@ -42,16 +49,24 @@ def _state(request: AnyRequest) -> State:
 def lab(request: AnyRequest) -> Response[Any]:
     if not table_of(request).campaign:
         return Redirect("/campaigns", status_code=303)
-    state, asked = _state(request), query_of(request).text("ask")
-    living = {key: character.sheet for key, character in state.cast.items() if not character.dead}
+    state, query = _state(request), query_of(request)
+    living = {key: character for key, character in state.cast.items() if not character.dead}
+    names, asked, encounter = list(encounters(state)), query.text("ask"), query.text("encounter")
     if asked not in QUESTIONS:
-        asked = "danger" if len({sheet.npc for sheet in living.values()}) == 2 else "odds"
+        asked = "danger" if len({each.sheet.side for each in living.values()}) == 2 else "odds"
+    if encounter not in names:
+        foes = [each for each in living.values() if each.sheet.foe]
+        on_stage = "encounter" in request.query_params or any(not each.off_stage for each in foes)
+        encounter = None if on_stage else next(filter(None, (each.sheet.encounter for each in foes)), None)
     return page(
         request,
         "lab.html",
         asked=asked,
         rules=state.rules,
-        sheets=living,
+        sheets={key: each.sheet for key, each in living.items()},
+        present={key: each.sheet for key, each in living.items() if takes_part(each, encounter)},
+        encounters=names,
+        encounter=encounter,
         offers=forms,
         budgets=budgets,
         numbers=chances,
@@ -59,7 +74,7 @@ def lab(request: AnyRequest) -> Response[Any]:
 
 
 @post("/lab/groups", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
-def groups(request: AnyRequest, body: RawBody) -> list[str]:
+def groups(request: AnyRequest, body: RawBody) -> dict[str, list[str]]:
     scenario = forms.scenario_of(language_of(request), _state(request), query_of(request), body)
     return forms.groups_of(scenario)
 
@@ -84,13 +99,13 @@ def _line(**values: object) -> bytes:
 
 async def _lines(request: AnyRequest, question: Question) -> AsyncIterator[bytes]:
     say = language_of(request)
-    async with aclosing(work(question.task)) as messages:
+    async with aclosing(WORKERS.work(question.task)) as messages:
         async for message in messages:
             if table_of(request).closing:
                 return
             if isinstance(message, Status):
-                status = say("lab.run.compiling" if message.compiling else "lab.run.working")
-                yield _line(status=status, done=message.done)
+                doing = "waiting" if message.waiting else "compiling" if message.compiling else "working"
+                yield _line(status=say(f"lab.run.{doing}"), done=message.done)
             elif isinstance(message, Refusal):
                 yield _line(error=say.refusal(message))
             else:
@@ -103,10 +118,41 @@ def _shown(request: AnyRequest, question: Question, answer: Answer) -> str:
         request,
         "lab-answer.html",
         report=question.report(answer),
-        panels=panels(say, question.rules, answer),
+        charts=[list(map(svg, column)) for column in columns(panels(say, question.rules, answer))],
+        **(_resizing(request, answer) if isinstance(answer, Balance) else {}),
         stakes=stakes(say, answer),
         csv=b64encode(answer_csv(Language(say.code), answer, as_text)).decode(),
     )
+
+
+def _resizing(request: AnyRequest, balance: Balance) -> dict[str, object]:
+    """What the buttons need that make the encounter so. They lead back to the same question and seed."""
+    state, form = _state(request), query_of(request)
+    if form.text("source") == "file":
+        return {}
+    members = [state.cast[key] for key in encounters(state).get(form.text("encounter") or "", ())]
+    held = sum(not each.dead and group_of(each.name) == balance.foe for each in members)
+    seed = next(iter(balance.runs.values())).seed
+    return {"balance": balance, "encounter": form.text("encounter"), "held": held, "seed": seed}
+
+
+@post("/lab/resize", sync_to_thread=True, status_code=200)
+def resize(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    """`back` is the query of the page to show afterwards."""
+    form = Form(body)
+    command = Encounter(
+        "resize", form.text("name") or "", foe=form.text("foe") or "", count=form.whole("count")
+    )
+    return play(request, form, lambda _: command) | {"go": f"/lab?{form.text('back') or ''}"}
+
+
+@get("/lab/dangers")
+async def encounter_dangers(request: AnyRequest) -> dict[str, Any]:
+    """With `wait`, some of those that are `pending` are worked out first."""
+    if query_of(request).flag("wait"):
+        await dangers.catch_up(await asyncio.to_thread(_state, request))
+    badges = await asyncio.to_thread(lambda: dangers.badges(language_of(request), _state(request)))
+    return {"dangers": badges, "pending": any(each["level"] == "pending" for each in badges)}
 
 
 def _gaps(request: AnyRequest, state: State, refusal: Refusal) -> str:
@@ -119,4 +165,4 @@ def _gaps(request: AnyRequest, state: State, refusal: Refusal) -> str:
     return fragment(request, "lab-gaps.html", lacking=lacking)
 
 
-ROUTES = [lab, groups, run]
+ROUTES = [lab, groups, run, resize, encounter_dangers]

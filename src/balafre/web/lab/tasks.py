@@ -1,101 +1,158 @@
-"""Handing a question to a worker process. Cancelling kills it, which stops even a compilation."""
+"""Handing a question to a worker process, so that the table's own never waits on it."""
 
 import asyncio
+import os
 import pickle
 import subprocess
 import sys
+import threading
 from collections.abc import AsyncGenerator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import IO, NamedTuple, cast
+from typing import IO, Any, cast
 
 from balafre.base.refusal import Refusal
 from balafre.lab.results import Answer
-from balafre.lab.scenario import Scenario
-from balafre.lab.variation import Sweep
 from balafre.lab.volley import Volley
+from balafre.web.lab.messages import Status, Task
 
 _BEAT_SECONDS = 0.25
-_IDLE_SECONDS = 900
 _AT_ONCE = 3
+# By then the GM's first page is up.
+_WARM_AFTER_SECONDS = 3
+
+# A worker is spared the Ctrl+C that is meant for the table. Elsewhere than on Windows, it lowers itself.
+if sys.platform == "win32":
+    _APART: dict[str, Any] = {
+        "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    }
+else:
+    _APART: dict[str, Any] = {"start_new_session": True}
 
 
-class Task(NamedTuple):
-    ask: str
-    subject: Volley | Scenario | Sweep
-    fights: int
-    seed: int | None
-
-
-class Status(NamedTuple):
-    done: float = 0
-    compiling: bool = False
+def works_unasked() -> bool:
+    return os.environ.get("BALAFRE_BACKGROUND") != "off"
 
 
 class _Worker:
+    """It takes its tasks in turn. Its process starts with the first, and again if it has died."""
+
     def __init__(self) -> None:
-        # In a session of its own, it is spared the Ctrl+C that is meant for the table.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "balafre.web.lab.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-        )
+        self._process: subprocess.Popen[bytes] | None = None
+        self._thread = ThreadPoolExecutor(1)
+        self._lock, self._dismissed = threading.Lock(), False
         self.status = Status()
 
-    @property
-    def alive(self) -> bool:
-        return self._process.poll() is None
+    def submit(self, task: Task | None, cancelled: threading.Event) -> asyncio.Future[Answer | Refusal]:
+        """With no `task`, it only gets the simulator ready."""
+        return asyncio.get_running_loop().run_in_executor(self._thread, self._work, task, cancelled)
 
-    def work(self, task: Task) -> Answer | Refusal:
-        tasks, messages = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
-        try:
-            tasks.write(pickle.dumps(task))
-            tasks.flush()
-            while isinstance(message := pickle.load(messages), Status):
-                self.status = message
-        except (EOFError, OSError, pickle.UnpicklingError):
-            self.kill()
-            with suppress(OSError):
-                tasks.close()
+    def _started(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._dismissed:
+                raise Refusal("lab.error.stopped")
+            if self._process is None or self._process.poll() is not None:
+                command = [sys.executable, "-P", "-m", "balafre.web.lab.worker"]
+                try:
+                    self._process = subprocess.Popen(
+                        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **_APART
+                    )
+                except OSError as error:
+                    raise Refusal("lab.error.no-worker", cause=error.strerror) from None
+            return self._process
+
+    def _work(self, task: Task | None, cancelled: threading.Event) -> Answer | Refusal:
+        if cancelled.is_set():
             return Refusal("lab.error.stopped")
-        self.status = Status()
-        return cast(Answer | Refusal, message)
-
-    def kill(self) -> None:
-        self._process.kill()
-        self._process.wait()
-
-
-# A worker that has answered is kept a while: it has loaded NumPy and the kernel, which takes a second.
-_idle: dict[_Worker, asyncio.TimerHandle] = {}
-_turns = asyncio.Semaphore(_AT_ONCE)
-
-
-def _hire() -> _Worker:
-    while _idle:
-        worker, dismissal = _idle.popitem()
-        dismissal.cancel()
-        if worker.alive:
-            return worker
-    return _Worker()
-
-
-def _dismiss(worker: _Worker) -> None:
-    del _idle[worker]
-    worker.kill()
-
-
-async def work(task: Task) -> AsyncGenerator[Status | Answer | Refusal, None]:
-    """A status at every beat, then the outcome. Closing the generator cancels the work."""
-    async with _turns:
-        worker, loop = _hire(), asyncio.get_running_loop()
-        outcome = loop.run_in_executor(None, worker.work, task)
         try:
+            process = self._started()
+        except Refusal as refusal:
+            return refusal
+        orders, messages = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+        order: Task | bool | None = task
+        try:
+            while True:
+                orders.write(pickle.dumps(order))
+                orders.flush()
+                if not isinstance(message := pickle.load(messages), Status):
+                    return cast(Answer | Refusal, message)
+                self.status, order = message, not cancelled.is_set()
+        except (EOFError, OSError, pickle.UnpicklingError):
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                orders.close()
+            return Refusal("lab.error.stopped")
+        finally:
+            self.status = Status()
+
+    def dismiss(self) -> None:
+        with self._lock:
+            self._dismissed = True
+            if self._process:
+                self._process.kill()
+                self._process.wait()
+        self._thread.shutdown(wait=False)
+
+
+class Workers:
+    """The main worker stays, with NumPy and the kernel loaded. While it is taken, a question gets its own."""
+
+    def __init__(self) -> None:
+        self._main, self._taken = _Worker(), False
+        self._extras: set[_Worker] = set()
+
+    def _hire(self, task: Task) -> _Worker | None:
+        # Exact odds need no simulator, and do not wait for it.
+        if not self._taken and not (self._main.status.compiling and isinstance(task.subject, Volley)):
+            self._taken = True
+            return self._main
+        if len(self._extras) + 1 < _AT_ONCE:
+            self._extras.add(worker := _Worker())
+            return worker
+        return None
+
+    async def work(self, task: Task) -> AsyncGenerator[Status | Answer | Refusal, None]:
+        """A status at every beat, then the outcome. Closing the generator cancels the work.
+
+        The main worker still finishes a compilation, since the next question would only begin it again.
+        """
+        while not (worker := self._hire(task)):
+            yield Status(waiting=True)
+            await asyncio.sleep(_BEAT_SECONDS)
+        cancelled = threading.Event()
+        try:
+            outcome = worker.submit(task, cancelled)
             while not (await asyncio.wait([outcome], timeout=_BEAT_SECONDS))[0]:
                 yield worker.status
         finally:
-            if outcome.done():
-                _idle[worker] = loop.call_later(_IDLE_SECONDS, _dismiss, worker)
+            cancelled.set()
+            if worker is self._main:
+                self._taken = False
             else:
-                worker.kill()
-    yield outcome.result()
+                self._extras.discard(worker)
+                worker.dismiss()
+        yield outcome.result()
+
+    async def in_passing(self, task: Task | None) -> Answer | Refusal:
+        """Short work that nobody watches. It takes its turn with the main worker."""
+        return await self._main.submit(task, threading.Event())
+
+    def dismiss(self) -> None:
+        for worker in (self._main, *self._extras):
+            worker.dismiss()
+        self._main = _Worker()
+
+
+WORKERS = Workers()
+
+
+async def keep_workers() -> None:
+    """Runs as long as the table: it gets the simulator ready early, and ends the workers when cancelled."""
+    try:
+        await asyncio.sleep(_WARM_AFTER_SECONDS)
+        if works_unasked():
+            await WORKERS.in_passing(None)
+        await asyncio.Event().wait()
+    finally:
+        WORKERS.dismiss()

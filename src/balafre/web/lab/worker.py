@@ -1,23 +1,31 @@
-"""The process that works out the lab's answers, so that the table's own never waits on it.
+"""The process that works out the lab's answers. It is started afresh, never forked, on every system.
 
-It reads pickled `Task`s on standard input until that closes. For each, it writes pickled `Status`es, then
-the answer or a refusal.
+It reads pickled `Task`s on standard input until that closes. For each, it writes pickled `Status`es, each
+answered by whether to go on, then the answer or a refusal.
 """
 
+import gc
 import os
 import pickle
 import signal
 import sys
 from contextlib import suppress
+from time import monotonic
 
 from balafre.base.refusal import Refusal
+from balafre.lab.balance import Search, balance
+from balafre.lab.odds import odds, rank_armours
 from balafre.lab.progress import Progress
 from balafre.lab.results import Answer
 from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
-from balafre.web.lab.tasks import Status, Task
+from balafre.rules.character import Character, Sheet
+from balafre.rules.melee import Side
+from balafre.rules.ruleset.loading import preset
+from balafre.web.lab.messages import Status, Task
 
 _NICENESS = 5
+_QUIET_SECONDS = 0.05
 
 
 def _send(message: Status | Answer | Refusal) -> None:
@@ -25,36 +33,58 @@ def _send(message: Status | Answer | Refusal) -> None:
     sys.stdout.buffer.flush()
 
 
+def _wanted(status: Status) -> bool:
+    _send(status)
+    return bool(pickle.load(sys.stdin.buffer))
+
+
 class _Sent(Progress):
+    def __init__(self) -> None:
+        self._due = monotonic() + _QUIET_SECONDS
+
     def compiling(self, started: bool) -> None:
-        _send(Status(compiling=started))
+        _wanted(Status(compiling=started))
 
     def advance(self, done: float) -> None:
-        _send(Status(done))
+        if monotonic() >= self._due:
+            if not _wanted(Status(done)):
+                raise Refusal("lab.error.stopped")
+            self._due = monotonic() + _QUIET_SECONDS
+
+
+def _warm_up() -> Answer:
+    sheets = (Sheet(name, 10, skill=50, damage="1d6") for name in "AB")
+    duel = Scenario(preset("pools"), tuple(Side(each.name, (Character(each),)) for each in sheets))
+    answer = _answer(Task("danger", duel, 1, 0))
+    # The compiler leaves a great many objects, which every full collection would go through.
+    gc.collect()
+    gc.freeze()
+    return answer
 
 
 def _answer(task: Task) -> Answer:
-    if isinstance(task.subject, Volley):
-        from balafre.lab.odds import odds, rank_armours
-
-        return (rank_armours if task.ask == "armours" else odds)(task.subject, task.seed, _Sent())
+    asked, subject, fights, seed, threads = task
+    if isinstance(subject, Volley):
+        return (rank_armours if asked == "armours" else odds)(subject, seed, _Sent())
     from balafre.lab.simulation.fights import compare, simulate
 
-    if isinstance(task.subject, Scenario):
-        return simulate(task.subject, task.fights, task.seed, None, _Sent())
-    return compare(task.subject, task.fights, task.seed, None, _Sent())
+    if isinstance(subject, Scenario):
+        return simulate(subject, fights, seed, threads, _Sent())
+    if isinstance(subject, Search):
+        return balance(subject, fights, seed, threads, _Sent())
+    return compare(subject, fights, seed, threads, _Sent())
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
         os.nice(_NICENESS)
     # Either means that the table is gone.
     with suppress(EOFError, BrokenPipeError):
         while True:
             task = pickle.load(sys.stdin.buffer)
             try:
-                _send(_answer(task))
+                _send(_answer(task) if task else _warm_up())
             except Refusal as refusal:
                 _send(refusal)
     os._exit(0)

@@ -2,6 +2,7 @@
 // Its content is in a shadow root, which a refresh of the page leaves alone.
 
 const SETTLE = 1_200;
+// Those on screen. Nothing is worked out for a list that is folded away.
 const badges = new Set();
 let known, timer, running, outdated;
 
@@ -29,7 +30,7 @@ async function refresh() {
   if (running || !badges.size || document.hidden) return;
   [running, outdated] = [true, false];
   try {
-    for (const wait of ["", "on"]) {
+    for (let wait = ""; !outdated; wait = "on") {
       const response = await fetch(`/lab/dangers?${new URLSearchParams({ campaign: document.body.dataset.campaign, wait })}`);
       if (!response.ok) break;
       const { dangers, pending } = await response.json();
@@ -43,7 +44,7 @@ async function refresh() {
   }
   running = false;
   badges.forEach(draw);
-  if (outdated) refresh();
+  if (outdated) refreshIn(SETTLE);
 }
 
 function refreshIn(delay) {
@@ -51,6 +52,12 @@ function refreshIn(delay) {
   clearTimeout(timer);
   timer = setTimeout(refresh, delay);
 }
+
+const sight = new IntersectionObserver((changes) => {
+  for (const { target, isIntersecting } of changes) badges[isIntersecting ? "add" : "delete"](target);
+  badges.forEach(draw);
+  if (changes.some(({ isIntersecting }) => isIntersecting)) refreshIn(0);
+});
 
 customElements.define(
   "lab-badge",
@@ -64,17 +71,18 @@ customElements.define(
     }
 
     connectedCallback() {
-      badges.add(this);
       draw(this);
-      refreshIn(0);
+      sight.observe(this);
     }
 
     disconnectedCallback() {
+      sight.unobserve(this);
       badges.delete(this);
     }
 
     attributeChangedCallback() {
-      if (badges.has(this)) this.connectedCallback();
+      draw(this);
+      if (badges.has(this)) refreshIn(0);
     }
   },
 );

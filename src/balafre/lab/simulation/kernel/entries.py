@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from balafre.lab.simulation.kernel.blows import conscious, lands, roll_checks, strike
 from balafre.lab.simulation.kernel.compiling import entry, inlined, source_digest
 from balafre.lab.simulation.kernel.layout import Array, State, Tables, Tally
-from balafre.lab.simulation.kernel.melee import count_fates, fight
+from balafre.lab.simulation.kernel.melee import fight
 from balafre.lab.simulation.kernel.stream import begin
 
 # Tables, state, the state's block, that block at the start, tally, seed, first, end, most turns or blows.
@@ -26,22 +28,19 @@ def _entries(digest: int) -> tuple[Kernel, Kernel]:
     def fights(tables, state, block, fresh, tally, seed, first, end, last_turn):  # type: ignore[no-untyped-def]
         for number in range(first, end):
             _restart(state, block, fresh, seed, number)
-            winner, turns = fight(tables, state, last_turn)
-            tally.wins[winner] += 1
-            tally.lengths[turns] += 1
-            count_fates(tables, state, tally)
+            fight(tables, state, tally, last_turn)
         return digest
 
     @entry
     def volleys(tables, state, block, fresh, tally, seed, first, end, blows):  # type: ignore[no-untyped-def]
         """One fighter takes the blows of their own sheet's weapon. `lengths` counts when they fall."""
-        sheet, who = tables.sheets[0], state.fighters[0]
+        cursor, sheet, who, weapon = state.cursor[0], tables.sheets[0], state.fighters[0], tables.weapons[0]
         for number in range(first, end):
             _restart(state, block, fresh, seed, number)
             for blow in range(blows):
-                if lands(tables, state, sheet.skill, sheet.kind, who):
-                    strike(tables, state, sheet, 0)
-                    roll_checks(tables, state, sheet, who)
+                if lands(cursor, tables.guards, weapon.skill, weapon.kind, who):
+                    strike(tables, state, weapon, np.uint32(0))
+                    roll_checks(cursor, tables.law[0], sheet, who)
                 if not conscious(who):
                     tally.lengths[blow] += 1
                     break

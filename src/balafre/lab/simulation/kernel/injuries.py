@@ -2,36 +2,75 @@
 
 from typing import Any
 
+import numpy as np
+
 from balafre.lab.simulation.kernel.compiling import inlined
-from balafre.lab.simulation.kernel.layout import AT_ONCE, State, Tables
+from balafre.lab.simulation.kernel.layout import AT_ONCE, DISABLED, Array, State, Tables
 
 
 @inlined
-def drain(tables: Tables, state: State, who: Any, at: int, points: int) -> None:
-    """Move a pool on by some points, and its owner from the burden it was to the one it is."""
-    part, pool = tables.parts[at], state.pools[at]
-    was = tables.burdens[pool.burden]
-    pool.burden = min(pool.burden + points, part.last_burden)
-    now = tables.burdens[pool.burden]
+def drain(limbs: Array, who: Any, part: Any, was: Any, now: Any) -> Any:
+    """Take a pool's owner from the burden that it `was` to the one that it is `now`. Tells if it ran dry."""
     who.rate += now.loss - was.loss
     who.hamper += now.hamper - was.hamper
-    state.limbs[part.limb] += now.limb - was.limb
+    limbs[part.limb] += now.limb - was.limb
     if now.dire > was.dire:
         who.stuns += now.stuns
         who.checks += now.checks
         who.alarm = AT_ONCE
+        return True
+    return False
 
 
 @inlined
-def pierce(tables: Tables, state: State, who: Any, at: int, net: int) -> None:
+def pierce(
+    cursor: Any,
+    burdens: Array,
+    limbs: Array,
+    flowing: Array,
+    who: Any,
+    part: Any,
+    pool: Any,
+    at: int,
+    net: int,
+) -> None:
     """A blow on a pool. It is written without branches, as the dice make them impossible to predict."""
-    pool, cursor = state.pools[at], state.cursor[0]
-    who.rate += tables.burdens[pool.burden].loss * (not pool.flowing)
-    drain(tables, state, who, at, net)
-    opens = (tables.burdens[pool.burden].points > 0) & (not pool.flowing)
-    state.flowing[cursor.flowing] = at
+    was, closed = burdens[pool.burden], not pool.flowing
+    pool.burden = min(pool.burden + net * part.rows_a_point, part.last_burden)
+    now = burdens[pool.burden]
+    opens = now.bleeds & closed
+    flowing[cursor.flowing] = at
     cursor.flowing += opens
     pool.flowing |= opens
+    who.rate += was.loss * closed
+    drain(limbs, who, part, was, now)
+
+
+@inlined
+def refill(burdens: Array, limbs: Array, who: Any, part: Any, pool: Any, points: int) -> None:
+    """A lost limb stays lost."""
+    was = burdens[pool.burden]
+    pool.burden = max(np.int64(pool.burden) - points * part.rows_a_point, np.int64(part.first_burden))
+    now = burdens[pool.burden]
+    who.rate += (now.loss - was.loss) * pool.flowing
+    who.hamper += now.hamper - was.hamper
+    who.stuns += now.stuns - was.stuns
+    limbs[part.limb] += now.limb % DISABLED - was.limb % DISABLED
+
+
+@inlined
+def staunch(state: State, sheet: Any, who: Any) -> None:
+    """By a bandage, or by death."""
+    who.rate = 0
+    for at in range(sheet.first_part, min(sheet.end_part, len(state.wounded))):
+        state.wounded[at].flowing, state.wounded[at].loss = False, 0
+    cursor, kept = state.cursor[0], np.uint32(0)
+    for rank in range(cursor.flowing):
+        at = state.flowing[rank]
+        state.flowing[kept] = at
+        state.pools[at].flowing = another = (at < sheet.first_part) | (at >= sheet.end_part)
+        kept = np.uint32(kept + another)
+    cursor.flowing = kept
 
 
 @inlined

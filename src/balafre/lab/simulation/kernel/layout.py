@@ -17,9 +17,11 @@ DISABLED = 1 << 40
 AT_ONCE = (1 << 63) - 1
 NO_CHECK = 1 << 30
 EXACT, DOWN, UP = range(3)
-# Columns of the armour table: the three weapon types, then whatever bypasses armour and has no location.
+DIE, OPEN, CLOSE = range(3)
+# Columns of the armour table: the three weapon types, then whatever bypasses armour.
 KINDS = 4
-BYPASS = 3
+# A stance has a CED for each kind, within each state of the armour: 2 × (outer broken) + (inner broken).
+STANCE = 4 * KINDS
 _MARGIN = 32
 
 
@@ -27,31 +29,42 @@ def _record(**fields: str) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
+# A fight is `eventful` if effects or suffocation give every end of turn more to do than bleeding.
 LAW = _record(
     light_per_serious="i8",
     serious_per_critical="i8",
     whole_share="i8",
     check_die="u4",
+    aftermath="i4",
     rounding="u1",
     pools="?",
     body_merging="?",
     asphyxia="?",
+    eventful="?",
+    fleeing="?",
+    tends="?",
 )
-# Fields named `first_…` and `end_…` bound this fighter's rows in another array. Arms come first in `limbs`.
+# Fields named `first_…`, with `end_…` or `last_…`, bound some rows of another array.
+SIDE = _record(first_fighter="u4", end_fighter="u4", losses_to_flee="i4")
+# Past `most_stopped` damage, or so many PD in a piece (its `top`), the armour absorbs no differently.
 SHEET = _record(
     unit="i8",
-    skill="i4",
-    bonus="i4",
-    ca_bonus="i4",
+    max_hp="i8",
     constitution="i4",
-    side="u4",
-    kind="u4",
-    first_die="u4",
-    end_die="u4",
-    first_guard="u4",
+    first_weapon="u4",
+    end_weapon="u4",
+    first_shield_grip="u4",
+    end_shield_grip="u4",
+    first_phase="u4",
+    first_soak="u4",
+    most_stopped="i4",
+    outer_top="i4",
+    inner_top="i4",
+    outer_stride="i4",
+    inner_stride="i4",
     first_limb="u4",
-    last_arm="u4",
     end_limb="u4",
+    first_roll="u4",
     first_part="u4",
     end_part="u4",
     first_waiting="u4",
@@ -59,18 +72,50 @@ SHEET = _record(
     first_impact="u4",
     last_impact="u4",
     minor="?",
-    many_arms="?",
+    barred="?",
+    affected="?",
 )
-# One for each kind, within each condition of the armour: 2 × (outer piece broken) + (inner piece broken).
-GUARD = _record(ced="i8", ca="i4", outer_ca="i4")
+# A die counts from 0, `times` 1 or −1. OPEN starts an inner sum at `times`, and CLOSE scales it.
+TERM = _record(does="i4", faces="u4", times="i8", over="i4", sign="i4")
+_FORMULA = {"bonus": "i8", "first_term": "u4", "first_scaled": "u4", "end_term": "u4"}
+FORMULA = _record(**_FORMULA)
+# Its grips are limbs: it needs the best of them, or `every` one. If `plain`, `one` and `other` are all.
+WEAPON = _record(
+    **_FORMULA,
+    skill="i4",
+    kind="u4",
+    one="u4",
+    other="u4",
+    first_grip="u4",
+    end_grip="u4",
+    every="?",
+    plain="?",
+    located="?",
+)
+# A fighter's effects, up to the end of `last_turn`. `first_stance` is followed by the one with no shield.
+PHASE = _record(
+    last_turn="i4",
+    hamper="i4",
+    ca_bonus="i4",
+    first_stance="u4",
+    first_loss="u4",
+    first_gain="u4",
+    end_gain="u4",
+    helpless="?",
+    losing="?",
+    gaining="?",
+)
+# What each piece stops: by the outer piece's PD, the inner one's, the damage, then the kind.
+SOAK = _record(outer="i4", inner="i4")
 IMPACT = _record(loss="i8", resist="i4")
 WAITING = _record(highest="i4", deadly="?")
-# In `pools`, a part has a burden for each point that it can lose; in `wounds`, one for each grade.
+# In `pools`, a part has `rows_a_point` burdens for each point that it can lose; in `wounds`, one a grade.
 PART = _record(
     point_loss="i8",
     bleed_steps="i4",
     serious="i4",
     critical="i4",
+    rows_a_point="i4",
     owner="u4",
     limb="u4",
     first_impact="u4",
@@ -78,28 +123,49 @@ PART = _record(
     first_burden="u4",
     last_burden="u4",
 )
-# A `dire` one can end its owner's fight; in `pools`, only the last is.
+# A turn's bleeding leads to the burden `bled`. A `dire` one can end its owner's fight; in `pools`,
+# only the last is.
 BURDEN = _record(
-    loss="i8", limb="i8", share="i8", hamper="i4", points="u1", stuns="i1", chokes="i1", checks="i1", dire="?"
+    loss="i8",
+    limb="i8",
+    share="i8",
+    hamper="i4",
+    bled="u4",
+    bleeds="?",
+    stuns="i1",
+    chokes="i1",
+    checks="i1",
+    dire="?",
 )
 
-# `rate` follows the injuries at once; `due` is what the coming end of turn costs. A fighter is looked at
-# only once `hp` is down to `alarm`, which anything else that could stop them sets to `AT_ONCE`.
+# A fighter is looked at only once `hp` is down to `alarm`, which anything else that could stop them sets to
+# `AT_ONCE`. One who is `fit` is `standing` unless their side has fled, and then `acts` unless helpless.
 FIGHTER = _record(
     hp="i8",
     rate="i8",
-    due="i8",
     hamper="i8",
     alarm="i8",
     death="i8",
+    rise="i8",
     outer_pd="i4",
     inner_pd="i4",
+    ca_bonus="i4",
     stuns="i4",
     chokes="i4",
     checks="i4",
     breath="i4",
+    phase="u4",
+    stance="u4",
     guard="u4",
+    soak="u4",
+    weapon="u4",
+    side="u4",
+    fit="?",
     standing="?",
+    acts="?",
+    dead="?",
+    was_down="?",
+    was_dead="?",
 )
 # `flowing` is false under a bandage; in `pools`, also until the part first bleeds.
 POOL = _record(burden="u4", flowing="?")
@@ -109,9 +175,15 @@ CURSOR = _record(stream="u8", flowing="u4")
 
 class Tables(NamedTuple):
     law: Array
+    sides: Array
     sheets: Array
-    dice: Array
+    weapons: Array
+    grips: Array
+    terms: Array
+    phases: Array
+    formulas: Array
     guards: Array
+    soaks: Array
     impacts: Array
     waiting: Array
     d100: Array
@@ -132,7 +204,9 @@ class State(NamedTuple):
     wounds: Array
     standing: Array
     bounds: Array
+    fled: Array
     order: Array
+    sums: Array
 
 
 class Tally(NamedTuple):
@@ -140,6 +214,8 @@ class Tally(NamedTuple):
 
     wins: Array
     any_dead: Array
+    fled: Array
+    danger: Array
     lengths: Array
     fates: Array
 

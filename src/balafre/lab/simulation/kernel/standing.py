@@ -1,0 +1,73 @@
+"""Who is still in the fight, with which weapon and which guard."""
+
+from typing import Any
+
+import numpy as np
+
+from balafre.lab.simulation.kernel.blows import conscious, dress, roll_checks
+from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.injuries import staunch
+from balafre.lab.simulation.kernel.layout import AT_ONCE, DISABLED, STANCE, Array, State, Tables
+
+
+@inlined
+def _held(grips: Array, limbs: Array, first: int, end: int, every: bool) -> Any:
+    """The sum of some limbs' penalties, or the least."""
+    penalty = 0 if every else AT_ONCE
+    for index in range(first, end):
+        penalty = penalty + limbs[grips[index]] if every else min(penalty, limbs[grips[index]])
+    return penalty
+
+
+@inlined
+def arm_penalty(grips: Array, limbs: Array, weapon: Any) -> Any:
+    """At least `DISABLED` if the weapon cannot be used."""
+    if weapon.plain:
+        return min(limbs[weapon.one], limbs[weapon.other])
+    return _held(grips, limbs, weapon.first_grip, weapon.end_grip, weapon.every)
+
+
+@inlined
+def muster(sides: Array, fighters: Array, standing: Array, bounds: Array) -> None:
+    count = np.uint32(0)
+    for side in range(len(sides)):
+        for fighter in range(sides[side].first_fighter, sides[side].end_fighter):
+            standing[count] = fighter
+            count = np.uint32(count + fighters[fighter].standing)
+        bounds[side + 1] = count
+
+
+@inlined
+def settle(tables: Tables, state: State, fighter: Any) -> None:
+    """After an alarm: roll the checks, take up the best weapon left, and leave the fight or rejoin it."""
+    sheet, who = tables.sheets[fighter], state.fighters[fighter]
+    roll_checks(state.cursor[0], tables.law[0], sheet, who)
+    phase, armed = tables.phases[who.phase], False
+    if conscious(who) and not (who.chokes or sheet.barred):
+        for weapon in range(sheet.first_weapon, sheet.end_weapon):
+            if arm_penalty(tables.grips, state.limbs, tables.weapons[weapon]) < DISABLED:
+                who.weapon, armed = weapon, True
+                break
+        shield_arm = _held(tables.grips, state.limbs, sheet.first_shield_grip, sheet.end_shield_grip, True)
+        who.stance = phase.first_stance + STANCE * (shield_arm >= DISABLED)
+        dress(sheet, who)
+    who.fit, who.alarm = armed, 0 if armed else who.death
+    if who.hp <= who.death:
+        who.dead, who.alarm = True, -AT_ONCE
+        staunch(state, sheet, who)
+    stands = armed and not state.fled[who.side]
+    who.acts = stands and not phase.helpless
+    if stands != who.standing:
+        who.standing = stands
+        muster(tables.sides, state.fighters, state.standing, state.bounds)
+
+
+@inlined
+def flee(sides: Array, state: State) -> None:
+    for side in range(len(sides)):
+        own, left = sides[side], np.int64(state.bounds[side + 1] - state.bounds[side])
+        if left and np.int64(own.end_fighter - own.first_fighter) - left >= own.losses_to_flee:
+            state.fled[side] = True
+            for fighter in range(own.first_fighter, own.end_fighter):
+                state.fighters[fighter].standing = state.fighters[fighter].acts = False
+    muster(sides, state.fighters, state.standing, state.bounds)

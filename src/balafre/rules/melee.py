@@ -1,0 +1,221 @@
+"""A whole fight in which nobody is clever, played by the table's own rules. All of it is our house rule.
+
+The lab's simulator plays this same fight, much faster, and is tested against it die for die.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count, product
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from balafre.base.numbers import ZERO
+from balafre.rules import bleeding, care, checks, health, weapons
+from balafre.rules.attack import attack
+from balafre.rules.blow import Blow
+from balafre.rules.character import Character, Sheet, Weapon
+from balafre.rules.dice import Dice, Roller, die, parse_dice
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.turns import end_turns
+
+_FACES_COUNTED = 400
+
+
+class Side(Struct, frozen=True):
+    """It `flees` once that percentage of it is out of the fight."""
+
+    name: str
+    fighters: tuple[Character, ...]
+    flees: int | None = None
+
+
+def entering(character: Character) -> Character:
+    """On stage, and rid of the tests that the GM asked for, which have no consequence."""
+    owed = tuple(check for check in character.checks if check.kind != "asked")
+    return replace(character, off_stage=False, checks=owed)
+
+
+def _ways(dice: Dice) -> Counter[int]:
+    """In how many ways each sum comes up, before it stops at 0."""
+    terms = [
+        Counter(range(1, faces + 1) if number > 0 else range(-faces, 0))
+        for number, faces in dice.groups
+        for _ in range(abs(number))
+    ]
+    for each in dice.scaled:
+        terms.append(Counter())
+        for rolled, ways in _ways(each.dice).items():
+            terms[-1][each.of(rolled)] += ways
+    found = Counter({dice.bonus: 1})
+    for term in terms:
+        found, before = Counter(), found
+        for (total, ways), (added, times) in product(before.items(), term.items()):
+            found[total + added] += ways * times
+    return found
+
+
+@lru_cache(maxsize=512)
+def mean(dice: Dice) -> Fraction:
+    """Of the total. For a great many faces, it is taken as halfway between the least and the most.
+
+    >>> [str(mean(parse_dice(typed))) for typed in ("2d6+2", "(1d8+2)/2", "1d20-10", "100d100")]
+    ['9', '3', '11/4', '5050']
+    """
+    if sum(dice.sides) > _FACES_COUNTED or dice.span[1] - dice.span[0] > 4 * _FACES_COUNTED:
+        return Fraction(max(0, sum(dice.span)), 2)
+    ways = _ways(dice)
+    return Fraction(sum(max(0, total) * times for total, times in ways.items()), ways.total())
+
+
+def ranked_weapons(sheet: Sheet) -> list[Weapon]:
+    """Those with a skill and a damage, the best first: by mean damage times skill, up to 100%."""
+
+    def worth(weapon: Weapon) -> tuple[Fraction, int]:
+        skill = weapon.skill or 0
+        return min(skill, 100) * mean(parse_dice(weapon.damage or "0")), skill
+
+    complete = [weapon for weapon in weapons.carried(sheet) if weapon.skill is not None and weapon.damage]
+    return sorted(complete, key=worth, reverse=True) if complete[1:] else complete
+
+
+def best_weapon(rules: Rules, character: Character) -> Weapon | None:
+    """The best that their arms allow. A sheet with none has its own blank one."""
+    ranked = ranked_weapons(character.sheet) or [Weapon("")]
+    return next((each for each in ranked if weapons.penalty(rules, character, each) is not None), None)
+
+
+def in_the_fight(rules: Rules, character: Character) -> bool:
+    """Whoever is helpless only for a time stays in it, as a target."""
+    return (
+        health.state(rules, character) == "conscious"
+        and "suffocating" not in health.conditions(rules, character)
+        and not any(effect.helpless and effect.turns is None for effect in character.effects)
+        and best_weapon(rules, character) is not None
+    )
+
+
+def losing(character: Character) -> bool:
+    return any(parse_dice(effect.lose).highest for effect in character.effects if effect.lose)
+
+
+def gaining(character: Character) -> bool:
+    return any(parse_dice(effect.gain).highest for effect in character.effects if effect.gain)
+
+
+def doomed(rules: Rules, character: Character) -> bool:
+    """Dead, or bound to die. An effect that outlasts the aftermath goes on for ever, and a gain wins."""
+    if character.dead or bleeding.breath_left(rules, character):
+        return True
+    return not gaining(character) and (losing(character) or bleeding.dies_in(rules, character) is not None)
+
+
+def losses_to_flee(side: Side) -> int | None:
+    return None if side.flees is None else -(-len(side.fighters) * side.flees // 100)
+
+
+class _Afresh:
+    """No two rolls of a fight are the same roll."""
+
+    def __init__(self, roller: Roller) -> None:
+        self._roller, self._numbers = roller, count(1)
+
+    def roll(self, purpose: str, dice: Dice) -> tuple[int, ...]:
+        return self._roller.roll(f"{purpose}-{next(self._numbers)}", dice)
+
+    def below(self, purpose: str, faces: int) -> int:
+        return self.roll(purpose, die(faces))[0] - 1
+
+
+class Melee:
+    """Fighters are known by their rank in `cast`, and sides by theirs in `sides`."""
+
+    def __init__(self, rules: Rules, sides: Sequence[Side], roller: Roller) -> None:
+        self.rules, self.sides, self._dice = rules, sides, _Afresh(roller)
+        self.side_of = [number for number, side in enumerate(sides) for _ in side.fighters]
+        self.cast = [entering(fighter) for side in sides for fighter in side.fighters]
+        self.fled: set[int] = set()
+        self.turn = 0
+        self._fit = [False] * len(self.cast)
+        for rank, fighter in enumerate(self.cast):
+            self._becomes(rank, fighter)
+
+    @property
+    def standing(self) -> list[int]:
+        return [rank for rank, fit in enumerate(self._fit) if fit and self.side_of[rank] not in self.fled]
+
+    @property
+    def sides_left(self) -> list[int]:
+        return sorted({self.side_of[rank] for rank in self.standing})
+
+    def turns(self, last: int) -> Iterator[int]:
+        """Yields after each turn, until one leaves at most one side."""
+        while self.turn < last and (not self.turn or len(self.sides_left) > 1):
+            order: list[int] = []
+            for rank in self.standing:
+                order.append(rank)
+                other = self._dice.below("order", len(order))
+                order[-1], order[other] = order[other], rank
+            for rank in order:
+                self._attack(rank)
+            self._end_turn()
+            self._flee()
+            self.turn += 1
+            yield self.turn
+
+    def aftermath(self, last: int, *, tends: bool) -> None:
+        """More ends of turn, for as long as a bandage or an effect bears on anyone's life."""
+        for _ in range(last):
+            tended = [self._bandage(side) for side in range(len(self.sides)) if tends]
+            if not any(tended) and not any(
+                losing(each) or (gaining(each) and self._rate(each)) for each in self.cast
+            ):
+                return
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        for rank, fighter in enumerate(self.cast):
+            self._becomes(rank, end_turns(self.rules, fighter, 1, self._dice, rank)[0])
+
+    def _rate(self, fighter: Character) -> Fraction:
+        return sum((flow.loss for flow in bleeding.flows(self.rules, fighter).values()), ZERO)
+
+    def _bandage(self, side: int) -> bool:
+        """Each of that side who can bandages one of their own, whoever would bleed to death first."""
+
+        def respite(rank: int) -> int:
+            fighter = self.cast[rank]
+            return (health.hp(rules, fighter) - health.death_limit(rules, fighter)) // self._rate(fighter)
+
+        rules, own = self.rules, [rank for rank, number in enumerate(self.side_of) if number == side]
+        helpers = [rank for rank in own if self._fit[rank] and health.can_act(rules, self.cast[rank])]
+        bleeders = [rank for rank in own if self._rate(self.cast[rank])]
+        for rank in sorted(bleeders, key=respite)[: len(helpers)]:
+            self.cast[rank] = care.staunch(rules, self.cast[rank], None)[0]
+        return bool(bleeders and any(self._fit[rank] for rank in own))
+
+    def _attack(self, rank: int) -> None:
+        rules, attacker, standing = self.rules, self.cast[rank], self.standing
+        enemies = [other for other in standing if self.side_of[other] != self.side_of[rank]]
+        weapon = best_weapon(rules, attacker)
+        if rank in standing and enemies and weapon and health.can_act(rules, attacker):
+            target = enemies[self._dice.below("target", len(enemies))]
+            blow, skill = Blow(parse_dice(weapon.damage or "0"), weapon.type), weapon.skill or 0
+            struck, _ = attack(rules, attacker, self.cast[target], skill, blow, self._dice, weapon=weapon)
+            self._becomes(target, struck)
+
+    def _flee(self) -> None:
+        """Nobody flees a fight that is over."""
+        left, standing = self.sides_left, [self.side_of[rank] for rank in self.standing]
+        for number in left if len(left) > 1 else ():
+            side = self.sides[number]
+            if (losses := losses_to_flee(side)) and len(side.fighters) - standing.count(number) >= losses:
+                self.fled.add(number)
+
+    def _becomes(self, rank: int, fighter: Character) -> None:
+        """Checks are rolled at once."""
+        while fighter.checks:
+            fighter, _ = checks.answer(self.rules, fighter, None, self._dice)
+        self.cast[rank], self._fit[rank] = fighter, in_the_fight(self.rules, fighter)
