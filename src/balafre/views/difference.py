@@ -24,15 +24,15 @@ def compare(before: State, after: State) -> list[Difference]:
             continue
         earlier = status_of(before.rules, was) if was else None
         later = status_of(after.rules, now) if now else None
-        old = status_json(before.rules, earlier) if earlier else {}
-        new = status_json(after.rules, later) if later else {}
+        old = dict(status_json(before.rules, earlier)) if earlier else {}
+        new = dict(status_json(after.rules, later)) if later else {}
         fields = {
             field: {"before": old.get(field), "after": new.get(field)}
             for field in old | new
             if old.get(field) != new.get(field)
         }
         if fields:
-            found.append(Difference((new or old)["name"], earlier, later, fields))
+            found.append(Difference(str((new or old)["name"]), earlier, later, fields))
     return found
 
 

@@ -185,11 +185,14 @@ def losses_json(lost: Iterable[Lost]) -> list[LossJSON]:
 
 
 def line_json(line: Line) -> EntryJSON:
-    entry, marks = line.entry, line.marks
+    entry, marks, played = line.entry, line.marks, _outcome_json(line.entry)
     document: EntryJSON = {
         "id": entry.id,
         "kind": entry.kind,
-        **_outcome_json(entry),
+        "turn": played["turn"],
+        "command": played["command"],
+        "dice": played["dice"],
+        "steps": played["steps"],
         "undone": marks.undone,
         "voided_by": marks.voided_by or None,
         "amended_by": list(marks.amended_by),
