@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypedDict, cast
+from typing import Any, NamedTuple, Self
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import parse_command
@@ -14,6 +14,7 @@ from balafre.rules.ruleset.model import Rules
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
 from balafre.views.encounters import encounters_json
+from balafre.views.json_shapes import Status as Status
 from balafre.views.log import line_json, play_and_read, played_json, read_lines
 from balafre.views.status import table_json
 
@@ -27,32 +28,6 @@ class BalafreError(Exception):
 
     def __str__(self) -> str:
         return str(self.args[0])
-
-
-class Status(TypedDict):
-    """One character, as in `show --json`."""
-
-    name: str
-    hp: float
-    max_hp: float
-    state: str
-    conditions: list[str]
-    penalties: dict[str, int]
-    movement: float
-    disabled: list[str]
-    bleeding: float
-    dies_in: int | None
-    checks: list[dict[str, Any]]
-    ced: dict[str, float]
-    armour_pd: dict[str, int]
-    locations: dict[str, dict[str, float]]
-    staunched: list[str]
-    sheet: dict[str, Any]
-    on_stage: bool
-    side: str
-    weapons: list[dict[str, Any]]
-    effects: list[dict[str, Any]]
-    recovery_days: int | None
 
 
 class Report(NamedTuple):
@@ -178,12 +153,12 @@ class Campaign:
     def status(self, name: str) -> Status:
         with _refusals(self._say):
             state = self._journal.state
-            return cast(Status, table_json(state, [find_in(state, name)])["characters"][0])
+            return table_json(state, [find_in(state, name)])["characters"][0]
 
     def show(self) -> dict[str, Any]:
         """What `show --json` prints."""
         with _refusals(self._say):
-            return table_json(self._journal.state)
+            return dict(table_json(self._journal.state))
 
     def encounters(self) -> list[dict[str, Any]]:
         """Those of `encounter --json`."""
