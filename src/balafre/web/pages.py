@@ -31,6 +31,7 @@ _STATUSES = {
     "web.error.not-found": 404,
     "web.error.proposal-gone": 404,
     "web.error.withdrawn": 409,
+    "web.error.marker-moved": 409,
     "web.error.too-large": 413,
     "web.error.too-fast": 429,
     **dict.fromkeys(

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from balafre.base.numbers import parse_number
 from balafre.base.refusal import Refusal, located
 from balafre.campaign import commands as c
+from balafre.campaign import stage
 from balafre.campaign.state import State
 from balafre.web.forms import blows, default, sheets
 from balafre.web.forms.form import Form, ids_in, names_of
@@ -45,6 +46,13 @@ def _penalised(form: Form, state: State) -> c.Command:
     return replace(command, penalty=form.size("penalty") - form.size("bonus"))
 
 
+def _next(form: Form, state: State) -> c.Next:
+    """`marked` is whose go the screen showed, or 0: a press that comes late must not skip anyone."""
+    if form.whole("marked") not in (None, stage.acting(state) or 0):
+        raise Refusal("web.error.marker-moved")
+    return c.Next()
+
+
 def _initiative(form: Form, state: State) -> c.Order:
     """`initiative.4,5` holds the number of the characters 4 and 5."""
     scores: dict[str, c.Number] = {}
@@ -66,6 +74,7 @@ _READERS: dict[str, Callable[[Form, State], c.Command]] = {
     "ask": _of_those_ticked,
     "finish": _penalised,
     "effect": _penalised,
+    "next": _next,
     "initiative": _initiative,
     "rules": lambda form, _: c.ChangeRules(settings_of(form)),
     "check": lambda form, state: c.Answer(form.name(state), answer_of(form)),

@@ -27,6 +27,7 @@ _STRANGERS = (401, 403, 429)
 
 @dataclass
 class Receipt:
+    cookies: str = ""
     receiving: bool = False
     withdrawn: bool = False
     progress: tuple[int, int] | None = None
@@ -49,27 +50,37 @@ def sender_of(request: AnyRequest) -> str:
     )
 
 
-def _shelves(request: AnyRequest) -> dict[str, dict[str, Receipt]]:
-    shelves: dict[str, dict[str, Receipt]] = request.app.state.setdefault("receipts", {})
-    return shelves
+def _registers(request: AnyRequest) -> dict[str, dict[str, Receipt]]:
+    registers: dict[str, dict[str, Receipt]] = request.app.state.setdefault("receipts", {})
+    return registers
 
 
 def find(request: AnyRequest, name: str) -> Receipt | None:
-    return _shelves(request).get(sender_of(request), {}).get(name)
+    return _registers(request).get(sender_of(request), {}).get(name)
+
+
+def _sent_before(request: AnyRequest, name: str) -> Receipt | None:
+    """The screen that replaced the GM's token, and lost the reply, asks again with the old one."""
+    own = _registers(request).get("gm", {}).get(name)
+    return find(request, name) or (own if own and own.cookies == _cookies(request) != "" else None)
+
+
+def _cookies(request: AnyRequest) -> str:
+    return request.headers.get("cookie", "")
 
 
 def _file(request: AnyRequest, name: str) -> Receipt:
-    shelf = _shelves(request).setdefault(sender_of(request), {})
-    if len(shelf) >= KEPT:
-        del shelf[next(iter(shelf))]
-    return shelf.setdefault(name, Receipt())
+    register = _registers(request).setdefault(sender_of(request), {})
+    if len(register) >= KEPT:
+        del register[next(iter(register))]
+    return register.setdefault(name, Receipt(_cookies(request)))
 
 
 def _discard(request: AnyRequest, name: str) -> None:
-    shelves, sender = _shelves(request), sender_of(request)
-    shelves.get(sender, {}).pop(name, None)
-    if not shelves.get(sender):
-        shelves.pop(sender, None)
+    registers, sender = _registers(request), sender_of(request)
+    registers.get(sender, {}).pop(name, None)
+    if not registers.get(sender):
+        registers.pop(sender, None)
 
 
 def withdraw(request: AnyRequest, name: str) -> None:
@@ -93,7 +104,7 @@ def once(app: ASGIApp) -> ASGIApp:
             return await app(scope, receive, send)
         if len(name) > LONGEST_NAME:
             raise Refusal("web.error.malformed")
-        if earlier := find(request, name):
+        if earlier := _sent_before(request, name):
             return await _repeat(earlier, send)
         receipt = _file(request, name)
         try:

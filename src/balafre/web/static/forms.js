@@ -13,6 +13,7 @@ import { showWaiting } from "./waiting.js";
 const RHYTHM = 700;
 const PATIENCE = 2_500;
 const REACTION = 1_000;
+const SLOT = ".fault[role=alert]";
 const words = document.body.dataset;
 const sending = new WeakMap();
 let settle = async () => {};
@@ -62,6 +63,7 @@ async function send(form, submitter, lastEntry) {
   });
   if (lastEntry && body.has("last_entry")) body.set("last_entry", lastEntry);
   const next = submitter?.dataset.then ?? form.dataset.then;
+  form.querySelector(SLOT)?.replaceChildren();
   const fromDialog = dialog.contains(form);
   const outcome = await awaited(deedOf(form), (watch) => deliver(url, body, name, watch));
   const { reply, error } = outcome;
@@ -91,7 +93,7 @@ async function send(form, submitter, lastEntry) {
 /** Next to the form if it has a place for it, since a dialog covers the toast. */
 function complain(form, message) {
   const inDialog = dialog.contains(form);
-  const slot = form.isConnected && form.querySelector(".fault[role=alert]");
+  const slot = form.isConnected && form.querySelector(SLOT);
   if (slot) {
     slot.textContent = message;
     slot.scrollIntoView({ block: "nearest" });
@@ -104,7 +106,7 @@ function complain(form, message) {
 async function press(form, submitter, earlier) {
   const reply = await earlier;
   if (!earlier) return send(form, submitter);
-  return reply && !submitter?.disabled ? send(form, submitter, reply.entry) : undefined;
+  return reply && form.isConnected && !submitter?.disabled ? send(form, submitter, reply.entry) : undefined;
 }
 
 document.addEventListener("submit", async (event) => {
