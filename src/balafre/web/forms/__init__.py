@@ -5,4 +5,3 @@ from balafre.web.forms.readers import KINDS, answer_of, command_of
 from balafre.web.forms.settings import setting_fields, settings_of
 
 __all__ = ["KINDS", "Form", "answer_of", "command_of", "setting_fields", "settings_of"]
-_READERS = KINDS

@@ -76,7 +76,7 @@ export function deliver(url, body, name, watch) {
     for (const delay of [0, ...RETRIES]) {
       if (delay) await pause(delay);
       try {
-        return { reply: await exchange(url, body, { headers: { "x-request": name }, signal: stop.signal }) };
+        return { reply: await exchange(url, body, { headers: { "x-request": name }, signal: stop.signal }), late: delay > 0 };
       } catch (error) {
         // An internal error may have come after the writing.
         if (error.status === 500 || stop.signal.aborted) break;
