@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from balafre.base.refusal import Refusal
 
@@ -37,6 +38,14 @@ def parse_whole(typed: str) -> int:
 def within(what: object, value: int | Fraction, low: int | Fraction, high: int | Fraction) -> None:
     if not low <= value <= high:
         raise Refusal("out-of-range", what=what, value=value, low=low, high=high)
+
+
+def multiple(factor: Fraction, score: int) -> Fraction:
+    """`factor × score`, remembered: every rule asks for the same few maxima, and fractions are slow."""
+    return _fraction(factor.numerator * score, factor.denominator)
+
+
+_fraction = lru_cache(maxsize=1024)(Fraction)
 
 
 def plain(number: int | Fraction) -> int | float:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from balafre.base.numbers import ONE, ZERO
+from balafre.base.numbers import ONE, ZERO, multiple
 from balafre.rules import pools, wounds
 from balafre.rules.character import Character
 from balafre.rules.character import body_of as body_of
@@ -32,7 +32,7 @@ def rounded(rules: Rules, value: Fraction) -> Fraction:
 
 
 def max_hp(rules: Rules, character: Character) -> Fraction:
-    return rounded(rules, rules.health.hp_per_score * character.sheet.score)
+    return rounded(rules, multiple(rules.health.hp_per_score, character.sheet.score))
 
 
 def hp(rules: Rules, character: Character) -> Fraction:
@@ -40,7 +40,7 @@ def hp(rules: Rules, character: Character) -> Fraction:
 
 
 def death_limit(rules: Rules, character: Character) -> Fraction:
-    return -rules.health.death_per_score * character.sheet.score
+    return multiple(rules.health.death_per_score, -character.sheet.score)
 
 
 def shock_limit(rules: Rules, character: Character) -> Fraction | None:
@@ -137,15 +137,17 @@ def movement(rules: Rules, character: Character) -> Fraction:
     legs = body_of(rules, character).with_role("leg")
     if legs and lost_limbs(rules, character).issuperset(legs):
         return ZERO
-    return max(LIMP, ONE - Fraction(quarters_of_speed_lost(rules, character), 4))
+    lost = quarters_of_speed_lost(rules, character)
+    return max(LIMP, ONE - Fraction(lost, 4)) if lost else ONE
 
 
 def quarters_of_speed_lost(rules: Rules, character: Character) -> int:
     body = body_of(rules, character)
-    legs = {key: at for key, at in body.locations.items() if at.limb and body.limbs[at.limb].role == "leg"}
-    hurt = [key for key in character.injuries if key in legs]
+    limbs = body.with_role("leg")
+    hurt = [key for key in character.injuries if body.locations[key].limb in limbs]
     if not hurt or rules.settings.movement == "each-location":
         return sum(quarters(rules, character, key) for key in hurt)
+    legs = {key: place for key, place in body.locations.items() if place.limb in limbs}
     weighted = sum(legs[key].pool * share(rules, character, key) for key in hurt)
     return floor(4 * weighted / sum((place.pool for place in legs.values()), ZERO))
 
@@ -153,7 +155,7 @@ def quarters_of_speed_lost(rules: Rules, character: Character) -> int:
 def held_down(rules: Rules, character: Character) -> bool:
     """Unconscious from a cause that waking does not end."""
     return (
-        hp(rules, character) <= 0
+        character.lost >= max_hp(rules, character)
         or pools.emptied_head(rules, character) is not None
         or "coma" in conditions(rules, character)
     )

@@ -28,18 +28,19 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from balafre.base.numbers import ZERO
+from balafre.base.numbers import ZERO, multiple
 from balafre.rules.character import Character, Check, body_of, place_of
 from balafre.rules.ruleset.model import Location, Penalty, Rules
 from balafre.rules.steps import Outcome, step
 
 
 def size(rules: Rules, character: Character, location: str) -> Fraction:
-    return place_of(rules, character, location).pool * character.sheet.score
+    return multiple(place_of(rules, character, location).pool, character.sheet.score)
 
 
 def left(rules: Rules, character: Character, location: str) -> Fraction:
-    return max(ZERO, size(rules, character, location) - character.injury(location).lost)
+    full, injury = size(rules, character, location), character.injuries.get(location)
+    return max(ZERO, full - injury.lost) if injury else full
 
 
 def with_left(rules: Rules, character: Character, location: str, points: Fraction) -> Character:

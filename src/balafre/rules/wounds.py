@@ -99,8 +99,8 @@ def without_one(character: Character, location: str, grade: Grade) -> Character:
 def effects(rules: Rules, character: Character) -> Iterator[tuple[Location, WoundEffect]]:
     """What each wound does, and where."""
     for location, injury in character.injuries.items():
-        place = place_of(rules, character, location)
         for wound in injury.wounds:
+            place = place_of(rules, character, location)
             if effect := rules.wounds.effects[place.effects].get(wound.grade):
                 yield place, effect
 

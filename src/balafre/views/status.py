@@ -95,6 +95,13 @@ def waiting(rules: Rules, character: Character, check: Check) -> Waiting:
     return Waiting(check.kind, check.penalty, target, die, check.label)
 
 
+def _counts(character: Character, location: str) -> dict[Grade, int]:
+    counts = dict.fromkeys(GRADES, 0)
+    for wound in character.injury(location).wounds:
+        counts[wound.grade] += 1
+    return counts
+
+
 def status_of(rules: Rules, character: Character, audience: Audience = "gm") -> Status:
     """Its sheet has only the fields that the `audience` may see."""
     sheet, body = character.sheet, health.body_of(rules, character)
@@ -106,7 +113,7 @@ def status_of(rules: Rules, character: Character, audience: Audience = "gm") -> 
             share=health.share(rules, character, key),
             hp=pools.left(rules, character, key),
             max_hp=pools.size(rules, character, key),
-            wounds={grade: character.injury(key).count(grade) for grade in GRADES},
+            wounds=_counts(character, key),
             bleeding=flows[key].points if key in flows else 0,
             staunched=character.injury(key).staunched,
             disabled=key in disabled,
