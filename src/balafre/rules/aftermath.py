@@ -116,8 +116,3 @@ def _outlook(rules: Rules, before: Character, after: Character) -> Iterator[Step
         yield step(rules, after, f"bleeding.course.{form}", rate=rate, turns=turns)
     elif bleeding.flows(rules, before) and not bleeding.flows(rules, after):
         yield step(rules, after, "bleeding.course.stopped")
-
-
-def end_turns(rules: Rules, character: Character, turns: int) -> Outcome:
-    bled, steps = bleeding.bleed(rules, character, turns)
-    return conclude(rules, character, bled, steps) if steps else (character, [])

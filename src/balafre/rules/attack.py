@@ -12,7 +12,6 @@ from balafre.base.names import tidy
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.rules import allowed, armour, health, sheets, weapons
-from balafre.rules.allowed import unfit as unfit
 from balafre.rules.blow import Blow, strike, type_needed
 from balafre.rules.character import Character, Weapon
 from balafre.rules.dice import Roller, die, parse_dice

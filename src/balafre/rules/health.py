@@ -22,8 +22,6 @@ State = Literal["conscious", "unconscious", "dead"]
 PERCENT_PER_POINT = 5
 LIMP = Fraction(1, 4)
 
-pool, pool_left = pools.size, pools.left
-
 
 def rounded(rules: Rules, value: Fraction) -> Fraction:
     if rules.settings.rounding == "exact":
