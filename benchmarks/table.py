@@ -1,41 +1,100 @@
-"""From the GM's tap to every player's fresh view, beside a bare request to the same server.
+"""From the GM's tap to every player's fresh view: against the release, at length, and with a crowd.
 
 The clients do what the pages do, over plain sockets so that they take little of the machine: the GM posts a
-blow and fetches their screen; each player hears the bell and fetches their view.
+blow and fetches their screen; each player gets their view with the event, or fetches it when the event is
+bare. The release plays without the order, weapons and effects, which it lacks. Then the same in Chromium, to
+the paint. `python -m benchmarks.table TAPS` takes fewer taps.
 """
 
 import asyncio
+import io
 import os
+import re
+import subprocess
+import sys
+import tarfile
 import tempfile
 import time
-from contextlib import AsyncExitStack, ExitStack, closing
+from contextlib import AsyncExitStack, ExitStack
 from pathlib import Path
 from statistics import median, quantiles
+from typing import NamedTuple
 from urllib.parse import urlencode
 
-from balafre.campaign import invites
-from balafre.campaign.commands import Add, Heal, Hit, Turn
-from balafre.campaign.journal import Journal
-from balafre.rules.ruleset.loading import preset
+from playwright.sync_api import sync_playwright
+
+from balafre.web.server.streams import PROBATION_SECONDS
+from tests import chromium
+from tests.browser.screens import PHONE, Screens, choose
 from tests.table import Served
 
-PLAYERS, CAST = 8, 40
-SIZES = (100, 10_000)
-TAPS, WARM_UP = 300, 10
+RELEASE = "0248e11"
+NPCS, KNIGHTS = 32, 8
+TAPS, WARM_UP = int(sys.argv[1]) if sys.argv[1:] else 300, 10
 
 
-def build(path, entries):
-    """A cast that has fought for that many entries. Returns the players' ids and tokens."""
-    with closing(Journal.create(path, preset("pools"))) as journal, journal.writing():
-        journal.play(Add(name="Player", con=1000, armour="mail-gambeson", count=PLAYERS))
-        journal.play(Add(name="Knight", con=1000, armour="plate", npc=True, count=8))
-        journal.play(Add(name="Brigand", con=1000, minor=True, count=CAST - PLAYERS - 8))
-        names = [each.name for each in journal.state.cast.values()]
-        for number in range(entries - 3):
-            name = names[number // 3 % CAST]
-            deeds = (Hit((name,), "1d4", "slashing"), Heal(name, 2), Turn())
-            journal.play(deeds[number % 3], seed=number)
-        return {key: invites.invite(journal, key) for key in list(journal.state.cast)[:PLAYERS]}
+class Case(NamedTuple):
+    label: str
+    entries: int = 100
+    players: int = 8
+    released: bool = False
+
+
+CASES = (
+    Case("Release 0.1.0, 100 entries", released=True),
+    Case("100 entries"),
+    Case("10,000 entries", entries=10_000),
+    Case("80 players, 100 entries", players=80),
+)
+
+
+def script(case):
+    """A cast that has fought for that many entries."""
+    counts = {"Player": case.players, "Knight": KNIGHTS, "Brigand": NPCS - KNIGHTS}
+    names = [f"'{name} {number + 1}'" for name, count in counts.items() for number in range(count)]
+    lines = [
+        f"add Player --con 1000 --armour mail-gambeson --count {counts['Player']}",
+        f"add Knight --con 1000 --armour plate --npc --count {counts['Knight']}",
+        f"add Brigand --con 1000 --minor --count {counts['Brigand']}",
+    ]
+    last = []
+    if not case.released:
+        last = [f"weapon {name} Sword --skill 60 --damage 2d6 --type slashing" for name in names[:8]]
+        last += [f"effect {' '.join(names[: case.players + KNIGHTS])} Blessing --turns 50 --penalty -10"]
+        last += ["order Knight Player", "next"]
+    for number in range(case.entries - len(lines) - len(last)):
+        name = names[number // 3 % len(names)]
+        lines.append((f"hit {name} 1d4 --type slashing", f"heal {name} 2", "turn")[number % 3])
+    return "\n".join(lines + last)
+
+
+def unpack_release(folder):
+    archive = subprocess.run(["git", "archive", RELEASE, "src"], check=True, capture_output=True).stdout
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+    return folder / "src"
+
+
+def served(case, folder):
+    folder.mkdir()
+    env, path = {"BALAFRE_HOME": str(folder), "BALAFRE_BACKGROUND": "off"}, folder / "campaign.balafre"
+    if case.released:
+        env["PYTHONPATH"] = str(unpack_release(folder))
+    for words, lines in ((["new"], ""), (["run", "-"], script(case))):
+        command = [sys.executable, "-m", "balafre", "--file", path, "--seed", "1", *words]
+        subprocess.run(command, input=lines, text=True, env=os.environ | env, check=True, capture_output=True)
+    return Served(path, env=env)
+
+
+def invite(table, players):
+    """The tokens of those who came first, by id."""
+    tokens = {}
+    for key in sorted({int(key) for key in re.findall(r'data-who="(\d+)"', table.gm.get("/").text)})[
+        :players
+    ]:
+        table.gm.post("/gm/invite", data={"who": key})
+        tokens[key] = re.search(r"/join/([\w-]+)", table.gm.get(f"/gm/dialog/players?who={key}").text)[1]
+    return tokens
 
 
 class Client:
@@ -43,13 +102,16 @@ class Client:
         self.port, self.token = table.port, token
 
     async def __aenter__(self):
-        self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
+        self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**22)
         return self
 
     async def __aexit__(self, *_):
         self.writer.close()
 
     async def begin(self, path, body=None, method=None):
+        if self.reader.at_eof():
+            await self.__aexit__()
+            await self.__aenter__()
         method = method or ("GET" if body is None else "POST")
         head = f"{method} {path} HTTP/1.1\r\nhost: 127.0.0.1:{self.port}\r\n"
         head += f"authorization: Bearer {self.token}\r\ncontent-length: {len(body or '')}\r\n\r\n"
@@ -62,8 +124,9 @@ class Client:
         length = (await self.begin(path, body)).split("content-length: ")[1].split()[0]
         return await self.reader.readexactly(int(length))
 
-    async def bell(self):
+    async def event(self):
         await self.reader.readuntil(b"event: change")
+        return await self.reader.readuntil(b"\r\n\r\n")
 
 
 class Screen:
@@ -71,12 +134,13 @@ class Screen:
         self.base, self.shown = base, None
         self.pages, self.events = [await stack.enter_async_context(Client(table, token)) for _ in range(2)]
         await self.events.begin(f"{base}/events")
-        await self.refresh()
+        await self.events.event()
         return self
 
     async def refresh(self):
-        await self.events.bell()
-        before, self.shown = self.shown, await self.pages.ask(f"{self.base}/view")
+        before, self.shown = self.shown, await self.events.event()
+        if b"data: <" not in self.shown:
+            self.shown = await self.pages.ask(f"{self.base}/view")
         assert self.shown != before
         return time.perf_counter()
 
@@ -86,14 +150,13 @@ class Party:
         self.targets, self.taps, self.bare, self.own = list(tokens), [], [], []
         self.hand = await stack.enter_async_context(Client(table, table.token))
         self.gm = await Screen().open(stack, table, table.token, "/gm")
-        self.players = [
-            await Screen().open(stack, table, token, table.client().get(f"/join/{token}").headers["location"])
-            for token in tokens.values()
-        ]
+        with table.client() as browser:
+            bases = {token: browser.get(f"/join/{token}").headers["location"] for token in tokens.values()}
+        self.players = [await Screen().open(stack, table, token, base) for token, base in bases.items()]
         return self
 
     async def tap(self, number):
-        """The blow falls on all eight players, so that each of them has something new to fetch."""
+        """The blow falls on all the players, so that each of them has something new to show."""
         blow = {"kind": "blow", "who": self.targets, "damage": 3, "type": "slashing", "request": number}
         start = time.perf_counter()
         _, own, *fresh = await asyncio.gather(
@@ -109,31 +172,80 @@ class Party:
 
 
 async def measure(tables):
-    """Taps alternate between the servers, so that a busy moment weighs on both alike."""
+    """Taps alternate between the servers, so that a busy moment weighs on all alike."""
     async with AsyncExitStack() as stack:
         parties = [await Party().open(stack, table, tokens) for table, tokens in tables]
+        await asyncio.sleep(PROBATION_SECONDS)
         for number in range(WARM_UP + TAPS):
             for party in parties:
                 await party.tap(number)
     return parties
 
 
+# The frame that holds a change has been painted by the time a task queued from its callback runs.
+_TIME_PAINTS = """() => {
+    const now = () => performance.timeOrigin + performance.now();
+    window.painted = [];
+    addEventListener("keydown", ({ key }) => key === "Enter" && (window.tapped = now()), true);
+    const gauge = () => document.querySelector(".gauge .hp").textContent;
+    let shown = gauge();
+    new MutationObserver(() => {
+        if (shown === (shown = gauge())) return;
+        requestAnimationFrame(() => setTimeout(() => painted.push(now())));
+    }).observe(document.querySelector("main"), { subtree: true, childList: true, characterData: true });
+}"""
+
+
+def to_the_paint(table, tokens):
+    """Seconds from Enter on the GM's screen to the victim's phone, and to the GM's own."""
+    phones, own = [], []
+    with sync_playwright() as playwright:
+        screens = Screens(chromium.launch(playwright))
+        gm, phone = (
+            screens.open(table.link),
+            screens.open(f"{table.origin}/join/{tokens[min(tokens)]}", PHONE),
+        )
+        choose(gm, "Player 1")
+        for page in (gm, phone):
+            page.evaluate(_TIME_PAINTS)
+        gm.wait_for_timeout(1000 * PROBATION_SECONDS)
+        for number in range(WARM_UP + TAPS // 5):
+            gm.locator("#blow [name=damage]").fill("5")
+            gm.wait_for_timeout(400)
+            gm.keyboard.press("Enter")
+            gm.wait_for_timeout(300)
+            for page, times in ((phone, phones), (gm, own)):
+                painted = page.wait_for_function("number => painted[number]", arg=number).json_value()
+                times.append((painted - gm.evaluate("tapped")) / 1000)
+        screens.close()
+    return phones, own
+
+
 def p95(seconds):
     return 1000 * quantiles(seconds[WARM_UP:], n=20)[-1]
 
 
+def row(label, taps, *others):
+    figures = (1000 * median(taps[WARM_UP:]), *map(p95, (taps, *others)))
+    return f"| {label} | " + " | ".join(f"{figure:.1f} ms" for figure in figures) + " |"
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        os.environ["BALAFRE_HOME"] = folder
-        seats = {(path := Path(folder) / f"{size}.balafre"): build(path, size) for size in SIZES}
-        parties = asyncio.run(measure([(stack.enter_context(Served(path)), seats[path]) for path in seats]))
-    print("| Entries at the start | Every player, median | Every player, p95 | GM, p95 | Bare request, p95 |")
-    print("|---|---|---|---|---|")
-    for size, party in zip(SIZES, parties, strict=True):
-        figures = (1000 * median(party.taps[WARM_UP:]), p95(party.taps), p95(party.own), p95(party.bare))
-        print(f"| {size:,} | " + " | ".join(f"{figure:.1f} ms" for figure in figures) + " |")
-    ratio = p95(parties[1].taps) / p95(parties[0].taps)
-    print(f"\np95 at {SIZES[1]:,} entries over p95 at {SIZES[0]}: {ratio:.2f} (target: at most 1.5)")
+        tables = [
+            stack.enter_context(served(case, Path(folder, str(rank)))) for rank, case in enumerate(CASES)
+        ]
+        seated = [(table, invite(table, case.players)) for table, case in zip(tables, CASES, strict=True)]
+        released, short, long = parties = asyncio.run(measure(seated[:-1]))
+        parties = [*parties, *asyncio.run(measure(seated[-1:]))]
+        print("| Table | Every player, median | Every player, p95 | GM, p95 | Bare request, p95 |")
+        print("|---|---|---|---|---|")
+        for case, party in zip(CASES, parties, strict=True):
+            print(row(case.label, party.taps, party.own, party.bare))
+        print(f"\np95 over the release's: {p95(short.taps) / p95(released.taps):.2f} (target: at most 0.75)")
+        print(f"p95 at 10,000 entries over 100: {p95(long.taps) / p95(short.taps):.2f} (target: at most 1.5)")
+        print("\n| Tap to paint | Phone, median | Phone, p95 | GM, p95 |\n|---|---|---|---|", flush=True)
+        print(row("Chromium", *to_the_paint(*seated[1])))
 
 
 if __name__ == "__main__":

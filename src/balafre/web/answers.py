@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from balafre.campaign.commands import Command
 from balafre.campaign.journal import Expect
-from balafre.library.campaign import Status
+from balafre.views.json_shapes import Cast
 from balafre.views.log import EntryJSON
 from balafre.views.players import Word
 from balafre.web.playing import LONGEST_REQUEST
@@ -45,15 +45,6 @@ class Refused(TypedDict):
     """Nothing was changed."""
 
     error: Fault
-
-
-class Cast(TypedDict):
-    """`order` has the names of those on stage, and `acting` is the one marked."""
-
-    turn: int
-    characters: list[Status]
-    order: list[str]
-    acting: str | None
 
 
 class Table(Cast):

@@ -17,6 +17,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.storage.folder import default_campaign
 from balafre.text.language import Language
 from balafre.web.app import application
+from balafre.web.lab.tasks import keep_workers
 from balafre.web.server import addresses, gm_token, notices
 from balafre.web.server.host import Host
 from balafre.web.server.network import Network
@@ -27,6 +28,8 @@ from balafre.web.server.watching import watch
 # Longer than a write can wait for the file's lock, so that each request ends with its true answer.
 _GRACE_SECONDS = 15
 _NOTICE_SECONDS = 5
+# Longer than a proxy keeps a connection, so that it never sends on one that is closing.
+_IDLE_SECONDS = 130
 
 
 class Server(uvicorn.Server):
@@ -44,6 +47,7 @@ class Server(uvicorn.Server):
             access_log=False,
             proxy_headers=False,
             server_header=False,
+            timeout_keep_alive=_IDLE_SECONDS,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         super().__init__(config)
@@ -56,7 +60,8 @@ class Server(uvicorn.Server):
         self.table.loop = asyncio.get_running_loop()
         self.host.rebind, self.host.stop_in = self._rebind, self._stop_in
         notices.post(notice := self._notice())
-        self._tasks = [asyncio.create_task(watch(self.table)), asyncio.create_task(self._keep_known(notice))]
+        chores = (watch(self.table), self._keep_known(notice), keep_workers())
+        self._tasks = [asyncio.create_task(chore) for chore in chores]
         # What is loaded by now stays for good: sparing it each collection avoids a pause in mid-fight.
         gc.freeze()
         self._on_ready(notice)

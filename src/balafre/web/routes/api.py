@@ -9,7 +9,6 @@ from litestar.params import RawBody
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Expect, Played
-from balafre.library.campaign import Status
 from balafre.text.narration import Narrator
 from balafre.views.log import Line, line_json, line_of, lines_of, play_and_read, played_json
 from balafre.views.rulebook import rules_json
@@ -53,7 +52,7 @@ def _players_order(body: bytes) -> answers.Order:
 @get("/api/state", guards=[gm_only], sync_to_thread=True)
 def state(request: AnyRequest) -> answers.Table:
     now = table_of(request).current.reader.state
-    return {**cast(answers.Cast, table_json(now)), "last_entry": now.head}
+    return {**table_json(now), "last_entry": now.head}
 
 
 @get("/api/log", guards=[gm_only], sync_to_thread=True)
@@ -81,7 +80,7 @@ def _seen(request: AnyRequest, seat: Seat) -> answers.Seat:
     audience, proposal = sight.audience, sight.proposal
     return {
         "turn": audience.turn,
-        "characters": [cast(Status, status_json(audience.rules, each)) for each in audience.shown],
+        "characters": [status_json(audience.rules, each) for each in audience.shown],
         "others": [{"name": other.name, "word": other.word} for other in audience.others],
         "order": [each.name for each in audience.lineup.order],
         "acting": audience.lineup.acting or None,

@@ -15,7 +15,7 @@ from balafre.web.forms import Form, answer_of
 from balafre.web.pages import fragment, html, language_of
 from balafre.web.players import acting
 from balafre.web.players.permissions import locations
-from balafre.web.players.sight import sight_of
+from balafre.web.players.sight import Sight, sight_of
 from balafre.web.routes.proposals import care_of
 from balafre.web.server import streams
 from balafre.web.server.access import AnyRequest, seat_of, seat_token, table_of
@@ -23,8 +23,8 @@ from balafre.web.server.open_campaign import digest
 from balafre.web.server.rates import LARGEST_FROM_A_PLAYER
 
 
-def _written(request: AnyRequest, whole: bool = False) -> str:
-    sight = sight_of(request, seat_token(request))
+def _written(request: AnyRequest, whole: bool = False, sight: Sight | None = None) -> str:
+    sight = sight or sight_of(request, seat_token(request))
     name = "screen" if sight.seat.character == SHARED_SCREEN else "player"
     return fragment(
         request,
@@ -50,7 +50,15 @@ async def view(request: AnyRequest) -> Response[str]:
 
 @get("/p/{seat:str}/events", sync_to_thread=True)
 def changes(request: AnyRequest) -> Stream:
-    return streams.follow(request, partial(_written, request), seat_of(request).token)
+    token, shown, written = seat_of(request).token, None, ""
+
+    def current() -> str:
+        nonlocal shown, written
+        if (sight := sight_of(request, token)) != shown:
+            shown, written = sight, _written(request, sight=sight)
+        return written
+
+    return streams.follow(request, current, token)
 
 
 @post(

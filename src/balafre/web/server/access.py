@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from litestar import Request, get
@@ -40,6 +41,9 @@ class Seat(NamedTuple):
     def path(self) -> str:
         """Each seat has its own address and cookie, so one phone can hold two characters."""
         return f"/p/{digest(self.token)}"
+
+
+_SEATING: ContextVar[tuple[dict[int, Seat], Reading] | None] = ContextVar("seating", default=None)
 
 
 def table_of(connection: Connection) -> Table:
@@ -103,11 +107,22 @@ def seat_among(seats: dict[int, Seat], token: str) -> Seat:
 
 @contextmanager
 def seating(table: Table) -> Iterator[tuple[dict[int, Seat], Reading]]:
-    """One reading for the seats and whatever they are shown, so that neither can outlive the other."""
+    """One reading for the seats and whatever they are shown, so that neither can outlive the other.
+
+    One inside another is part of it.
+    """
+    if outer := _SEATING.get():
+        yield outer
+        return
     if (campaign := table.campaign) is None:
         raise Refusal("web.seat.wait", cause=Refusal("web.error.no-seat"))
     with campaign.reading() as reading:
-        yield live_seats(reading.views.state, invites.tokens(campaign.reader)), reading
+        seated = live_seats(reading.views.state, invites.tokens(campaign.reader)), reading
+        entered = _SEATING.set(seated)
+        try:
+            yield seated
+        finally:
+            _SEATING.reset(entered)
 
 
 def seat_for(table: Table, token: str) -> Seat:
@@ -121,10 +136,10 @@ def seat_of(connection: Connection) -> Seat:
     return seat_for(table_of(connection), seat_token(connection))
 
 
-def gm_only(connection: Connection, _handler: object) -> None:
+async def gm_only(connection: Connection, _handler: object) -> None:
     if not is_gm(connection):
         if connection.headers.get("authorization"):
-            seat_of(connection)
+            await asyncio.to_thread(seat_of, connection)
             raise Refusal("web.error.forbidden")
         raise Refusal("web.error.no-token")
 

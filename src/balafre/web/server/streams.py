@@ -11,14 +11,19 @@ from contextlib import suppress
 from litestar.response import Stream
 
 from balafre.base.refusal import Refusal
-from balafre.web.server.access import AnyRequest, host_of, is_gm, table_of
+from balafre.web.server.access import AnyRequest, host_of, is_gm, seating, table_of
 from balafre.web.server.rates import STREAMS_PER_LINK
+from balafre.web.server.table import Table
 
 HEARTBEAT_SECONDS = 10
 # A screen gives up on a stream that is silent for 3 s. Until then we only ring: a whole view could
 # flush a proxy's buffer, and make a stream that is held back pass for a live one.
 PROBATION_SECONDS = 3.5
+_ROUND = 10
 _ENDINGS = ("web.error.no-seat", "web.error.no-token")
+
+
+View = Callable[[], object]
 
 
 def _event(name: str, data: str) -> bytes:
@@ -26,16 +31,48 @@ def _event(name: str, data: str) -> bytes:
     return f"event: {name}\r\ndata: {lines}\r\n\r\n".encode()
 
 
-def _seen(view: Callable[[], object]) -> object:
+def _seen(view: View) -> object:
     try:
         return view()
     except Refusal as refusal:
         return refusal.root.code
 
 
-def follow(request: AnyRequest, view: Callable[[], object], link: str | None = None) -> Stream:
+class _Rounds:
+    """The views that are asked for at one instant are worked out together, in one reading of the file.
+
+    A few at a time, so that a crowd neither keeps a writer waiting nor holds the first phones back.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._open: tuple[list[View], asyncio.Task[list[object]]] | None = None
+
+    async def look(self, view: View) -> object:
+        if self._open is None or len(self._open[0]) == _ROUND:
+            views: list[View] = []
+            self._open = views, asyncio.create_task(self._work_out(views))
+        views, seen = self._open
+        place = len(views)
+        views.append(view)
+        return (await asyncio.shield(seen))[place]
+
+    async def _work_out(self, views: list[View]) -> list[object]:
+        if self._open and self._open[0] is views:
+            self._open = None
+        return await self._table.in_turn(self._together, views)
+
+    def _together(self, views: list[View]) -> list[object]:
+        """Where the campaign cannot be read, each view says why in its own way."""
+        with suppress(Refusal), seating(self._table):
+            return list(map(_seen, views))
+        return list(map(_seen, views))
+
+
+def follow(request: AnyRequest, view: View, link: str | None = None) -> Stream:
     """With a player's `link`, `view` gives HTML, which comes with the event and spares a request."""
     table, host = table_of(request), host_of(request)
+    rounds: _Rounds = request.app.state.setdefault("rounds", _Rounds(table))
     if link and host.streams[link] >= STREAMS_PER_LINK:
         raise Refusal("web.error.too-fast")
 
@@ -44,7 +81,7 @@ def follow(request: AnyRequest, view: Callable[[], object], link: str | None = N
         host.streams[link or ""] += 1
         try:
             bell, opened = table.bell, time.monotonic()
-            seen, beat_at = await table.in_turn(_seen, view), opened + HEARTBEAT_SECONDS
+            seen, beat_at = await rounds.look(view), opened + HEARTBEAT_SECONDS
             yield b"retry: 1000\r\n" + _event("change", "hello")
             while not table.closing and seen not in _ENDINGS:
                 with suppress(TimeoutError):
@@ -55,7 +92,7 @@ def follow(request: AnyRequest, view: Callable[[], object], link: str | None = N
                     yield _event("beat", "beat")
                 if bell.is_set():
                     bell = table.bell
-                    if (now := await table.in_turn(_seen, view)) != seen:
+                    if (now := await rounds.look(view)) != seen:
                         seen, proven = now, time.monotonic() > opened + PROBATION_SECONDS
                         whole = proven and isinstance(now, str) and now.startswith("<")
                         yield _event("change", str(now) if whole else "change")
