@@ -88,8 +88,8 @@ export function paint() {
   fields.damage.placeholder = weapon.damage ?? fields.damage.dataset.example;
 
   const strike = byId("strike");
-  strike.disabled = aimless;
-  strike.textContent = strike.dataset[aimless ? "aim" : keys.length && !direct ? "attack" : "strike"];
+  strike.disabled = aimless || "barred" in strike.dataset;
+  strike.textContent = strike.dataset.barred ?? strike.dataset[aimless ? "aim" : keys.length && !direct ? "attack" : "strike"];
   const { marked, hint } = fields.attacker.dataset;
   const box = form.querySelector(".preview");
   box.dataset.hint = targets.includes(marked) ? hint : box.dataset.usual;

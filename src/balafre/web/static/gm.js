@@ -18,6 +18,18 @@ const refresh = follow("/gm/events", () => `/gm/view?${query()}&log=${log.length
 const smoothly = (element, block) => element.scrollIntoView({ behavior: "smooth", block });
 /** Settled once the screen shows whoever is chosen. */
 let catchingUp = null;
+/** Whether the GM has chosen someone since pressing "Next", without waiting for the table. */
+let ahead = false;
+
+/** The order takes less room only when it needs to. */
+function fitCast() {
+  const [cast, order] = [byId("cast"), byId("order")];
+  const { classList } = cast.parentElement;
+  classList.remove("dense", "terse");
+  for (const tighter of ["dense", "terse"]) {
+    if (order?.offsetHeight + (cast.querySelector("summary")?.offsetHeight ?? 0) > cast.clientHeight - 4) classList.add(tighter);
+  }
+}
 
 function show(html) {
   const [before, location] = [clock(), blow.form?.elements.at.value];
@@ -30,6 +42,7 @@ function show(html) {
   }
   const [changed, lost] = [seen !== before.seen, reconcile()];
   ordering.paint();
+  if (changed) fitCast();
   log.refill();
   if (marked !== before.marked && !blow.narrow.matches) members("[aria-current]")[0]?.scrollIntoView({ block: "nearest" });
   if (blow.form) {
@@ -44,6 +57,7 @@ function show(html) {
 }
 
 onChoose(async (how) => {
+  if (how) ahead = true;
   history.replaceState(null, "", `/?${query()}`);
   if (blow.form) {
     blow.aimAt(chosen, Boolean(how));
@@ -54,8 +68,14 @@ onChoose(async (how) => {
   await mine;
   if (catchingUp === mine) catchingUp = null;
   if (how !== "tap" || !blow.narrow.matches) return;
-  smoothly(blow.attacking() ? blow.form : byId("subject"), "start");
+  smoothly(blow.attacking() && !friendOfMarked() ? blow.form : byId("subject"), "start");
 });
+
+/** Someone of the marked one's own side is more often chosen for care than for a blow. */
+function friendOfMarked() {
+  const side = (selector) => members(selector)[0]?.parentElement.matches(".foes");
+  return blow.form.elements.attacker.value === clock().marked && side("[aria-current]") === side("[aria-pressed=true]");
+}
 
 function backToCast() {
   if (blow.narrow.matches) scrollTo({ top: 0, behavior: "smooth" });
@@ -65,12 +85,18 @@ function backToCast() {
 async function followMarker() {
   await refresh();
   const { marked } = clock();
-  if (!marked || !blow.form) return;
-  blow.clear();
-  setSeveral(false);
+  if (!marked || ahead) return;
   await choose([marked]);
   if (blow.narrow.matches) smoothly(members("[aria-current]")[0], "center");
 }
+
+document.addEventListener("submit", ({ target }) => {
+  if (!target.querySelector("#next, [data-starts], [data-ends]") || !blow.form) return;
+  ahead = false;
+  blow.clear();
+  blow.changed();
+  setSeveral(false);
+});
 
 afterSending((form, reply) => {
   if (reply?.entry) log.showLatest();
@@ -81,6 +107,7 @@ afterSending((form, reply) => {
     return choose(chosen.slice(0, 1));
   }
   if (reply && form.querySelector("#next")) return followMarker();
+  if (reply && form.querySelector("[data-ends]")) return choose([]);
   return reply?.select ? choose([String(reply.select)]) : refresh();
 });
 
@@ -102,6 +129,8 @@ document.addEventListener("click", ({ target }) => {
 });
 
 log.onOlder(refresh);
+fitCast();
+addEventListener("resize", fitCast);
 if (blow.form) {
   blow.aimAt(chosen, true);
   blow.changed();
