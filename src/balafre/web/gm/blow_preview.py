@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Assault, Attack
-from balafre.campaign.journal import Journal
+from balafre.campaign.journal import Journal, Played
 from balafre.campaign.state import State
 from balafre.rules.attack import Option
 from balafre.rules.character import Weapon
+from balafre.rules.steps import Step
 from balafre.rules.terms import DAMAGE_TYPES
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
 from balafre.views.log import line_of
+from balafre.views.status import Status, status_of
 from balafre.web.forms import Form, command_of
 from balafre.web.gm import arms
 
@@ -39,29 +41,52 @@ def blow_preview(say: Language, journal: Journal, form: Form) -> dict[str, Any]:
         attackers = _attackers(form, state)
         targets = [key for key in form.ids("who") if key in state.cast]
         aimed = not attackers or not set(attackers) <= set(targets)
-        line = fault = None
+        played = line = fault = None
         try:
             with in_the_forms_words():
                 if aimed:
-                    line = line_of(
-                        journal, journal.preview(command_of(form, state), form.whole("seed")).entry
-                    )
+                    played = journal.preview(command_of(form, state), form.whole("seed"))
+                    line = line_of(journal, played.entry)
         except Refusal as refusal:
             if not attackers:
                 raise
             fault = refusal
     command = line.entry.command if line else None
     spread = isinstance(command, Assault) and len(attackers) > 1 and len(targets) > 1
+    narrator = Narrator(say, state.rules)
     return {
         "line": line,
+        "volley": _volley(narrator, played) if played and isinstance(command, Assault) else None,
         "fault": fault,
-        "narrator": Narrator(say, state.rules),
+        "narrator": narrator,
         "chips": _chips(form, state, attackers[0], targets if aimed else []) if len(attackers) == 1 else None,
         "weapon": form.text("weapon") or "",
         "keys": {state.cast[key].name: key for key in (*attackers, *targets)},
         "targets": {key: state.cast[key].name for key in targets},
         "pairs": command.attacks if spread and isinstance(command, Assault) else (),
     }
+
+
+class Volley(NamedTuple):
+    """An assault at a glance: each target before and after, then each attacker with what came of it."""
+
+    tolls: list[tuple[Status, Status]]
+    attacks: list[tuple[str, list[str]]]
+
+
+def _volley(narrator: Narrator, played: Played) -> Volley:
+    entry, before, after = played
+    runs: list[list[Step]] = []
+    for step in entry.steps:
+        if step.rule == "fight.assault":
+            runs.append([])
+        runs[-1].append(step)
+    struck = dict.fromkeys(run[0].who for run in runs if run[0].form == "strikes")
+    told = [narrator.brief(run, entry.names) for run in runs]
+    return Volley(
+        [(status_of(before.rules, before.cast[key]), status_of(after.rules, after.cast[key])) for key in struck],
+        [(opening, rest) for opening, *rest in told],
+    )
 
 
 def _attackers(form: Form, state: State) -> list[int]:

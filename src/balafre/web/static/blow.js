@@ -6,8 +6,8 @@ import { hiddenFields } from "./morph.js";
 import { preview } from "./previews.js";
 
 export const form = document.getElementById("blow");
-/** On a phone the cast, the figure and the form follow one another, and each tap leads on to the next. */
-export const narrow = matchMedia("(max-width: 599px)");
+/** On a phone or an upright tablet the cast, the figure and the form follow one another, and each tap leads on to the next. */
+export const narrow = matchMedia("(max-width: 899px)");
 const byId = (id) => document.getElementById(id);
 const fields = form?.elements;
 const ownType = fields?.type.options[0];

@@ -25,9 +25,10 @@ let ahead = false;
 function fitCast() {
   const [cast, order] = [byId("cast"), byId("order")];
   const { classList } = cast.parentElement;
+  const folds = cast.querySelector("details[open]") ? cast.querySelector("summary") : byId("folds");
   classList.remove("dense", "terse");
   for (const tighter of ["dense", "terse"]) {
-    if (order?.offsetHeight + (cast.querySelector("summary")?.offsetHeight ?? 0) > cast.clientHeight - 4) classList.add(tighter);
+    if (order?.offsetHeight + folds.offsetHeight > cast.clientHeight - 4) classList.add(tighter);
   }
 }
 
@@ -67,8 +68,10 @@ onChoose(async (how) => {
   const mine = (catchingUp = refresh());
   await mine;
   if (catchingUp === mine) catchingUp = null;
-  if (how !== "tap" || !blow.narrow.matches) return;
-  smoothly(blow.attacking() && !friendOfMarked() ? blow.form : byId("subject"), "start");
+  if (how !== "tap") return;
+  const aiming = blow.attacking() && chosen.length === 1 && !friendOfMarked();
+  if (blow.narrow.matches) smoothly(aiming ? blow.form : byId("subject"), "start");
+  else if (aiming) smoothly(byId("strike"), "nearest");
 });
 
 /** Someone of the marked one's own side is more often chosen for care than for a blow. */
