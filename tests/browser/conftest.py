@@ -38,3 +38,14 @@ def table(cli, edition):
     cli(f"new --rules {edition}")
     with Served(cli.path) as served:
         yield served
+
+
+@pytest.fixture
+def script(cli, table, tmp_path):
+    """Plays lines of commands on the table's campaign."""
+
+    def play(lines):
+        (path := tmp_path / "script.txt").write_text(lines, "utf-8")
+        cli("run", path)
+
+    return play

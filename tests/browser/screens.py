@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PHONE_390 = PHONE | {"viewport": {"width": 390, "height": 844}}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 
 
@@ -53,7 +54,11 @@ def press(scope, name):
 
 
 def member(page, name):
-    return page.locator(".member", has=page.get_by_text(name, exact=True))
+    return page.locator(f'.member[data-name="{name}"]')
+
+
+def expect_order(page, *names):
+    expect(page.locator("#order .member .name > span")).to_have_text(list(names))
 
 
 def choose(page, name):

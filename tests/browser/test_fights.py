@@ -159,12 +159,12 @@ def test_attacks_and_blows_on_several(screens, table, cli):
     expect(preview).to_contain_text("A miss (66 against 65)")
     gm.locator("#blow [name=roll]").fill("65")
     expect(preview).to_contain_text("Brigand 1 takes 5 damage")
-    press(gm, "Strike Brigand 1")
+    press(gm, "Attack Brigand 1")
     expect(member(gm, "Brigand 1").locator(".hp")).to_have_text("21/26")
 
     press(gm, "Several")
-    member(gm, "Brigand 3").click()
-    member(gm, "Aude").click()
+    for name in ("Brigand 1", "Brigand 3", "Aude"):
+        member(gm, name).click()
     gm.locator("#blow [name=type]").select_option("fire")
     gm.locator("#blow [name=damage]").fill("4")
     press(gm, "Strike 3 targets")
