@@ -113,7 +113,9 @@ def test_weapons_show_their_chance_and_the_last_comes_back(screens, table, scrip
 
 
 def test_keys_and_search_mean_who_was_chosen(screens, table, script):
-    script("add Annabelle --con 12\nadd Anna --con 12\nadd Bastien --con 12\nhit Annabelle Anna 9 --at abdomen")
+    script(
+        "add Annabelle --con 12\nadd Anna --con 12\nadd Bastien --con 12\nhit Annabelle Anna 9 --at abdomen"
+    )
     gm = screens.open(table.link)
     chosen = gm.locator(".member[aria-pressed=true] .name")
 

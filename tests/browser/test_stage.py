@@ -18,7 +18,8 @@ BRIGANDS = [f"Brigand {number}" for number in range(1, 9)]
 # Whether a finger could reach the whole element now, with no scrolling and nothing over it.
 IN_REACH = """element => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
-    return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint((left + right) / 2, y)));
+    const at = (y) => document.elementFromPoint((left + right) / 2, y);
+    return element.contains(at(top + 2)) && element.contains(at(bottom - 2));
 }"""
 
 
@@ -76,7 +77,10 @@ def test_four_against_nine_fit_a_laptop_however_hurt(screens, table, script):
     expect(gm.locator("#blow .chip")).to_have_count(2)
     for each in gm.locator(".member, #next, #attacker, #strike, #blow .headline").all():
         assert each.evaluate(IN_REACH), each.text_content()
-    assert gm.evaluate("[scrollY, ...[...document.querySelectorAll('#cast, .stage')].map(e => e.scrollTop)]") == [0] * 3
+    assert (
+        gm.evaluate("[scrollY, ...[...document.querySelectorAll('#cast, .stage')].map(e => e.scrollTop)]")
+        == [0] * 3
+    )
     assert violations(gm) == []
 
 

@@ -84,7 +84,10 @@ def _volley(narrator: Narrator, played: Played) -> Volley:
     struck = dict.fromkeys(run[0].who for run in runs if run[0].form == "strikes")
     told = [narrator.brief(run, entry.names) for run in runs]
     return Volley(
-        [(status_of(before.rules, before.cast[key]), status_of(after.rules, after.cast[key])) for key in struck],
+        [
+            (status_of(before.rules, before.cast[key]), status_of(after.rules, after.cast[key]))
+            for key in struck
+        ],
         [(opening, rest) for opening, *rest in told],
     )
 

@@ -87,7 +87,7 @@ async def changes(request: AnyRequest) -> Stream:
 @post("/gm/do", sync_to_thread=True, status_code=200)
 def do(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
-    with in_the_forms_words():
+    with in_the_forms_words(), proposals.changing(request, form):
         return playing.play(request, form, lambda state: command_of(form, state))
 
 

@@ -44,6 +44,7 @@ function showAttackers(keys) {
     else if (ordinary) showUsualType();
   }
   shownAttackers = keys;
+  fields.proposal.value = "";
   byId("pairs").replaceChildren();
   arm(JSON.parse(select.dataset.weapons));
 }
@@ -107,10 +108,7 @@ export function focusDamage() {
 }
 
 export function aimAt(keys, deliberately) {
-  if (keys.join() !== targets.join()) {
-    fields.proposal.value = "";
-    byId("pairs").replaceChildren();
-  }
+  if (keys.join() !== targets.join()) byId("pairs").replaceChildren();
   targets = keys;
   if (deliberately) resting = false;
   byId("targets").replaceChildren(...hiddenFields("who", keys));
@@ -134,11 +132,12 @@ export function clear() {
 }
 
 /** Take over a player's proposal, with its dice. */
-export function load({ attacker, weapon, at, seed, ...given }) {
+export function load({ attacker, weapon, at, type, seed, ...given }) {
   clear();
   attackWith([attacker]);
   paint();
   arm({ [attacker]: weapon });
+  if (type) fields.type.value = type;
   if (at) fields[/^\d+$/.test(at) ? "d100" : "at"].value = at;
   for (const name of ["roll", "damage", "modifier", "proposal"]) fields[name].value = given[name] ?? "";
   reseed(form, seed);

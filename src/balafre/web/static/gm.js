@@ -39,6 +39,7 @@ function show(html) {
   const same = campaign === document.body.dataset.campaign;
   // Another campaign, a first character or none left: the page has another shape.
   if (!same || unplaced.length || Boolean(blow.form) !== members().length > 0) {
+    if (same && dialog.open) return dialog.addEventListener("close", refresh, { once: true });
     return window.location.replace(`/?${same ? query() : ""}`);
   }
   const [changed, lost] = [seen !== before.seen, reconcile()];
