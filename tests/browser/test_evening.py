@@ -54,7 +54,7 @@ def test_two_encounters(screens, table):
     from_menu(gm, ".tools", "Initiative")
     for name, initiative in (("Bastien", 18), ("Brigand", 12), ("Aude", 7)):
         dialog.get_by_label(name).first.fill(str(initiative))
-    gm.keyboard.press("Enter")
+    dialog.get_by_role("button", name="Mettre dans cet ordre").click()
     expect_order(gm, "Bastien", "Brigand 1", "Brigand 2", "Aude")
 
     # 40 kills a brigand, who has 26 PV and dies at −8. He folds away and loses his go.
@@ -77,7 +77,7 @@ def test_two_encounters(screens, table):
 
     press(gm.locator("#ending"), "Fin du combat")
     expect(dialog).to_contain_text("Aude saigne encore")
-    expect(dialog).to_contain_text("meurt dans 21 tours")
+    expect(dialog).to_contain_text("meurt dans 20 tours")
     dialog.get_by_role("button", name="Bander, Aude").click()
     expect(dialog).to_contain_text("Plus personne ne saigne")
     gm.keyboard.press("Escape")

@@ -42,7 +42,7 @@ def test_a_pools_fight_from_the_first_visit(screens):
         phone = invite(gm, screens, "Aude")
         hp = phone.locator(".gauge .hp")
         expect(hp).to_have_text("39/39")
-        expect(phone.locator(".others li")).to_have_text(["Brigand unhurt"])
+        expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand unhurt"])
 
         # 11 − 2 of armour is a quarter of the abdomen's 36: −10% on everything, and 1 PV a turn.
         strike(gm, "Aude", "abdomen", "11")
@@ -68,12 +68,12 @@ def test_a_pools_fight_from_the_first_visit(screens):
         expect(phone.locator("#body .part use[href='#mark-staunched']")).to_have_count(2)
 
         strike(gm, "Brigand", None, "26")
-        expect(phone.locator(".others li")).to_have_text(["Brigand down"])
+        expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand down"])
         from_menu(gm, "#subject", "Finishing blow")
         press(gm.locator("dialog"), "Finish")
-        expect(phone.locator(".others li")).to_have_text(["Brigand dead"])
+        expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand dead"])
         press(gm, "Undo")
-        expect(phone.locator(".others li")).to_have_text(["Brigand down"])
+        expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand down"])
         press(gm, "Redo")
 
         from_menu(gm, ".tools", "Rest")
