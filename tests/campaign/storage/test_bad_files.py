@@ -85,6 +85,13 @@ def test_damage_anywhere_is_reported_or_harmless(evening):
             assert evening.json("log") == truth
 
 
+def test_an_old_entry_that_is_missing_is_noticed_too(evening):
+    for _ in range(20):
+        evening("turn")
+    execute(evening.path, "DROP TRIGGER entries_stay", "DELETE FROM entries WHERE id = 2")
+    all_refuse(evening, "is damaged")
+
+
 def test_what_is_not_a_file_at_all(cli):
     assert "Create it with “balafre new”" in cli.refused("show")
     os.mkfifo(cli.path)

@@ -5,14 +5,19 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Add, Hit
 from balafre.campaign.journal import Journal
+from balafre.campaign.resolve import resolve
+from balafre.campaign.state import Change
 from balafre.campaign.storage import database
+from tests.released.support import open_frozen
 
 # A dry run first loads all that the command needs, which the process may be unable to read afterwards.
 HINDERED = """
@@ -23,6 +28,15 @@ with contextlib.redirect_stdout(io.StringIO()):
     run(["--file", sys.argv[1], "hit", "A", "1", "--dry-run"]), catalogue("error")
 {hindrance}
 sys.exit(run(["--file", *sys.argv[1:]]))
+"""
+READER = """
+import contextlib, io, os, sys
+from balafre.cli.main import run
+from balafre.text.language import catalogue
+with contextlib.redirect_stdout(io.StringIO()):
+    run(["--file", sys.argv[1], *sys.argv[3:]]), catalogue("error"), catalogue("cli")
+{hindrance}
+sys.exit(run(["--file", *sys.argv[2:]]))
 """
 # Root can write to anything, so it becomes a user who cannot.
 UNPRIVILEGED = "os.geteuid() or os.setuid(65534)"
@@ -62,13 +76,32 @@ def test_read_only(tough, file_mode, folder_mode):
     assert "read-only" in said or "Check the permissions" in said
 
 
+@pytest.mark.parametrize("words", [["log", "--json"], ["turn"]], ids=lambda words: words[0])
+def test_a_read_only_file_of_format_1_is_read_as_it_is(cli, words):
+    open_frozen(cli, "pools")
+    original = cli.path.read_bytes()
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "campaign.balafre").write_bytes(original)
+        path.chmod(0o444)
+        path.parent.chmod(0o777)
+        code = READER.format(hindrance=UNPRIVILEGED)
+        done = subprocess.run(
+            [sys.executable, "-B", "-c", code, cli.path, path, *words], capture_output=True, text=True
+        )
+        assert (path.read_bytes(), list(path.parent.iterdir())) == (original, [path])
+    if words == ["turn"]:
+        assert (done.returncode, "is read-only: nothing was saved" in done.stderr) == (2, True)
+    else:
+        assert (done.stderr, done.stdout) == ("", cli(*words))
+
+
 @pytest.mark.parametrize(
     "lock", ["IMMEDIATE", "EXCLUSIVE", "DEFERRED"], ids=["writer", "committer", "reader"]
 )
 def test_a_lock_held_too_long(tough, lock):
     before, hindrance = (
         tough.path.read_bytes(),
-        "from balafre.campaign import database; database.LOCK_SECONDS = 0.05",
+        "from balafre.campaign.storage import database; database.LOCK_SECONDS = 0.05",
     )
     code = f"import sys; from balafre.cli.main import main; {hindrance}; main()"
     with closing(sqlite3.connect(tough.path, isolation_level=None)) as other:
@@ -93,6 +126,18 @@ def test_an_open_campaign_forgets_an_entry_whose_commit_failed(tough, monkeypatc
         tough("hit A 7 --type fall")
         assert journal.state_at(1) == saved
         assert [each.lost for each in journal.state.cast.values()] == [7]
+
+
+def test_what_could_not_be_read_back_is_not_written(tough, monkeypatch):
+    """The rules refuse so fine a number first. Here a faulty one lets it by."""
+
+    def faulty(store, state, *rest):
+        cast = {key: replace(each, lost=Fraction(1, 10**250)) for key, each in state.cast.items()}
+        return replace(resolve(store, state, *rest), after=Change(cast))
+
+    monkeypatch.setattr("balafre.campaign.journal.resolve", faulty)
+    for line in ("hit A 1 --type fall", "hit A 1 --type fall --dry-run"):
+        assert "could not be read back" in tough.refused(line)
 
 
 def test_an_open_campaign_carries_on_once_there_is_space_again(tough):

@@ -26,6 +26,8 @@ LEFT = {"pools": [24, 24.5, 9.25, 18, 0], "wounds": [29, 14, 19, 36, -8]}
 @pytest.fixture(params=LOST)
 def edition(request, cli):
     shutil.copyfile(DATA / "frozen" / f"campaign-1-{request.param}.sqlite", cli.path)
+    # The upgrade alone resolves anything again, to learn what old corrections did to each entry.
+    Journal.open(cli.path).close()
     return request.param
 
 

@@ -1,47 +1,58 @@
-"""Real writers, killed at random moments. `make soak` raises `BALAFRE_KILLS` to 200."""
+"""Real writers, killed at random moments. `make soak` raises `BALAFRE_KILLS` to 1,000."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
-from pathlib import Path
 from random import Random
 
 import httpx
 import pytest
 
-from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start_writer
+from balafre.campaign.journal import Journal
+from balafre.campaign.storage import backups, database
+from balafre.exchange.archive.campaign_json import export_campaign, read_campaign
+from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start
+from tests.conftest import Cli
+from tests.released.support import open_frozen
 from tests.table import Served
 
 KILLS = int(os.environ.get("BALAFRE_KILLS", "12"))
-SHARE = {"command": KILLS - 2 * (KILLS // 3), "script": KILLS // 3, "server": KILLS // 3}
+VICTIMS = ("command", "script", "server", "backup", "upgrade", "correction")
+SHARE = {victim: len(range(rank, KILLS, len(VICTIMS))) for rank, victim in enumerate(VICTIMS)}
 SCRIPT_BLOWS = 5
 
 
 def unfinished_write(path):
-    return Path(f"{path}-journal").exists()
+    return database.leftover_of(path).exists()
 
 
-def wait_for_a_moment(path, dice):
+def drafts(path):
+    return list(backups.folder_of(path).glob(".*.tmp"))
+
+
+def wait_for_a_moment(path, dice, under_way=unfinished_write, within=0.05):
     """Any moment at all, and half the time the next one at which a write is under way."""
-    time.sleep(dice.uniform(0, 0.05))
+    time.sleep(dice.uniform(0, within))
     deadline = time.monotonic() + dice.choice([0, 1])
-    while not unfinished_write(path) and time.monotonic() < deadline:
+    while not under_way(path) and time.monotonic() < deadline:
         time.sleep(0)
 
 
-def kill_a_command_line(path, first, blows, dice):
-    with start_writer(path, first, SEEDS_EACH // blows, blows) as writer:
+def kill(writer, wait):
+    """Returns the numbers that it printed. `wait` is given the first."""
+    with writer:
         printed = writer.stdout.readline()
-        wait_for_a_moment(path, dice)
+        wait(int(printed.split()[0]))
         writer.kill()
         printed += writer.stdout.read()
     assert writer.returncode < 0
-    return [int(seed) for line in printed.split("\n")[:-1] for seed in line.split()]
+    return [int(number) for line in printed.split("\n")[:-1] for number in line.split()]
 
 
 def kill_the_server(path, first, dice):
@@ -59,7 +70,7 @@ def kill_the_server(path, first, dice):
     return acknowledged
 
 
-@pytest.mark.parametrize("victim", SHARE)
+@pytest.mark.parametrize("victim", ["command", "script", "server"])
 def test_every_acknowledged_entry_survives_and_none_is_half_written(tough, victim):
     dice, kept, tally = Random(victim), [], Counter()
     blows = SCRIPT_BLOWS if victim == "script" else 1
@@ -67,15 +78,86 @@ def test_every_acknowledged_entry_survives_and_none_is_half_written(tough, victi
         if victim == "server":
             acknowledged = kill_the_server(tough.path, first, dice)
         else:
-            acknowledged = kill_a_command_line(tough.path, first, blows, dice)
+            writer = start("strike", tough.path, first, SEEDS_EACH // blows, blows)
+            acknowledged = kill(writer, lambda _: wait_for_a_moment(tough.path, dice))
         tally.update(kills=1, during_a_write=unfinished_write(tough.path), acknowledged=len(acknowledged))
         # The command under way may have been saved too, whole, with no time left to say so.
         under_way = range(first + len(acknowledged), first + len(acknowledged) + blows)
         saved = saved_seeds(tough)
-        assert acknowledged
         assert saved in ([*kept, *acknowledged], [*kept, *acknowledged, *under_way])
         kept = saved
     print(victim, dict(tally))
+
+
+def test_a_backup_is_whole_or_absent(tough):
+    dice, kept, tally = Random("backup"), [], Counter()
+    for first in range(0, SHARE["backup"] * SEEDS_EACH, SEEDS_EACH):
+        writer = start("back_up", tough.path, first)
+        acknowledged = kill(writer, lambda _: wait_for_a_moment(tough.path, dice, drafts))
+        tally.update(kills=1, during_a_copy=bool(drafts(tough.path)), acknowledged=len(acknowledged))
+        for draft in drafts(tough.path):
+            draft.unlink()
+        saved = saved_seeds(tough)
+        assert saved in ([*kept, *acknowledged], [*kept, *acknowledged, first + len(acknowledged)])
+        copies = [saved_seeds(Cli(backup.path)) for backup in backups.of(tough.path)]
+        assert [copy for copy in copies if copy != saved[: len(copy)]] == []
+        assert acknowledged[-1] in copies[0]
+        kept = saved
+    print("backup", dict(tally))
+
+
+def contents(path):
+    with backups.looking_into(path) as store:
+        store.verify()
+        return database.format_of(store.connection), store.tokens(), list(store.entries())
+
+
+def test_an_upgrade_is_all_or_nothing_and_never_without_its_backup(cli, tmp_path):
+    dice, tally = Random("upgrade"), Counter()
+    open_frozen(cli, "wounds")
+    original = contents(cli.path)
+    cli("show")
+    _, tokens, upgraded = contents(cli.path)
+    assert (tokens, upgraded != original[2]) == (original[1], True)
+    for _ in range(SHARE["upgrade"]):
+        cli.path = tmp_path / "killed" / "old.balafre"
+        cli.path.parent.mkdir()
+        open_frozen(cli, "wounds")
+        _, *turns = kill(
+            start("upgrade", cli.path), lambda took: wait_for_a_moment(cli.path, dice, within=took / 1000)
+        )
+        tally.update(kills=1, during_a_write=unfinished_write(cli.path))
+        copies = [contents(backup.path) for backup in backups.of(cli.path)]
+        if (found := contents(cli.path)) == original:
+            assert (turns, copies in ([], [original])) == ([], True)
+            tally.update(left_in_format_1=1)
+            cli("show")
+            found = contents(cli.path)
+        assert found[:2] == (database.FORMAT, tokens)
+        assert found[2][: len(upgraded)] == upgraded
+        assert len(found[2]) - len(upgraded) - len(turns) in (0, 1)
+        assert contents(backups.of(cli.path)[-1].path) == original
+        shutil.rmtree(cli.path.parent)
+    print("upgrade", dict(tally))
+
+
+def test_a_correction_is_all_or_nothing(tough):
+    dice, tally, later = Random("correction"), Counter(), 30
+    for _ in range(1 + later):
+        tough("hit A 1 --type fall")
+    uncorrected = tough.path.read_bytes()
+    for _ in range(SHARE["correction"]):
+        tough.path.write_bytes(uncorrected)
+        acknowledged = kill(start("correct", tough.path), lambda _: wait_for_a_moment(tough.path, dice))
+        tally.update(kills=1, during_a_write=unfinished_write(tough.path), acknowledged=len(acknowledged))
+        saved = [int(each["command"]["damage"]) for each in tough.json("log")["entries"][2 + later :]]
+        assert saved in (acknowledged, [*acknowledged, acknowledged[-1] + 1])
+        # An import checks that each correction's retellings lead to the table that it gives.
+        with closing(Journal.open(tough.path)) as journal, closing(read_campaign(export_campaign(journal))):
+            assert [each.lost for each in journal.state.cast.values()] == [saved[-1] + later]
+        # A write that was cut short before it touched the file leaves a journal that nothing needs.
+        database.leftover_of(tough.path).unlink(missing_ok=True)
+    print("correction", dict(tally))
 
 
 DIES_HALFWAY = """
@@ -84,8 +166,10 @@ from pathlib import Path
 from balafre.campaign.commands import Add
 from balafre.campaign.journal import Journal
 journal = Journal.open(Path(sys.argv[1]))
-with journal.writing() as store:
-    store.connection.execute("PRAGMA cache_size=1")
+with journal.reading() as store:
+    pass
+store.connection.executescript("PRAGMA cache_size=1; PRAGMA cache_spill=ON")
+with journal.writing():
     journal.play(Add(name="B", con=9, count=900))
     os.kill(os.getpid(), 9)
 """

@@ -1,11 +1,18 @@
 """The table's server and command lines, on one file at the same time."""
 
+import json
 import resource
+import signal
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+
+import pytest
 
 from balafre.campaign.storage import backups
-from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start_writer
+from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start
+from tests.conftest import Cli
 from tests.table import Served
 
 BLOWS = 60
@@ -19,7 +26,7 @@ def test_no_write_fails_and_no_entry_is_lost_or_doubled(tough, tmp_path):
     shares = [range(rank * SEEDS_EACH, rank * SEEDS_EACH + BLOWS) for rank in range(5)]
     with Served(tough.path) as table, ThreadPoolExecutor() as pool, ExitStack() as running:
         writers = [
-            running.enter_context(start_writer(tough.path, seeds[0], BLOWS // blows, blows))
+            running.enter_context(start("strike", tough.path, seeds[0], BLOWS // blows, blows))
             for seeds, blows in zip(shares, (1, 1, 3), strict=False)
         ]
         assert all(writer.stdout.readline() for writer in writers)
@@ -57,6 +64,25 @@ def test_opening_the_table_makes_a_backup_which_can_be_put_back_while_it_runs(to
         assert table.character("A")["hp"] == 325_000
         post_blow(table.gm, 2)
     assert saved_seeds(tough) == [2]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl+C", "terminated"])
+def test_stopping_the_table_refuses_the_write_that_waits_and_backs_the_evening_up(tough, stop):
+    with Served(tough.path) as table, closing(sqlite3.connect(tough.path, isolation_level=None)) as other:
+        post_blow(table.gm, 1)
+        other.execute("BEGIN IMMEDIATE")
+        waiting = HTTPConnection("127.0.0.1", table.port)
+        body = json.dumps({"command": {"kind": "turn"}})
+        headers = {"authorization": f"Bearer {table.token}", "content-type": "application/json"}
+        waiting.request("POST", "/api/commands", body, headers)
+        # Reading goes on meanwhile, and by its end the table has the write in hand.
+        assert table.character("A")["hp"] == 324_999
+        table.process.send_signal(stop)
+        with closing(waiting):
+            answer = waiting.getresponse()
+            assert (answer.status, json.load(answer)["error"]["code"]) == (503, "file-locked")
+        table.process.wait(30)
+    assert saved_seeds(tough) == saved_seeds(Cli(backups.of(tough.path)[0].path)) == [1]
 
 
 def test_the_table_does_not_open_a_damaged_campaign_nor_back_it_up(tough):

@@ -1,13 +1,15 @@
-"""Writers that hit A for 1, each blow known by its seed.
+"""Writers that hit A for 1, each blow known by its seed, and others that back up, correct or upgrade.
 
-As a program, with FILE FIRST_SEED COMMANDS BLOWS_PER_COMMAND, it goes through the command line and prints
-each command's seeds once they are saved.
+As a program, with JOB FILE and the job's numbers, it prints what each command did once that is saved.
 """
 
 import contextlib
 import io
+import shutil
 import subprocess
 import sys
+import time
+from itertools import count
 from pathlib import Path
 
 from balafre.campaign.journal import Journal
@@ -16,8 +18,8 @@ from balafre.cli.main import run
 SEEDS_EACH = 1_000_000
 
 
-def start_writer(path, first, commands, blows):
-    words = [sys.executable, __file__, *map(str, (path, first, commands, blows))]
+def start(job, path, *numbers):
+    words = [sys.executable, __file__, *map(str, (job, path, *numbers))]
     return subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
 
 
@@ -49,15 +51,47 @@ def command(path, seeds):
     return ["run", str(script)]
 
 
-def main(path, first, commands, blows):
-    for start in range(first, first + commands * blows, blows):
-        seeds = range(start, start + blows)
-        with contextlib.redirect_stdout(io.StringIO()):
-            if code := run(["--file", path, *command(path, seeds)]):
-                sys.exit(code)
-        sys.stdout.write(" ".join(map(str, seeds)) + "\n")
-        sys.stdout.flush()
+def play(path, words):
+    with contextlib.redirect_stdout(io.StringIO()):
+        if code := run(["--file", path, *words]):
+            sys.exit(code)
+
+
+def acknowledge(*numbers):
+    sys.stdout.write(" ".join(map(str, numbers)) + "\n")
+    sys.stdout.flush()
+
+
+def strike(path, first, commands, blows):
+    for seed in range(first, first + commands * blows, blows):
+        play(path, command(path, seeds := range(seed, seed + blows)))
+        acknowledge(*seeds)
+
+
+def back_up(path, first):
+    for seed in count(first):
+        play(path, command(path, [seed]))
+        with contextlib.closing(Journal.open(Path(path))) as journal:
+            journal.back_up("play")
+        acknowledge(seed)
+
+
+def correct(path):
+    for damage in count(2):
+        play(path, ["amend", "2", "--damage", str(damage)])
+        acknowledge(damage)
+
+
+def upgrade(path):
+    """A first time on a copy, so that nothing is left to load. It then says how long that takes, in ms."""
+    for rehearsal in ("first", "timed"):
+        began = time.monotonic()
+        play(str(shutil.copy(path, f"{path}.{rehearsal}")), ["turn"])
+    acknowledge(int(1000 * (time.monotonic() - began)))
+    for turn in count(1):
+        play(path, ["turn"])
+        acknowledge(turn)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], *map(int, sys.argv[2:]))
+    globals()[sys.argv[1]](sys.argv[2], *map(int, sys.argv[3:]))

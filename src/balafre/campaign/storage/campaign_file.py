@@ -32,7 +32,8 @@ class CampaignFile:
     def __init__(self, path: Path, connect: Callable[[Path], Connected] | Store) -> None:
         """Given a store, it stays on that one, which is in memory."""
         self.path = path
-        self._store, self._connect = (connect, None) if isinstance(connect, Store) else (None, connect)
+        self._store = connect if isinstance(connect, Store) else None
+        self._connect = None if isinstance(connect, Store) else connect
         self._lock = RLock()
         self._holder: int | None = None
         self._identity: tuple[int, ...] = ()
