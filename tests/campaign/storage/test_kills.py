@@ -124,7 +124,7 @@ def test_an_upgrade_is_all_or_nothing_and_never_without_its_backup(cli, tmp_path
         cli.path.parent.mkdir()
         open_frozen(cli, "wounds")
         _, *turns = kill(
-            start("upgrade", cli.path), lambda took: wait_for_a_moment(cli.path, dice, within=took / 1000)
+            start("upgrade", cli.path), lambda took: wait_for_a_moment(cli.path, dice, within=took / 700)
         )
         tally.update(kills=1, during_a_write=unfinished_write(cli.path))
         copies = [contents(backup.path) for backup in backups.of(cli.path)]
