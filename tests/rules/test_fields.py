@@ -3,6 +3,7 @@ from typing import get_args, get_type_hints
 import pytest
 from msgspec.structs import asdict, replace
 
+from balafre.base.refusal import Refusal
 from balafre.rules import sheets
 from balafre.rules.character import Sheet, Weapon
 from balafre.rules.fields import SHEET_FIELDS, Field
@@ -50,3 +51,12 @@ def test_scores_are_five_times_as_large_in_the_wounds_edition():
     large = replace(small, con=None, ste=45, perception=70)
     assert sheets.converted(preset("wounds"), small) == large
     assert sheets.converted(preset("pools"), large) == small
+
+
+def test_a_memo_keeps_its_lines():
+    rules = preset("pools")
+    assert sheets.check_field(rules, "memo", " Owes  30 crowns.\r\n\r\nLies. \n") == "Owes 30 crowns.\nLies."
+    assert sheets.check_field(rules, "memo", " \n") is None
+    for typed, code in (("ab\n" * 700, "too-long"), ("a\x1b[2J", "unprintable")):
+        with pytest.raises(Refusal, match=code):
+            sheets.check_field(rules, "memo", typed)

@@ -93,6 +93,8 @@ def check_field(rules: Rules, field: str, value: Any) -> Any:
     match described.kind:
         case "whole":
             within(described.name, value, *described.bounds)
+        case "text" if described.group == "notes":
+            return _lines(value, described.name, described.bounds[1]) or None
         case "text":
             text = tidy(value, described.name, described.bounds[1])
             if field == "name" and not fold(text):
@@ -107,6 +109,14 @@ def check_field(rules: Rules, field: str, value: Any) -> Any:
         case "weapons":
             return _checked_weapons(rules, value)
     return value
+
+
+def _lines(typed: str, what: Named, longest: int) -> str:
+    """Text that keeps its line breaks, less the empty lines."""
+    text = "\n".join(filter(None, (tidy(line, what, longest) for line in typed.splitlines())))
+    if len(text) > longest:
+        raise Refusal("too-long", what=what, longest=longest)
+    return text
 
 
 def label(typed: str, what: Named) -> str:
