@@ -9,11 +9,17 @@ from balafre import BalafreError, Campaign, Status, resolve_blow
 
 
 def test_the_api_is_what_is_promised():
-    assert balafre.__all__ == ["BalafreError", "Campaign", "Report", "Status", "resolve_blow"]
+    play, lab = (
+        {"BalafreError", "Campaign", "Report", "Status", "resolve_blow"},
+        {"Odds", "Simulation", "odds", "simulate"},
+    )
+    assert set(balafre.__all__) == play | lab
+    assert all(getattr(balafre, name).__name__ == name for name in balafre.__all__)
+    assert not hasattr(balafre, "Journal")
 
 
 def test_using_it_loads_no_web_numeric_or_terminal_package():
-    code = "import sys, balafre; balafre.resolve_blow('2d6', con=12); print(*sys.modules)"
+    code = "import sys; from balafre import *; resolve_blow('2d6', con=12); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
@@ -31,6 +37,20 @@ def test_a_blow_is_resolved_with_no_file(tmp_path):
     assert "Écailles : 11 − 1 = 10 ; PD 20 → 19." in report.explanation
     assert report.characters[0].keys() == Status.__annotations__.keys()
     assert list(tmp_path.iterdir()) == []
+
+
+def test_every_new_field_is_a_keyword_and_a_seed_fixes_a_turn():
+    with Campaign.in_memory() as campaign:
+        campaign.add("Aude", con=12)
+        campaign.hit("Aude", 6, at="left-thigh")
+        (aude,) = campaign.play("ask", label="Climb", skill=60, with_="legs").characters
+        assert aude["checks"] == [{"kind": "asked", "name": "Climb", "penalty": 10}]
+        campaign.play("effect", names=["Aude"], label="Venom", lose="1d1000/100")
+        assert (
+            campaign.turn(seed=5).entry["dice"]
+            == (campaign.undo() and campaign.turn(seed=5)).entry["dice"]
+            != {}
+        )
 
 
 def test_ste_picks_the_wounds_edition():

@@ -7,16 +7,28 @@ Each name is imported when first used, so that the command line pays for none of
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["BalafreError", "Campaign", "Report", "Status", "resolve_blow"]
+__all__ = [
+    "BalafreError",
+    "Campaign",
+    "Odds",
+    "Report",
+    "Simulation",
+    "Status",
+    "odds",
+    "resolve_blow",
+    "simulate",
+]
+_LAB = ("Odds", "Simulation", "odds", "simulate")
 
 if TYPE_CHECKING:
     from balafre.library.campaign import BalafreError, Campaign, Report, Status, resolve_blow
+    from balafre.library.lab import Odds, Simulation, odds, simulate
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("balafre.library.campaign"), name)
+        return getattr(import_module(f"balafre.library.{'lab' if name in _LAB else 'campaign'}"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

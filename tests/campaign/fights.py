@@ -168,6 +168,10 @@ def any_correction(dice, journal):
     }
     with journal.reading() as store:
         kind = store.entry(entry).kind
+    if kind in ("turn", "effect") and dice.random() < 0.6:
+        return Action({"kind": "amend", "entry": entry, "turns": dice.randint(1, 4)}, 0)
+    if kind in ("attack", "ask") and dice.random() < 0.3:
+        return Action({"kind": "amend", "entry": entry, "modifier": dice.choice([-40, 0, 30])}, 0)
     if kind not in ("hit", "attack", "heal", "staunch", "check") or dice.random() < 0.25:
         return Action({"kind": "void", "entry": entry}, 0)
     chosen = dice.sample(sorted(change), dice.choice([1, 1, 2]))

@@ -32,7 +32,13 @@ ODD = [
     ),
 ]
 PLAUSIBLE = {
-    ("name", "names", "attacker", "target", "targets", "rename"): ["Aude", "bas", "Céleste", "Cap", "Sbire"],
+    ("name", "names", "attacker", "attackers", "target", "targets", "rename"): [
+        "Aude",
+        "bas",
+        "Céleste",
+        "Cap",
+        "Sbire",
+    ],
     ("at", "disable", "enable", "reopen"): ["head", "ventre", "left-hand", "avant-bras d", "42"],
     ("type",): ["slashing", "feu"],
     ("armour",): ["plate", "mail-gambeson", "none"],
@@ -46,6 +52,12 @@ PLAUSIBLE = {
     ("wounds",): ["head=9,1,0", "left-foot=0,0,1"],
     ("settings",): ["bleeding=eighths", "rounding=down", "suffocation_turns=2", "shock_threshold=off"],
     ("load", "check", "rules"): ["pools", "wounds", "later-revision"],
+    ("weapon", "label", "encounter"): ["arc", "Meute", "perception", "poison"],
+    ("action",): ["start", "end", "rename", "resize", "delete", "list"],
+    ("hands", "shield_arm"): ["left", "both"],
+    ("using",): ["legs", "mind", "left-arm"],
+    ("gender",): ["f", "m"],
+    ("damage", "lose", "gain", "points"): ["1", "9", "14", "60", "2d6", "(1d8+2)/2"],
     ("rule",): ["care", "armour.ced"],
 }
 VALUES = {name: values for names, values in PLAUSIBLE.items() for name in names}
@@ -60,11 +72,15 @@ def any_line(dice):
     words = [name := dice.choice([*SCRIPTED, "edit", "edit", "hit", "amend"])]
     params = [param for param in load(name).params if param.name not in ("file", "write")]
     for param in params:
-        if param.name == "words":
+        if param.name == "words" and name == "encounter":
+            words += [value(each) for each in ("encounter", "name", "count")[: dice.choice([0, 1, 1, 2, 3])]]
+        elif param.name == "words" and name != "hit":
+            words += [value("name"), value("label")]
+        elif param.name == "words":
             words += [value("name"), value("damage"), "--type", "blunt"]
         elif isinstance(param, click.Argument):
             words += [value(param.name)] if param.required or dice.random() < 0.7 else []
-        elif param.name != "lang" and dice.random() < 2 / len(params):
+        elif param.required or (param.name != "lang" and dice.random() < 2 / len(params)):
             words += [
                 dice.choice(param.opts + param.secondary_opts),
                 *([] if param.is_flag else [value(param.name)]),

@@ -284,7 +284,7 @@ def kind_of(command: Command) -> str:
 
 def names_of(command: Remove | Staunch) -> tuple[str, ...]:
     """Whether they were given as `name` or as `names`."""
-    return (command.name, *command.names) if command.name or not command.names else command.names
+    return (command.name, *command.names) if command.name else command.names
 
 
 def parse_command(fields: object) -> Command:

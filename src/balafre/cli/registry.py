@@ -65,6 +65,7 @@ GROUPS = {
         "armours": Listed("odds", ("armures",)),
         "simulate": Listed("simulate", ("simuler",)),
         "compare": Listed("simulate", ("comparer",)),
+        "balance": Listed("simulate", ("équilibrer",)),
     },
     "files": {
         "import": Listed("exchange", ("importer",), True),

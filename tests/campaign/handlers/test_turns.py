@@ -1,12 +1,16 @@
 """The order of play and its marker."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 
-from balafre import BalafreError, Campaign
-from tests.campaign.fights import seeds
+from balafre.base.refusal import Refusal
+from balafre.campaign.commands import parse_command
+from balafre.campaign.journal import Journal
+from balafre.rules.ruleset.loading import preset
+from tests.campaign.fights import seeds, table
 from tests.campaign.handlers.support import cast, marker, order, told
 
 
@@ -96,10 +100,20 @@ class Paper:
         self.mark(able)
 
 
-def able(shown):
+def able(state):
+    """A minor of 40 PV is down once they are all lost."""
     return {
-        each["name"] for each in shown["characters"] if each["state"] == "conscious" and not each["effects"]
+        each.name
+        for each in state.cast.values()
+        if each.lost < 40 and not (each.fainted or each.dead or each.effects)
     }
+
+
+def play(journal, kind, fields):
+    """The entry's number, or `None` if it is refused."""
+    with suppress(Refusal):
+        return journal.play(parse_command({"kind": kind} | fields), 0).entry.id
+    return None
 
 
 # The witness never acts, and loses 2 PV at each end of turn.
@@ -113,24 +127,17 @@ class Followed:
     """A campaign, held to the paper at each command."""
 
     def __init__(self, deeds):
-        self.campaign, self.paper = Campaign.in_memory("wounds"), Paper()
-        self.shown = self.campaign.show()
+        self.journal, self.paper = Journal.in_memory(preset("wounds")), Paper()
         for deed in deeds:
             self.play(*deed)
 
     def play(self, kind, fields):
-        try:
-            self.campaign.play(kind, **fields)
-        except BalafreError:
-            return
-        before, self.shown, paper = self.shown, self.campaign.show(), self.paper
-        paper.follow(kind, fields, able(before), able(self.shown))
-        assert [self.shown[key] for key in ("order", "acting", "turn")] == [
-            paper.order,
-            paper.acting,
-            paper.turn,
-        ]
-        assert self.shown["characters"][0]["hp"] == 1000 - 2 * (paper.turn - 1)
+        before, paper = self.journal.state, self.paper
+        if play(self.journal, kind, fields):
+            paper.follow(kind, fields, able(before), able(self.journal.state))
+            (witness, *_), order, turn, *_ = table(self.journal.state)
+            assert (order, turn) == ([(name, name == paper.acting) for name in paper.order], paper.turn)
+            assert witness.lost == 2 * (turn - 1)
 
 
 def any_deed(dice):
@@ -150,36 +157,33 @@ def any_deed(dice):
     return dice.choices(weighted, [row[0] for row in weighted])[0][1:]
 
 
-@settings(max_examples=10)
+@settings(max_examples=20)
 @given(seeds)
 def test_nobody_is_skipped_or_goes_twice_and_bleeding_runs_once_a_turn(seed):
     """The real campaign is undone and corrected; its twin is played afresh from what then stands."""
-    dice, real, twin = Random(seed), Followed(PRELUDE).campaign, Followed(PRELUDE)
+    dice, real, twin = Random(seed), Followed(PRELUDE).journal, Followed(PRELUDE)
     deeds, earlier = {}, []
     for _ in range(70):
         blows, roll = [entry for entry, (kind, _) in deeds.items() if kind == "hit"], dice.random()
         if roll < 0.05 and earlier:
-            real.undo()
+            assert play(real, "undo", {})
             deeds = earlier.pop()
+            twin = Followed([*PRELUDE, *deeds.values()])
         elif roll < 0.12 and blows:
             entry, damage = dice.choice(blows), dice.choice([0, 5, 45])
-            real.play("amend", entry=entry, damage=damage) if damage else real.play("void", entry=entry)
+            correction = (
+                ("amend", {"entry": entry, "damage": damage}) if damage else ("void", {"entry": entry})
+            )
+            assert play(real, *correction)
             earlier.append(deeds)
             deeds = deeds | {entry: ("hit", deeds[entry][1] | {"damage": damage})}
             deeds = {number: deed for number, deed in deeds.items() if damage or number != entry}
-        else:
-            kind, fields = any_deed(dice)
-            try:
-                entry = real.play(kind, **fields).entry["id"]
-            except BalafreError:
-                continue
+            twin = Followed([*PRELUDE, *deeds.values()])
+        elif entry := play(real, *(deed := any_deed(dice))):
             earlier.append(deeds)
-            deeds = deeds | {entry: (kind, fields)}
-            twin.play(kind, fields)
-            continue
-        twin = Followed([*PRELUDE, *deeds.values()])
-        assert real.show() == twin.shown
-    assert real.show() == twin.shown
+            deeds = deeds | {entry: deed}
+            twin.play(*deed)
+        assert table(real.state) == table(twin.journal.state)
 
 
 @pytest.mark.parametrize(

@@ -21,14 +21,14 @@ def set_order(draft: Draft, command: Order) -> Order:
     if command.names and command.initiative:
         raise Refusal("order-both")
     order, exact = stage.order(draft.state), {character.name for character in draft.cast.values()}
-    scores = [
-        (name, _initiative(typed))
-        for group, typed in (command.initiative.items() or ((name, 0) for name in command.names))
-        for name in ([group] if draft.recorded or group in exact else copies(draft.state, group, order))
-    ]
-    given = dict(
-        zip(draft.find_some(name for name, _ in scores), (score for _, score in scores), strict=True)
-    )
+    given: dict[int, Fraction] = {}
+    for group, typed in command.initiative.items() or ((name, 0) for name in command.names):
+        for name in [group] if draft.recorded or group in exact else copies(draft.state, group, order):
+            if (key := draft.find(name)) in given:
+                raise Refusal("named-twice", name=draft.names[key])
+            given[key] = _initiative(typed)
+    if not given:
+        raise Refusal("nobody")
     if absent := [draft.names[key] for key in given if draft.cast[key].off_stage]:
         raise Refusal("order-off-stage", names=absent, count=len(absent))
     first = sorted(given, key=given.__getitem__, reverse=True)
