@@ -50,11 +50,11 @@ def test_a_blow_lands_with_the_dice_of_its_preview(table):
 def test_a_correction_is_refused_if_the_campaign_moved_since_its_preview(table, cli):
     cli("hit Bastien 13 --type spell")
     correction = {"kind": "amend", "entry": 5, "damage": 3, "was.damage": 13}
-    seen = re.search(r'name="last_entry" value="(\d+)"', table.gm.post("/gm/preview", data=correction).text)[
-        1
-    ]
+    seen = re.search(
+        r'name="last_entry" value="(\d+)"', table.gm.post("/gm/correction/preview", data=correction).text
+    )[1]
     cli("turn")
-    assert table.gm.post("/gm/do", data=correction | {"last_entry": seen}).status_code == 409
+    assert table.gm.post("/gm/correction", data=correction | {"last_entry": seen}).status_code == 409
     assert table.character("Bastien")["hp"] == 32.5 - 13
 
 

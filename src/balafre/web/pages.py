@@ -117,14 +117,12 @@ def on_failure(request: AnyRequest, error: Exception) -> Response[Any]:
 def _error(request: AnyRequest, refusal: Refusal, status: int) -> Response[Any]:
     message, code = language_of(request).refusal(refusal), refusal.root.code.rpartition(".")[2]
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
-        # A seat comes back by itself when the GM returns to its campaign.
         return html(
             fragment(
                 request,
                 "error.html",
                 message=message,
                 code=code,
-                retry=code == "no-seat",
                 home=is_gm(request),
             ),
             status,

@@ -7,6 +7,7 @@ from litestar import route
 from litestar.concurrency import sync_to_thread
 
 from balafre.base.refusal import Refusal
+from balafre.campaign.storage import database
 from balafre.web import playing
 from balafre.web.pages import language_of
 from balafre.web.server import receipts
@@ -54,10 +55,16 @@ def _recorded(request: AnyRequest, name: str) -> dict[str, Any] | None:
     if (campaign := table_of(request).campaign) is None:
         return None
     sender, journal = receipts.sender_of(request), campaign.reader
-    with journal.reading() as store:
-        if (entry := store.requested(playing.request_id(sender, name) or "")) is None:
+    try:
+        with journal.reading() as store:
+            if (entry := store.requested(playing.request_id(sender, name) or "")) is None:
+                return None
+            return playing.reply_for(request, journal, entry) if sender == "gm" else {}
+    except Refusal as refusal:
+        # A damaged file will never tell, and the screen must be free to restore it.
+        if refusal.root.code in database.DAMAGE:
             return None
-        return playing.reply_for(request, journal, entry) if sender == "gm" else {}
+        raise
 
 
 ROUTES = [of_the_gm]
