@@ -1,5 +1,7 @@
 """A bad network between a page and the table, for the requests that write."""
 
+import re
+
 from playwright.sync_api import expect
 
 # Retries and enquiries come twenty times as fast. Longer waits, as for a message to go, are left alone.
@@ -7,6 +9,9 @@ HURRY = """(() => {
   const wait = setTimeout;
   window.setTimeout = (work, delay = 0, ...more) => wait(work, delay <= 1000 ? delay / 20 : delay, ...more);
 })()"""
+SAYS = """words => [...document.querySelectorAll("#toast, .said, .fault")].some(
+  said => said.checkVisibility() && said.textContent.includes(words)
+)"""
 COUNTED, NOT_COUNTED = "Your action did count, once.", "it did not count"
 
 
@@ -17,7 +22,7 @@ class Network:
         self.page, self.fault, self.cut, self._enquiries = page, None, False, None
         page.add_init_script(HURRY)
         page.evaluate(HURRY)
-        page.route("**/*", self._carry)
+        page.route(re.compile(r"^(?!.*/(static/|dialog/|view|events|preview|dangers))"), self._carry)
 
     def _carry(self, route):
         request = route.request
@@ -25,16 +30,16 @@ class Network:
             route.abort()
         elif "/requests/" in request.url and self._enquiries is not None:
             self._enquiries.append(route)
-        elif self.fault and not request.headers.get("x-request", "preview").startswith("preview"):
+        elif self.fault and "x-request" in request.headers:
             self.fault(route)
         else:
             route.continue_()
 
     def says(self, words):
-        expect(self.page.locator("#toast, .said, .fault").filter(has_text=words).first).to_be_visible()
+        self.page.wait_for_function(SAYS, arg=words, polling=20)
 
     def hush(self):
-        self.page.evaluate("document.querySelectorAll('#toast p, .said').forEach(said => said.remove())")
+        self.page.evaluate("document.querySelectorAll('#toast p, .said p').forEach(said => said.remove())")
 
     def lose_request(self, press):
         """Once the screen has said that it did not count, the request arrives after all. Gives its answer."""

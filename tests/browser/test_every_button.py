@@ -3,8 +3,6 @@
 import re
 from urllib.parse import parse_qs, urlsplit
 
-from playwright.sync_api import expect
-
 from balafre.web.app import application
 from balafre.web.forms import KINDS
 from tests.browser.dialogs import open_dialog
@@ -19,6 +17,8 @@ NOT_BUTTONS = r"/api/|/preview$|/what-if|/lab/(run|groups)|/requests/"
 ELSEWHERE = {"/lab/resize", "/gm/network", "/gm/address"}
 # The blow form, the sheet, the roster and the corrections send these under other names.
 INDIRECT = {"hit", "attack", "assault", "weapon", "import", "amend", "void"}
+# Wherever it is folded away, and as soon as it is there and enabled.
+PRESS = "selector => [document.querySelector(selector)].some(it => it && !it.disabled && (it.click(), true))"
 
 
 class Trial:
@@ -34,11 +34,10 @@ class Trial:
     def __call__(self, page, selector, leaves_a_trace=True):
         if page not in self._networks:
             self._networks[page] = Network(page)
-        network, button = self._networks[page], page.locator(selector).first
+        network = self._networks[page]
 
         def press():
-            expect(button).to_be_enabled()
-            button.evaluate("button => button.click()")
+            page.wait_for_function(PRESS, arg=selector, polling=20)
 
         before = self.all_that_is_kept()
         request, late = network.lose_request(press)

@@ -117,14 +117,5 @@ def on_failure(request: AnyRequest, error: Exception) -> Response[Any]:
 def _error(request: AnyRequest, refusal: Refusal, status: int) -> Response[Any]:
     message, code = language_of(request).refusal(refusal), refusal.root.code.rpartition(".")[2]
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
-        return html(
-            fragment(
-                request,
-                "error.html",
-                message=message,
-                code=code,
-                home=is_gm(request),
-            ),
-            status,
-        )
+        return html(fragment(request, "error.html", message=message, code=code, home=is_gm(request)), status)
     return Response({"error": {"code": code, "message": message}}, status_code=status)

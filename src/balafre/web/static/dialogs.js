@@ -22,7 +22,10 @@ export function sayInDialog(sentences, kind = "notice", entry = undefined) {
     // Undoing what opened the dialog closes it.
     if (dialog.dataset.since !== String(entry)) form.dataset.then = shown;
   }
-  dialog.querySelector(".said")?.remove();
+  const earlier = dialog.querySelector(".said");
+  // What was refused leaves the last action as it was, to be undone.
+  if (kind === "fault" && earlier) said.append(...earlier.querySelectorAll("form"));
+  earlier?.remove();
   (dialog.querySelector(":scope > footer") ?? dialog).append(said);
 }
 

@@ -90,10 +90,11 @@ async function send(form, submitter, lastEntry) {
   return reply;
 }
 
-/** Next to the form if it has a place for it, since a dialog covers the toast. */
+/** Next to the form if it is in sight and has a place for it. */
 function complain(form, message) {
   const inDialog = dialog.contains(form);
-  const slot = form.isConnected && form.querySelector(SLOT);
+  const inSight = form.getClientRects().length && !form.closest("details:not([open])");
+  const slot = inSight && form.querySelector(SLOT);
   if (slot) {
     slot.textContent = message;
     slot.scrollIntoView({ block: "nearest" });
