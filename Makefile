@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOOLS := .venv-tools/bin/python
 
 .PHONY: run test lint bench soak screenshots constraints
-.PHONY: dist check-windows check-launcher check-wheels check-lowest check-browsers check-proxy
+.PHONY: dist check-windows check-launcher check-install check-wheels check-lowest check-browsers check-proxy
 
 run: .venv/.run
 	$(BIN)/balafre $(ARGS)
@@ -24,7 +24,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-logo
 
 # `make bench ONLY=table` runs one of them.
-ONLY ?= lab table commands rosters
+ONLY ?= lab table commands rosters effects
 bench: .venv/.dev .venv-peers/.ready
 	set -e; for name in $(ONLY); do $(BIN)/python -m benchmarks.$$name; done
 
@@ -47,8 +47,8 @@ dist: .venv-tools/.ready
 check-windows: dist
 	$(TOOLS) -m distribution.check_windows
 
-check-launcher check-wheels check-lowest: check-%: .venv-tools/.ready
-	$(TOOLS) -m distribution.check_$*
+check-launcher check-install check-wheels check-lowest: check-%: .venv-tools/.ready
+	$(TOOLS) -m distribution.check_$* $(ARGS)
 
 check-browsers: .venv-tools/.ready .venv/.run
 	$(TOOLS) -m distribution.check_browsers $(ARGS)

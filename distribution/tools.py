@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import BinaryIO
 
 ROOT = Path(__file__).parents[1]
 BUILD = ROOT / "build"
@@ -13,14 +15,25 @@ CONSTRAINTS = ROOT / "constraints.txt"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
-def run(*words: object, **options) -> str:
-    """What it printed. A failure ends the check, with all that it said."""
-    done = subprocess.run(
-        list(map(str, words)), capture_output=True, encoding="utf-8", errors="replace", **options
-    )
-    if done.returncode:
-        sys.exit(f"{' '.join(map(str, words))}\nexited with {done.returncode}:\n{done.stdout}{done.stderr}")
-    return done.stdout
+def run(*words: object, status: int | None = 0, **options) -> str:
+    """What it printed, errors too if it was to fail. Another `status` ends the check."""
+    # Files, since a pipe would wait for whatever the program leaves running.
+    with TemporaryFile() as out, TemporaryFile() as errors:
+        code = subprocess.run(list(map(str, words)), stdout=out, stderr=errors, **options).returncode
+        printed, complained = (_read_back(file) for file in (out, errors))
+    if status not in (None, code):
+        sys.exit(f"{' '.join(map(str, words))}\nexited with {code}:\n{printed}{complained}")
+    return printed + complained if status else printed
+
+
+def _read_back(file: BinaryIO) -> str:
+    file.seek(0)
+    return file.read().decode(errors="replace")
+
+
+def expect(found: object, wanted: object, what: str) -> None:
+    if found != wanted:
+        sys.exit(f"FAILED  {what}\n  wanted {wanted!r}\n  found  {found!r}")
 
 
 def uv(*words: object, **options) -> str:
@@ -49,6 +62,25 @@ def conda_forge(folder: Path, *words: str) -> Path:
         sys.exit("This needs micromamba on PATH, to fetch a program from conda-forge.")
     shutil.rmtree(folder, ignore_errors=True)
     run("micromamba", "create", "--yes", "--quiet", "--prefix", folder, "--channel", "conda-forge", *words)
+    return folder
+
+
+def fake_program(scratch: Path, name: str, script: str) -> str:
+    """Returns a PATH on which it comes first."""
+    (folder := scratch / "programs").mkdir(exist_ok=True)
+    (folder / name).write_text(f"#!/bin/sh\n{script}\n", "utf-8")
+    (folder / name).chmod(0o755)
+    return f"{folder}{os.pathsep}{os.environ['PATH']}"
+
+
+def copy_of_project(folder: Path) -> Path:
+    """What a download would hold, with what is not committed yet."""
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split(
+        "\0"
+    ):
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
     return folder
 
 
