@@ -89,8 +89,9 @@ def test_any_sheet_imports_again(fields, scored, say):
     assert sheets_of(cast_csv(State(preset(edition), {1: Character(sheet)}), say), edition) == [sheet]
 
 
-def test_the_longest_memo_comes_back_whole():
-    (sheet,) = recruit(preset("pools"), Recruit(name="Aude", con=9, memo="é" * 2000))
+@pytest.mark.parametrize("memo", ["é" * 2000, "- un\n\n- deux", 'dit "non" ;\n"oui" ; puis fuit'], ids=len)
+def test_a_memo_comes_back_whole(memo):
+    (sheet,) = recruit(preset("pools"), Recruit(name="Aude", con=9, memo=memo))
     assert sheets_of(cast_csv(State(preset("pools"), {1: Character(sheet)}), FR)) == [sheet]
 
 

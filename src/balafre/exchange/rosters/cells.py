@@ -77,6 +77,8 @@ def read_cell(rules: Rules, field: str, cell: Cell) -> object:
     match field:
         case "weapon":
             return label(text, NAMES[field])
+        case "memo" if cell.lines:
+            return check_field(rules, field, "\n".join(cell.lines)[len(cell.text) - len(text) :])
         case "hands" | "side":
             return pick(text, HANDS if field == "hands" else _SIDES, NAMES[field])
         case "armour":
