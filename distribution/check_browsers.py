@@ -42,6 +42,7 @@ def prepare(gm: Screen, table: Table, folder: Path) -> None:
     gm.see("dialog .roster", "Brigand 2")
     gm.look("import")
     gm.tap("dialog footer button")
+    gm.see("#subject h2", "Aude")
     gm.tap(".tools > [data-dialog^=add]")
     gm.type("dialog [name=name]", "Bastien")
     gm.type("dialog [name=con]", "10" + Keys.ENTER)

@@ -5,6 +5,7 @@ would change the registry or open a browser.
 """
 
 import os
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -53,15 +54,17 @@ def under_wine(scratch: Path) -> None:
         "BALAFRE_LANG": "fr",
         "PATH": fake_program(scratch, "xdg-open", f'echo "$1" >>"{opened}"'),
     }
+    (scratch / "wine").mkdir()
     try:
-        run("wineboot", "--init", env=env)
+        # What these leave running would hold a pipe open.
+        for words in (["wineserver", "--persistent"], ["wineboot", "--init"]):
+            subprocess.run(words, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
         # Some editors leave the registry so, and a browser then runs no script.
         run("wine", "reg", "add", r"HKCR\.js", "/v", "Content Type", "/d", "text/plain", "/f", env=env)
         folder = unpacked(scratch / "wine" / "drive_c")
         _play_under_wine(Installed(["wine", "cmd", "/c", "Balafre.bat"], folder, env), opened)
     finally:
-        run("wineserver", "--kill", env=env, status=None)
-        run("wineserver", "--wait", env=env, status=None)
+        subprocess.run(["wineserver", "--kill"], env=env, check=False)
 
 
 def _play_under_wine(balafre: Installed, opened: Path) -> None:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Thread
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -68,14 +69,12 @@ class Installed:
     @contextmanager
     def table(self, *words: object) -> Iterator[Table]:
         """On the way out, "Quitter" must end it, with no fault."""
-        log = self.folder / "table.log"
-        with log.open("wb") as file:
-            process = subprocess.Popen(
-                [*self.words, *map(str, words)], stdout=file, stderr=file, **self._options
-            )
+        piped = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+        process, lines = subprocess.Popen([*self.words, *map(str, words)], **piped, **self._options), []
+        Thread(target=lambda: [lines.append(line) for line in process.stdout], daemon=True).start()
 
         def said() -> str:
-            return log.read_text("utf-8", errors="replace")
+            return "".join(lines)
 
         def link() -> re.Match | None:
             expect(process.poll(), None, f"the table stopped, saying:\n{said()}")

@@ -6,8 +6,6 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import BinaryIO
 
 ROOT = Path(__file__).parents[1]
 BUILD = ROOT / "build"
@@ -15,20 +13,14 @@ CONSTRAINTS = ROOT / "constraints.txt"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
-def run(*words: object, status: int | None = 0, **options) -> str:
+def run(*words: object, status: int = 0, **options) -> str:
     """What it printed, errors too if it was to fail. Another `status` ends the check."""
-    # Files, since a pipe would wait for whatever the program leaves running.
-    with TemporaryFile() as out, TemporaryFile() as errors:
-        code = subprocess.run(list(map(str, words)), stdout=out, stderr=errors, **options).returncode
-        printed, complained = (_read_back(file) for file in (out, errors))
-    if status not in (None, code):
-        sys.exit(f"{' '.join(map(str, words))}\nexited with {code}:\n{printed}{complained}")
-    return printed + complained if status else printed
-
-
-def _read_back(file: BinaryIO) -> str:
-    file.seek(0)
-    return file.read().decode(errors="replace")
+    done = subprocess.run(
+        list(map(str, words)), capture_output=True, encoding="utf-8", errors="replace", **options
+    )
+    if done.returncode != status:
+        sys.exit(f"{' '.join(map(str, words))}\nexited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout + done.stderr if status else done.stdout
 
 
 def expect(found: object, wanted: object, what: str) -> None:

@@ -76,7 +76,7 @@ def test_two_lists_may_have_their_own_headers():
         "Arme;Compétence;Dégâts;Type;Mains;Arme;Compétence;Dégâts;Type;Mains\n"
         "Aude;12;épée;60;2d6+2;tranchant;;arc court;45;1d8;perforant;les deux",
         "Arme;Compétence;Dégâts;Type;Mains\n"
-        "Aude;12;épée;60;2d6+2;tranchant;1\n;;arc court;45;1d8;perforant;2",
+        "Aude;12;épée;60;2d6+2;tranchant;1\n\n;;arc court;45;1d8;perforant;2",
         'Armes\nAude;12;"épée 60 % 2d6+2 tranchant ; arc court 45% 1d8 perforant, à deux mains"',
         'Armes\nAude;12;"épée : 60, 2D6 + 2, tranchant\narc court - 45 - 1d8 deux mains perforant"',
         "Armes\nAude;12;épée (60 %, 2d6+2, tranchant), arc court (1d8, 45 %, perforant, 2 mains)",

@@ -59,7 +59,8 @@ def _row(fields: list[str], width: int, budget: Budget) -> Row:
 
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Strictly, since a quote left open would swallow the rows below it without a word."""
-    text = re.sub(f'" +(?=[{delimiter}\n])', '"', text)
+    # The reader skips spaces before a quoted cell, but not those after it.
+    text = re.sub(f'((?<![^{delimiter}\n]) *+"(?:[^"]++|"")*+") *', r"\1", text)
     reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     number = 0
     try:

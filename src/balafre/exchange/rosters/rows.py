@@ -75,7 +75,7 @@ class TableReader:
                     Refusal("exchange.note.total", place=self.table.line(number), typed=name or score)
                 )
                 scores = []
-            elif groups and named in row and others.isdisjoint(row) and number - 1 in groups[-1]:
+            elif groups and named in row and others.isdisjoint(row):
                 groups[-1][number] = row
             elif required.isdisjoint(row):
                 self.stray.append(number)
