@@ -40,9 +40,9 @@ def within(what: object, value: int | Fraction, low: int | Fraction, high: int |
         raise Refusal("out-of-range", what=what, value=value, low=low, high=high)
 
 
-def multiple(factor: Fraction, score: int) -> Fraction:
-    """`factor × score`, remembered: every rule asks for the same few maxima, and fractions are slow."""
-    return _fraction(factor.numerator * score, factor.denominator)
+def multiple(factor: Fraction, whole: int) -> Fraction:
+    """`factor × whole`, remembered: the rules ask for the same few products, and fractions are slow."""
+    return _fraction(factor.numerator * whole, factor.denominator)
 
 
 _fraction = lru_cache(maxsize=1024)(Fraction)

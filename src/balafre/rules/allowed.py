@@ -47,7 +47,7 @@ def unfit(rules: Rules, character: Character) -> Refusal | None:
     if found := _incapable(rules, character):
         return found
     held = weapons.carried(character.sheet) or (weapons.own(character.sheet),)
-    if all(weapons.penalty(rules, character, weapon) is None for weapon in held):
+    if not any(weapons.can_hold(rules, character, weapon) for weapon in held):
         return _unusable(rules, character, weapons.default(character.sheet))
     return None
 
@@ -56,7 +56,7 @@ def weapon_refusal(rules: Rules, character: Character, weapon: Weapon) -> Refusa
     """Why the character cannot attack with that weapon now."""
     if found := _off_stage(rules, character) or _incapable(rules, character):
         return found
-    return _unusable(rules, character, weapon) if weapons.penalty(rules, character, weapon) is None else None
+    return None if weapons.can_hold(rules, character, weapon) else _unusable(rules, character, weapon)
 
 
 def _unusable(rules: Rules, character: Character, weapon: Weapon) -> Refusal:

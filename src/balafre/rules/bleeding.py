@@ -5,12 +5,12 @@ thousand of them cost no more than ten.
 """
 
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from balafre.base.numbers import ZERO
+from balafre.base.numbers import ZERO, multiple
 from balafre.rules import health, pools
 from balafre.rules.character import Character
 from balafre.rules.ruleset.model import Rules, ZoneId
@@ -47,7 +47,7 @@ def flows(rules: Rules, character: Character) -> dict[str, Flow]:
         if location in character.injuries and not character.injury(location).staunched:
             steps, cost = draft(rules, place.zone)
             if points := health.parts_lost(rules, character, location, steps):
-                found[location] = Flow(points, points * cost)
+                found[location] = Flow(points, multiple(cost, points))
     return found
 
 
@@ -119,13 +119,16 @@ def steady_turns(
 def _steady_pool(rules: Rules, character: Character, location: str, points: int, gain: int) -> int | None:
     """Until the pool, which bleeds `points` and regains `gain`, bleeds at another rate or runs dry."""
     steps, _ = draft(rules, health.place_of(rules, character, location).zone)
-    size, left = pools.size(rules, character, location), pools.left(rules, character, location)
-    if left <= points:
-        return None if left == min(size, Fraction(gain)) else 1
-    if points > gain:
-        faster_at = max(size - size * (points + 1) / steps, Fraction(points if gain else 0))
-        return ceil((left - faster_at) / (points - gain))
-    return floor((size - left - size * points / steps) / (gain - points)) + 1 if gain > points else None
+    lost, size, one = pools.measured(rules, character, location)
+    # In a unit `steps` times finer, each threshold is whole too.
+    step, size, left = size, size * steps, (size - lost) * steps
+    bled, gained = points * one * steps, gain * one * steps
+    if left <= bled:
+        return None if left == min(size, gained) else 1
+    if bled > gained:
+        faster_at = max(size - step * (points + 1), bled if gain else 0)
+        return -((faster_at - left) // (bled - gained))
+    return (size - left - step * points) // (gained - bled) + 1 if gained > bled else None
 
 
 def _endure(rules: Rules, character: Character, bleeding: dict[str, Flow], turns: int) -> Outcome:

@@ -63,15 +63,18 @@ def advance(
 def _advance_pool(
     rules: Rules, character: Character, location: str, points: int, gain: int, turns: int
 ) -> Character:
-    before = pools.left(rules, character, location)
-    if before > points or not points:
-        left = before + (gain - points) * turns
+    lost, size, one = pools.measured(rules, character, location)
+    before = size - lost
+    if before > points * one or not points:
+        left = before + (gain - points) * turns * one
         empties = left <= 0
     else:
-        left, empties = Fraction(gain), before > 0
+        left, empties = gain * one, before > 0
     if before or gain:
-        left = min(max(ZERO, left), pools.size(rules, character, location))
-        character = pools.with_left(rules, character, location, left)
+        lost = size - min(max(0, left), size)
+        character = character.with_injury(
+            location, replace(character.injury(location), lost=Fraction(lost, one))
+        )
     return pools.emptied(rules, character, location) if empties else character
 
 

@@ -67,6 +67,8 @@ def share(rules: Rules, character: Character, location: str) -> Fraction:
 
 def parts_lost(rules: Rules, character: Character, location: str, parts: int) -> int:
     """Only completed halves, quarters and eighths count."""
+    if rules.edition == "pools":
+        return pools.parts_lost(rules, character, location, parts)
     lost = share(rules, character, location)
     return parts * lost.numerator // lost.denominator
 

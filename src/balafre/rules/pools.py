@@ -28,7 +28,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from balafre.base.numbers import ZERO, multiple
+from balafre.base.numbers import multiple
 from balafre.rules.character import Character, Check, body_of, place_of
 from balafre.rules.ruleset.model import Location, Penalty, Rules
 from balafre.rules.steps import Outcome, step
@@ -38,9 +38,22 @@ def size(rules: Rules, character: Character, location: str) -> Fraction:
     return multiple(place_of(rules, character, location).pool, character.sheet.score)
 
 
+def measured(rules: Rules, character: Character, location: str) -> tuple[int, int, int]:
+    """What is lost of the pool, its size, and one PV, in a unit that makes all three whole.
+
+    Nearly every rule asks this of every injury, and whole numbers are ten times as quick as fractions.
+    """
+    lost, per_pv = character.injury(location).lost.as_integer_ratio()
+    pool, per_pool = place_of(rules, character, location).pool.as_integer_ratio()
+    full = pool * character.sheet.score * per_pv
+    return min(lost * per_pool, full), full, per_pv * per_pool
+
+
 def left(rules: Rules, character: Character, location: str) -> Fraction:
-    full, injury = size(rules, character, location), character.injuries.get(location)
-    return max(ZERO, full - injury.lost) if injury else full
+    if location not in character.injuries:
+        return size(rules, character, location)
+    lost, full, one = measured(rules, character, location)
+    return Fraction(full - lost, one)
 
 
 def with_left(rules: Rules, character: Character, location: str, points: Fraction) -> Character:
@@ -62,17 +75,19 @@ def drain(rules: Rules, character: Character, location: str, points: int | Fract
 
 
 def share(rules: Rules, character: Character, location: str) -> Fraction:
-    """Lost over the pool, worked out in whole numbers: nearly every rule asks this of every injury."""
-    lost, pool = character.injury(location).lost, place_of(rules, character, location).pool
-    whole = lost.denominator * pool.numerator * character.sheet.score
-    return Fraction(min(lost.numerator * pool.denominator, whole), whole)
+    return Fraction(*measured(rules, character, location)[:2])
+
+
+def parts_lost(rules: Rules, character: Character, location: str, parts: int) -> int:
+    lost, full, _ = measured(rules, character, location)
+    return parts * lost // full
 
 
 def penalties(rules: Rules, character: Character) -> Iterator[tuple[Location, Penalty, int]]:
     """For each injured location, its zone's penalty and the number of completed quarters lost."""
     for location in character.injuries:
-        place, lost = place_of(rules, character, location), share(rules, character, location)
-        yield place, rules.pools.penalty_per_quarter[place.zone], 4 * lost.numerator // lost.denominator
+        place = place_of(rules, character, location)
+        yield place, rules.pools.penalty_per_quarter[place.zone], parts_lost(rules, character, location, 4)
 
 
 def emptied(rules: Rules, character: Character, location: str) -> Character:
@@ -88,7 +103,7 @@ def emptied_head(rules: Rules, character: Character) -> str | None:
     """A pool of the head zone that is at 0, if there is one."""
     if rules.edition == "pools":
         for key in character.injuries:
-            if place_of(rules, character, key).zone == "head" and not left(rules, character, key):
+            if place_of(rules, character, key).zone == "head" and parts_lost(rules, character, key, 1):
                 return key
     return None
 

@@ -40,19 +40,21 @@ def arms_for(rules: Rules, character: Character, weapon: Weapon) -> list[str]:
     return [] if weapon.hands == "none" else body_of(rules, character).arms(weapon.hands)
 
 
-def penalty(rules: Rules, character: Character, weapon: Weapon) -> int | None:
-    """That of the arm or arms that hold it; `None` if a disabled part forbids it.
+def can_hold(rules: Rules, character: Character, weapon: Weapon) -> bool:
+    """An arm with a disabled part holds nothing. A body that has no arms bites or claws."""
+    arms, unusable = arms_for(rules, character, weapon), health.unusable_limbs(rules, character)
+    if arms and weapon.hands == "either":
+        return not unusable.issuperset(arms)
+    return unusable.isdisjoint(arms)
 
-    A body that has no arms bites or claws, at no limb's penalty.
-    """
-    arms = arms_for(rules, character, weapon)
-    if not arms:
-        return 0
+
+def penalty(rules: Rules, character: Character, weapon: Weapon) -> int | None:
+    """That of the arm or arms that hold it; `None` if they cannot."""
+    if not can_hold(rules, character, weapon):
+        return None
     suffered, unusable = health.penalties(rules, character), health.unusable_limbs(rules, character)
-    usable = [suffered[arm] for arm in arms if arm not in unusable]
-    if weapon.hands == "either":
-        return min(usable, default=None)
-    return sum(usable) if len(usable) == len(arms) else None
+    usable = [suffered[arm] for arm in arms_for(rules, character, weapon) if arm not in unusable]
+    return min(usable, default=0) if weapon.hands == "either" else sum(usable)
 
 
 def give(
