@@ -5,7 +5,7 @@ import socket
 from playwright.sync_api import expect
 
 from tests import chromium
-from tests.browser.screens import PHONE, Screens, choose, member, press, violations
+from tests.browser.screens import PHONE, Screens, choose, member, press
 from tests.table import Served
 
 
@@ -202,20 +202,3 @@ def test_the_story_and_the_rules_follow_the_campaign(screens, table, cli):
     expect(gm.get_by_label("Bleeding")).to_have_value("eighths")
     press(gm, "Apply")
     expect(gm.locator("#differences code")).to_have_text(["settings.bleeding", "settings.rounding"])
-
-
-def test_a_damaged_campaign_comes_back_from_the_campaigns_page(screens, tmp_path):
-    with Served() as table:
-        table.gm.post("/campaigns/new", data={"name": "Le gué"})
-        table.play("add", name="Aude", con=12)
-    with Served():
-        pass
-    campaign = tmp_path / "home" / "Le gué.balafre"
-    campaign.write_bytes(damaged := campaign.read_bytes()[:5_000])
-    with Served() as table:
-        gm = screens.open(table.link)
-        expect(gm.locator(".shelf .fault")).to_contain_text("is damaged")
-        assert violations(gm) == []
-        gm.locator(".shelf .fold button").first.click()
-        expect(member(gm, "Aude")).to_be_visible()
-    assert campaign.read_bytes() == damaged

@@ -6,13 +6,14 @@ from typing import Any
 from litestar import Response, get, post
 from litestar.params import RawBody
 from litestar.response import Stream
+from markupsafe import Markup
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Answer, Attack, Command
 from balafre.campaign.invites import SHARED_SCREEN
 from balafre.text.steps import StepNarrator
 from balafre.web.forms import Form, answer_of
-from balafre.web.pages import fragment, html, language_of
+from balafre.web.pages import fragment, html, language_of, templates
 from balafre.web.players import acting
 from balafre.web.players.permissions import locations
 from balafre.web.players.sight import Sight, sight_of
@@ -23,24 +24,21 @@ from balafre.web.server.open_campaign import digest
 from balafre.web.server.rates import LARGEST_FROM_A_PLAYER
 
 
-def _written(request: AnyRequest, whole: bool = False, sight: Sight | None = None) -> str:
-    sight = sight or sight_of(request, seat_token(request))
-    name = "screen" if sight.seat.character == SHARED_SCREEN else "player"
-    return fragment(
-        request,
-        f"{name}.html" if whole else f"{name}-view.html",
-        sight=sight,
-        audience=sight.audience,
-        base=sight.seat.path,
-        narrator_of=partial(StepNarrator, language_of(request)),
-        locations=locations,
-        digest=digest,
-    )
+def _kind(sight: Sight) -> str:
+    return "screen" if sight.seat.character == SHARED_SCREEN else "player"
+
+
+def _written(request: AnyRequest, sight: Sight | None = None) -> str:
+    """A view is a macro: a template would do its imports again for each phone, after each blow."""
+    sight, say = sight or sight_of(request, seat_token(request)), language_of(request)
+    module: Any = templates(say.code).get_template(f"{_kind(sight)}-view.html").module
+    return str(module.view(sight, partial(StepNarrator, say), locations, digest))
 
 
 @get("/p/{seat:str}", sync_to_thread=True)
 def own_page(request: AnyRequest) -> Response[str]:
-    return html(_written(request, whole=True))
+    sight = sight_of(request, seat_token(request))
+    return html(fragment(request, f"{_kind(sight)}.html", sight=sight, view=Markup(_written(request, sight))))
 
 
 @get("/p/{seat:str}/view")
@@ -55,7 +53,7 @@ def changes(request: AnyRequest) -> Stream:
     def current() -> str:
         nonlocal shown, written
         if (sight := sight_of(request, token)) != shown:
-            shown, written = sight, _written(request, sight=sight)
+            shown, written = sight, _written(request, sight)
         return written
 
     return streams.follow(request, current, token)

@@ -76,7 +76,3 @@ def listen(port: int | None, lan: bool) -> socket.socket:
     if failures[0].errno == errno.EADDRINUSE:
         raise Refusal("web.error.port-taken", port=str(ports[0]))
     raise Refusal("web.error.port", port=str(ports[0]), detail=failures[0].strerror or "")
-
-
-def lan_addresses() -> list[str]:
-    return [adapter.address for adapter in adapters()]
