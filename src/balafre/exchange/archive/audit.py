@@ -17,7 +17,7 @@ from balafre.campaign.history.rewind import Rewound
 from balafre.campaign.resolve import resolve
 from balafre.campaign.state import Change, Cursor, Entry, State
 from balafre.campaign.storage.store import Store
-from balafre.exchange.archive.soundness import check_table, must
+from balafre.exchange.archive.soundness import check_names, check_table, must
 from balafre.exchange.versioned import parse
 from balafre.rules.ruleset.loading import verified
 from balafre.rules.ruleset.model import Rules
@@ -46,6 +46,7 @@ class Auditor:
         must(entry.after == state.change_to(after), "after")
         self._check_links(state, entry)
         check_table(after, entry)
+        check_names(after, entry)
         retold = {number: parse(raw, Retelling) for number, raw in entry.retold.items()}
         # Stored as they would have been, whatever an editor has done to their spacing.
         entry = replace(entry, retold={number: encode(each) for number, each in retold.items()})

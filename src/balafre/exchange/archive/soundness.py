@@ -33,19 +33,24 @@ def check_table(state: State, entry: Entry) -> None:
         must(_is_sound_stage(state), "after.stage")
     for folded, name in entry.after.departed.items():
         must(name is None or (_is_label(name) and fold(name) == folded), "after.departed")
-    renamed = False
     for key, character in (state.cast if entry.after.rules else changed).items():
         sheets.must_fit(state.rules, character)
         was = entry.before.cast.get(key)
         if entry.after.rules or was is None or was.sheet != character.sheet:
-            renamed = True
             with located("at-key", key=f"after.cast.{key}.sheet"):
                 _check_sheet(state.rules, character.sheet)
         if character.effects and (was is None or was.effects != character.effects):
             with located("at-key", key=f"after.cast.{key}.effects"):
                 _check_effects(character)
         must(_is_sound(state.rules, character), f"after.cast.{key}")
-    if renamed:
+
+
+def check_names(state: State, entry: Entry) -> None:
+    """Those of characters and of encounters, by which commands will find them."""
+    was = entry.before.cast
+    if any(
+        now and getattr(was.get(key), "sheet", None) != now.sheet for key, now in entry.after.cast.items()
+    ):
         must(len({fold(each.name) for each in state.cast.values()}) == len(state.cast), "names")
         if len(stage.encounters(state)) > stage.MOST_ENCOUNTERS:
             raise Refusal("too-many-encounters", most=stage.MOST_ENCOUNTERS)
