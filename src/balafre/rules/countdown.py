@@ -17,8 +17,10 @@ def dies_in(rules: Rules, character: Character) -> int | None:
     turns = 0
     while not character.dead:
         lose = sum(parse_dice(effect.lose).highest for effect in character.effects if effect.lose)
-        gain = sum(parse_dice(effect.gain).lowest for effect in character.effects if effect.gain)
         flows = bleeding.flows(rules, character)
+        if not (flows or lose or bleeding.breath_left(rules, character)):
+            return None
+        gain = sum(parse_dice(effect.gain).lowest for effect in character.effects if effect.gain)
         stretch = steady_turns(rules, character, flows, lose, gain)
         if stretch is None:
             return None

@@ -81,7 +81,7 @@ class Dice(Struct, frozen=True):
         return max(0, self.span[1])
 
     def raw(self, shown: tuple[int, ...]) -> int:
-        return self._sum(iter(shown))
+        return self._sum(iter(shown)) if self.rolls else self.bonus
 
     def _sum(self, faces: Iterator[int]) -> int:
         own = sum(

@@ -134,8 +134,8 @@ def lost_limbs(rules: Rules, character: Character) -> set[str]:
 
 def movement(rules: Rules, character: Character) -> Fraction:
     """The part of their speed that the character keeps: at least a limp, while they have a leg."""
-    legs = body_of(rules, character).with_role("leg")
-    if legs and lost_limbs(rules, character).issuperset(legs):
+    gone = lost_limbs(rules, character)
+    if gone and (legs := body_of(rules, character).with_role("leg")) and gone.issuperset(legs):
         return ZERO
     lost = quarters_of_speed_lost(rules, character)
     return max(LIMP, ONE - Fraction(lost, 4)) if lost else ONE

@@ -77,7 +77,7 @@ def end_turns(rules: Rules, character: Character, turns: int, roller: Roller, wh
         )
     after, told = bleeding.bleed(rules, after, turns - eventful)
     steps += told
-    after = countdown.aged(after, turns - eventful)
+    after = countdown.aged(after, turns - eventful) if turns > eventful else after
     steps += [] if after.dead else _durations(rules, character, turns)
     return conclude(rules, character, after, steps) if steps else (character, [])
 
@@ -138,7 +138,9 @@ def _several_turns(
         after = countdown.advance(rules, after, flows, lose, gain, stretch)
         for tally in (each for each in active if each.kind == "loss" or not after.dead):
             tally.count(faces[tally], stretch)
-        done, bled = done + stretch, bled + bleeding.total(rules, flows) * stretch
+        done += stretch
+        if flows:
+            bled += bleeding.total(rules, flows) * stretch
         if after.checks and not after.dead and not settle(rules, after).checks:
             after, lapsed = replace(after, checks=()), bool(character.checks)
     steps = list(_summary(rules, character, after, tallies, bled, done))
