@@ -38,10 +38,19 @@ class Lineup(NamedTuple):
     fallen: list[int]
     off_stage: list[int]
     prepared: list[Prepared]
-    fit: list[int]
+    fit: dict[int, str]
     foes: list[int]
     foes_standing: bool
     in_order: bool
+
+    def attackers(self, targets: tuple[int, ...]) -> tuple[tuple[str, str], ...]:
+        """Who could attack these, as the blow form lists them: each alone, then each pack."""
+        free = {key: name for key, name in self.fit.items() if key not in targets}
+        choices = [(str(key), name) for key, name in free.items()]
+        for pack in self.packs:
+            if len(keys := [str(key) for key in pack.keys if key in free]) > 1:
+                choices.append((",".join(keys), f"{pack.stem} ×{len(keys)}"))
+        return tuple(choices)
 
 
 def lineup_of(state: State, cast: dict[int, Status]) -> Lineup:
@@ -59,7 +68,7 @@ def lineup_of(state: State, cast: dict[int, Status]) -> Lineup:
         fallen=list(fallen),
         off_stage=sorted(off_stage, key=lambda key: cast[key].sheet.foe),
         prepared=_prepared([cast[key] for key in off_stage]),
-        fit=[key for key in order if "attack" in cast[key].allowed],
+        fit={key: cast[key].name for key in order if "attack" in cast[key].allowed},
         foes=foes,
         foes_standing=any(cast[key].state == "conscious" for key in foes),
         in_order=bool(state.stage.had) or any(cast[key].sheet.encounter for key in foes),
