@@ -19,8 +19,8 @@ from balafre.views.status import Status, status_of
 from balafre.web.forms import Form, command_of
 from balafre.web.gm import arms
 
-# Refusals that advise a command-line option, and what the table says instead.
-_REWORDED = {"attack-needs": "web.blow.needs", "type-needed": "web.blow.type-needed"}
+# Refusals that advise a command or an option, and what the table says instead.
+_REWORDED = {"attack-needs": "web.blow.needs", "type-needed": "web.blow.type-needed", "off-stage": "web.blow.absent"}
 
 
 @contextmanager
@@ -40,7 +40,8 @@ def blow_preview(say: Language, journal: Journal, form: Form) -> dict[str, Any]:
         state = journal.state
         attackers = _attackers(form, state)
         targets = [key for key in form.ids("who") if key in state.cast]
-        aimed = not attackers or not set(attackers) <= set(targets)
+        present = {key for key in targets if not state.cast[key].off_stage}
+        aimed = not attackers or (bool(present) and not set(attackers) <= present)
         played = line = fault = None
         try:
             with in_the_forms_words():

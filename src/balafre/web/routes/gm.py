@@ -57,6 +57,7 @@ def _screen(request: AnyRequest, template: str) -> Response[str]:
         selection=selection,
         urgent=most_urgent(lineup, cast),
         due=due,
+        backup_faults=table_of(request).backup_faults,
         weapons=weapons,
         weapon_types=WEAPON_TYPES,
         proposals=proposals.waiting_html(request),

@@ -44,6 +44,8 @@ function showAttackers(keys) {
     else if (ordinary) showUsualType();
   }
   shownAttackers = keys;
+  // A miss that was seen and never played must not pass to the next attacker.
+  reseed(form);
   fields.proposal.value = "";
   byId("pairs").replaceChildren();
   arm(JSON.parse(select.dataset.weapons));

@@ -60,6 +60,7 @@ function show(html) {
 
 onChoose(async (how) => {
   if (how) ahead = true;
+  document.querySelector(".stage").scrollTop = 0;
   history.replaceState(null, "", `/?${query()}`);
   if (blow.form) {
     blow.aimAt(chosen, Boolean(how));
@@ -127,7 +128,7 @@ document.addEventListener("click", ({ target }) => {
     setSeveral(false);
     choose([String(proposal.who)]).then(() => {
       blow.load(proposal);
-      smoothly(blow.form, "nearest");
+      smoothly(byId("strike"), "nearest");
     });
   }
 });
