@@ -18,12 +18,14 @@ WIDTH, HEIGHT, GAP, FRAME = 1366, 800, 28, 10
 
 def photograph(screens, table, language):
     table.gm.post(f"/campaigns/demo?lang={language}", data={"edition": "pools"})
-    table.play("hit", targets=["Bastien"], damage=10, type="slashing", at="chest")
     gm = screens.open(table.link, {"viewport": {"width": WIDTH, "height": HEIGHT}}, language)
-    choose(gm, "Aude")
+    gm.locator("#prepared-later summary").click()
+    gm.locator("lab-badge .danger:not(.pending, .unknown)").wait_for(timeout=180_000)
+    choose(gm, "Mordrec")
     gm.locator("#body [data-at=left-forearm] .name").click()
-    gm.keyboard.type("8")
-    gm.wait_for_selector("#blow .steps")
+    gm.locator("#blow [name=roll]").fill("23")
+    gm.locator("#blow [name=damage]").fill("11")
+    gm.wait_for_selector("#blow .preview:not([aria-busy]) .steps")
     key = member(gm, "Bastien").get_attribute("data-who")
     table.gm.post("/gm/invite", data={"who": key})
     link = re.search(r'href="(http\S+)"', table.gm.get(f"/gm/dialog/players?who={key}").text)[1]
