@@ -20,7 +20,11 @@ from balafre.web.forms import Form, command_of
 from balafre.web.gm import arms
 
 # Refusals that advise a command or an option, and what the table says instead.
-_REWORDED = {"attack-needs": "web.blow.needs", "type-needed": "web.blow.type-needed", "off-stage": "web.blow.absent"}
+_REWORDED = {
+    "attack-needs": "web.blow.needs",
+    "type-needed": "web.blow.type-needed",
+    "off-stage": "web.blow.absent",
+}
 
 
 @contextmanager
