@@ -106,6 +106,11 @@ class Draft:
             return keys
         raise Refusal("nobody")
 
+    def must_be_the_same(self, label: str, found: str) -> None:
+        """In the past, a label was already spelt out: it must not become the start of another."""
+        if self.recorded and fold(label) != fold(found):
+            raise Refusal("label-gone", name=label)
+
     def mention(self, key: int) -> int:
         self.names.setdefault(key, self.cast[key].name)
         return key

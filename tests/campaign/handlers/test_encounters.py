@@ -58,6 +58,12 @@ def test_a_name_creates_unless_it_matches_whole(party):
     assert "  Off stage: Loup 1, Loup 2 and Chef\n  On stage: Loup 3\n" in party("encounter")
 
 
+def test_a_corrected_past_never_starts_another_encounter(party):
+    for line in ("add Rat --con 9 --encounter Meu", "encounter start Meu", "void 5"):
+        party(line)
+    assert order(party) == PARTY
+
+
 def test_editing_the_encounter_moves_nobody(party):
     party("edit Aude --encounter Meute")
     party("edit 'Loup 1' --clear encounter")

@@ -30,12 +30,25 @@ def test_a_preset_is_a_start_that_options_change(party):
     (longer,), (usual,), (bare,) = (each["effects"] for each in list(cast(party).values())[:3])
     assert (longer["turns"], longer["lose"], bare.get("lose")) == (9, usual["lose"], None)
     assert usual["lose"]
+    party("effect Aude poison --preset --end")
+    assert cast(party)["Aude"]["effects"] == []
 
 
 def test_a_corrected_past_never_takes_one_label_for_the_start_of_another(party):
     for line in ("effect Aude Feu", "effect Aude 'Feu sacré'", "effect Aude Feu --end", "void 5"):
         party(line)
     assert [each["name"] for each in cast(party)["Aude"]["effects"]] == ["Feu sacré"]
+
+
+def test_nor_one_weapon_for_another_unless_the_correction_asks(party):
+    party("weapon Aude arc --skill 100 --damage 1")
+    party("weapon Aude 'arc long' --skill 100 --damage 2")
+    party("attack Aude Bastien --weapon arc --at chest")
+    party("void 5")
+    assert cast(party)["Bastien"]["hp"] == 39
+    party("undo")
+    party("amend 7 --weapon arcl")
+    assert cast(party)["Bastien"]["hp"] == 37
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,10 @@ def _attack(draft: Draft, command: Attack, roller: Roller) -> Attack:
     rules, attacker, target = draft.rules, draft.cast[first], draft.cast[second]
     damage = None if command.damage is None else str(command.damage)
     weapon = attacks.armed(rules, attacker, command.weapon, command.skill, damage, command.type or None)
+    # An amendment may bring a prefix, but a weapon that the entry's steps name is spelt out.
+    played = draft.recorded.steps if draft.recorded else ()
+    if command.weapon and any(told.values.get("weapon") == command.weapon for told in played):
+        draft.must_be_the_same(command.weapon, weapon.name)
     assert weapon.skill is not None
     assert weapon.damage is not None
     blow = parsing.blow(rules, target, weapon.damage, weapon.type, command.at, command.ignore_armour)

@@ -19,12 +19,8 @@ def encounter(draft: Draft, command: Encounter) -> Encounter:
     if command.action == "end":
         _end(draft)
         return Encounter("end")
-    known = stage.encounters(draft.state)
-    if not draft.recorded:
-        name = stage.find_encounter(draft.state, command.name)
-    # In the past, a name was already spelt out: it must not become the start of another.
-    elif not (name := next((each for each in known if fold(each) == fold(command.name)), "")):
-        raise Refusal("label-gone", name=command.name)
+    known, name = stage.encounters(draft.state), stage.find_encounter(draft.state, command.name)
+    draft.must_be_the_same(command.name, name)
     act = {"start": _start, "rename": _rename, "delete": _delete, "resize": _resize}[command.action]
     return act(draft, replace(command, name=name), known[name])
 
@@ -92,6 +88,7 @@ def _resize(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
     for key, stem in stems.items():
         labels[stem].append(draft.cast[key].name)
     foe = choose(command.foe, labels, {stem: stem for stem in labels}, FIELDS["character"])
+    draft.must_be_the_same(command.foe, foe)
     copies = [key for key in members if stems[key] == foe]
     living = sorted(
         (key for key in copies if not draft.cast[key].dead), key=lambda k: draft.cast[k].off_stage

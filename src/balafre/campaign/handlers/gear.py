@@ -23,7 +23,7 @@ def weapon(draft: Draft, command: SetWeapon) -> SetWeapon:
         if any(value is not None for value in given.values()):
             raise Refusal("drop-alone")
         dropped = weapons.find(character, command.weapon)
-        _must_be_the_same(draft, command.weapon, dropped.name)
+        draft.must_be_the_same(command.weapon, dropped.name)
         draft.keep(key, weapons.drop(rules, character, command.weapon))
         return SetWeapon(character.name, dropped.name, drop=True)
     name, damage = sheets.label(command.weapon, FIELDS["weapon"]), _text(command.damage)
@@ -61,14 +61,8 @@ def _lift(draft: Draft, keys: list[int], command: SetEffect) -> SetEffect:
         raise Refusal("end-alone")
     everyones = {fold(each.name): each for key in keys for each in draft.cast[key].effects}
     label = effects.find(replace(draft.cast[keys[0]], effects=tuple(everyones.values())), command.label).name
-    _must_be_the_same(draft, command.label, label)
+    draft.must_be_the_same(command.label, label)
     for key in keys:
         if any(fold(each.name) == fold(label) for each in draft.cast[key].effects):
             draft.keep(key, effects.lift(draft.rules, draft.cast[key], label))
     return SetEffect(draft.spelt(keys), label, end=True)
-
-
-def _must_be_the_same(draft: Draft, typed: str, found: str) -> None:
-    """In the past, a name was already spelt out: it must not become the start of another."""
-    if draft.recorded and fold(typed) != fold(found):
-        raise Refusal("label-gone", name=typed)

@@ -49,10 +49,8 @@ def effect(session: Session, words: tuple[str, ...], preset: bool, **fields: Any
     if preset:
         usual = _preset(session, label)
         label = usual.pop("name")
-        fields = {
-            key: usual.get(key) or given if given is None or given is False else given
-            for key, given in fields.items()
-        }
+        given = {key: value for key, value in fields.items() if value is not None and value is not False}
+        fields = given if fields["end"] else {key: value for key, value in usual.items() if value} | given
     play(session, SetEffect(names, label, **fields))
 
 
