@@ -21,7 +21,6 @@ def anna(cli, tmp_path, monkeypatch):
     [
         "hit ANNA 3",
         "show Anna",
-        "story Anna",
         "sheet Anna",
         "invite Anna",
         "bestiary save Anna",
@@ -37,6 +36,10 @@ def test_nor_does_a_correction_take_it_for_anothers(anna):
     anna("hit Bastien 3 fire")
     anna.attempt("amend 5 --target Anna")
     assert cast(anna)["Annabelle"]["hp"] == 39
+
+
+def test_their_story_is_still_their_own(anna):
+    assert ("Anna" in (story := anna("story Anna")), "Annabelle" in story) == (True, False)
 
 
 def test_a_shorter_prefix_still_selects(anna):
