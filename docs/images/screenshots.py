@@ -1,7 +1,6 @@
 """Takes the pictures of the table that the README and the guide show."""
 
 import io
-import os
 import re
 import tempfile
 from pathlib import Path
@@ -44,14 +43,14 @@ def side_by_side(gm, phone):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
-        os.environ["BALAFRE_HOME"] = home
-        screens = Screens(chromium.launch(playwright, "--disable-lcd-text"))
-        with Served() as table:
-            for language in ("en", "fr"):
+    with sync_playwright() as playwright:
+        browser = chromium.launch(playwright, "--disable-lcd-text")
+        for language in ("en", "fr"):
+            with tempfile.TemporaryDirectory() as home, Served(env={"BALAFRE_HOME": home}) as table:
+                screens = Screens(browser)
                 picture = side_by_side(*photograph(screens, table, language))
                 picture.save(Path(__file__).with_name(f"table-{language}.png"), optimize=True)
-            screens.close()
+                screens.close()
 
 
 if __name__ == "__main__":

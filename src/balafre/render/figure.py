@@ -1,6 +1,7 @@
 """A body as SVG. Loss is hatched as well as coloured, and every other state has a mark of its own."""
 
 import re
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from balafre.text.language import Language, capital
 from balafre.views.status import Part, Status
 
 _LABEL_X = 118
+_MOST_KEPT = 4_096
 _LONGEST_NAME = 17
 _ANCHORS = {-1: "end", 0: "middle", 1: "start"}
 _TIERS = (Fraction(1, 4), Fraction(1, 2), Fraction(1))
@@ -59,13 +61,14 @@ class Look(NamedTuple):
 
 
 class _Drawn(NamedTuple):
-    """All that one part's drawing depends on. `button` is its spoken name, if it can be picked."""
+    """All that one part's drawing depends on. `spoken` is its name and state, for a screen reader."""
 
     id: str
     tier: int
     marks: tuple[str, ...]
     lines: tuple[str, ...]
-    button: str
+    spoken: str
+    pickable: bool
     first: bool
 
 
@@ -88,23 +91,38 @@ def figure(say: Language, status: Status, look: Look | None = None) -> Markup:
             drawing += _text("side", x, 88 if human else 94, anchor, say(f"figure.{whose}{word}"))
     label = say("figure.label", name=status.name)
     if not look.pickable:
-        hurt = [
-            _described(say, status, part) for part in status.parts.values() if part.share or part.disabled
-        ]
+        hurt = [part.spoken for part in parts if part.tier or "disabled" in part.marks]
         label = " ".join([label, *(hurt or [capital(say("status.unhurt"))])])
     return Markup('<svg class="figure {}" viewBox="{} 0 {} {}" role="{}" aria-label="{}">{}</svg>').format(
         status.state, -WIDTH // 2, WIDTH, height, "group" if look.pickable else "img", label, drawing
     )
 
 
+# Each holds its body, so that the id in its key is not reused.
+_KNOWN: dict[Hashable, tuple[Body, _Drawn]] = {}
+
+
 def _drawn(say: Language, status: Status, part: Part, look: Look) -> _Drawn:
+    """A blow changes one part, and wording all the others again would be most of a figure's cost."""
+    numbers = (part.share.as_integer_ratio(), part.hp.as_integer_ratio(), part.max_hp.as_integer_ratio())
+    state = (*numbers, *part.wounds.values(), part.bleeding, part.staunched, part.disabled)
+    key = (say, look, status.edition, id(status.body), part.id, state)
+    if (known := _KNOWN.get(key)) is None:
+        if len(_KNOWN) >= _MOST_KEPT:
+            _KNOWN.clear()
+        known = _KNOWN[key] = (status.body, _worded(say, status, part, look))
+    return known[1]
+
+
+def _worded(say: Language, status: Status, part: Part, look: Look) -> _Drawn:
     flags = {"disabled": part.disabled, "staunched": part.staunched, "bleeding": part.bleeding}
     return _Drawn(
         id=part.id,
         tier=1 + sum(part.share >= each for each in _TIERS) if part.share else 0,
         marks=tuple(name for name, raised in flags.items() if raised),
         lines=_lines(say, status, part, look),
-        button=_described(say, status, part) if look.pickable else "",
+        spoken=_described(say, status, part),
+        pickable=look.pickable,
         first=part.id == next(iter(status.parts)),
     )
 
@@ -127,6 +145,7 @@ def _lines(say: Language, status: Status, part: Part, look: Look) -> tuple[str, 
     return name, *(say(f"status.wounds.{grade}", count=part.wounds[grade]) for grade in grades)
 
 
+@lru_cache(maxsize=_MOST_KEPT)
 def _text(kind: str, x: float, y: float, anchor: str, text: str) -> Markup:
     element = Markup('<text class="{}" x="{}" y="{}" text-anchor="{}">{}</text>')
     return element.format(kind, x, y, anchor, text)
@@ -155,12 +174,16 @@ def _group(part: _Drawn, outline: str, more: Markup) -> Markup:
     if part.tier:
         shapes += Markup('<path fill="url(#hatch-{})" d="{}"/>').format(part.tier, outline)
     return Markup('<g class="{}" data-at="{}"{}>{}{}</g>').format(
-        classes, part.id, part.button and button.format(0 if part.first else -1, part.button), shapes, more
+        classes,
+        part.id,
+        button.format(0 if part.first else -1, part.spoken) if part.pickable else "",
+        shapes,
+        more,
     )
 
 
 # A blow changes one part of one figure, yet every screen draws all of its figures again.
-@lru_cache(maxsize=2_048)
+@lru_cache(maxsize=_MOST_KEPT)
 def _human_part(part: _Drawn) -> Markup:
     outline, (x, y), (side, top) = SHAPES[part.id]
     more = Markup()
@@ -192,6 +215,7 @@ def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
     return Markup().join([*bones, *groups]), max(box.y for box in boxes.values()) + high + 6
 
 
+@lru_cache(maxsize=8)
 def legend(say: Language) -> Markup:
     item = Markup('<li><svg viewBox="-16 -12 32 24" aria-hidden="true"><use href="#mark-{}"/></svg>{}</li>')
     marks = [item.format(name, say(f"status.part.{name}")) for name in ("bleeding", "staunched", "disabled")]
