@@ -30,7 +30,6 @@ class Burden(NamedTuple):
     """What one location's injury does to its owner. Burdens of several locations add up."""
 
     points: int
-    loss: Fraction
     hamper: int
     limb: int
     disables: bool
@@ -104,7 +103,7 @@ def _burden(rules: Rules, character: Character, location: str) -> Burden:
     suffered, limb = health.penalties(rules, character), health.place_of(rules, character, location).limb
     conditions = health.conditions(rules, character)
     return Burden(
-        *flow,
+        points=flow.points,
         hamper=suffered["general"] + suffered["physical"],
         limb=suffered[limb] if limb else 0,
         disables=bool(health.disabled(rules, character)),

@@ -153,13 +153,13 @@ class Melee:
     def turns(self, last: int) -> Iterator[int]:
         """Yields after each turn, until one leaves at most one side."""
         while self.turn < last and (not self.turn or len(self.sides_left) > 1):
-            order: list[int] = []
+            order: list[tuple[int, int | None, int]] = []
             for rank in self.standing:
-                order.append(rank)
-                other = self._dice.below("order", len(order))
-                order[-1], order[other] = order[other], rank
-            for rank in order:
-                self._attack(rank)
+                place = self._dice.below("order", len(order) + 1)
+                order.append((rank, self._enemy(rank), self._dice.below("attack", 100) + 1))
+                order[-1], order[place] = order[place], order[-1]
+            for rank, target, roll in order:
+                self._attack(rank, target, roll)
             self._end_turn()
             self._flee()
             self.turn += 1
@@ -196,14 +196,24 @@ class Melee:
             self.cast[rank] = care.staunch(rules, self.cast[rank], None)[0]
         return bool(bleeders and any(self._fit[rank] for rank in own))
 
-    def _attack(self, rank: int) -> None:
-        rules, attacker, standing = self.rules, self.cast[rank], self.standing
-        enemies = [other for other in standing if self.side_of[other] != self.side_of[rank]]
+    def _enemies(self, rank: int) -> list[int]:
+        others = [other for other in self.standing if self.side_of[other] != self.side_of[rank]]
+        return sorted(others, key=lambda other: other < rank)
+
+    def _enemy(self, rank: int) -> int | None:
+        enemies = self._enemies(rank) or [None]
+        return enemies[self._dice.below("target", len(enemies))]
+
+    def _attack(self, rank: int, target: int | None, roll: int) -> None:
+        """If the target is out by now, another is picked: each of those left has the same chance."""
+        rules, attacker, enemies = self.rules, self.cast[rank], self._enemies(rank)
         weapon = best_weapon(rules, attacker)
-        if rank in standing and enemies and weapon and health.can_act(rules, attacker):
-            target = enemies[self._dice.below("target", len(enemies))]
+        if self._fit[rank] and enemies and weapon and health.can_act(rules, attacker):
+            target = target if target in enemies else enemies[self._dice.below("target", len(enemies))]
             blow, skill = Blow(parse_dice(weapon.damage or "0"), weapon.type), weapon.skill or 0
-            struck, _ = attack(rules, attacker, self.cast[target], skill, blow, self._dice, weapon=weapon)
+            struck, _ = attack(
+                rules, attacker, self.cast[target], skill, blow, self._dice, roll, weapon=weapon
+            )
             self._becomes(target, struck)
 
     def _flee(self) -> None:

@@ -76,7 +76,7 @@ def by_the_kernel(tables, state, index, pieces):
         seen["ced"] = tables.guards[who["guard"] :][:4].tolist()
     parts = slice(sheet["first_part"], sheet["end_part"])
     left = (
-        np.ceil((tables.parts["last_burden"] - state.pools["burden"]) / tables.parts["rows_a_point"])[parts]
+        np.ceil((tables.parts["last_row"] - state.pools["level"]) / tables.parts["levels_a_point"])[parts]
         if len(state.pools)
         else state.wounds[parts]
     )

@@ -19,6 +19,7 @@ from balafre.rules.character import Character
 from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Rules, ZoneId
 
 KINDS = (*WEAPON_TYPES, None)
+_BORNE = ("hamper", "limb", "points")
 
 
 def scaled(value: int | Fraction, unit: int) -> int:
@@ -55,10 +56,12 @@ class Shelves:
 
     def __init__(self, rules: Rules, highest: int) -> None:
         self._rules, self._highest = rules, highest
-        self.guards = _Shelf(np.dtype(np.int64), budgets.GUARDS, "lab.error.too-many-guards")
+        self.guards = _Shelf(np.dtype(np.int32), budgets.GUARDS, "lab.error.too-many-guards")
         self.soaks = _Shelf(layout.SOAK, budgets.SOAKS, "lab.error.too-much-armour")
         self._soaked: dict[str | None, dict[str, int]] = {}
         self.impacts = _Shelf(layout.IMPACT, budgets.IMPACTS, "lab.error.too-many-impacts")
+        self._injured: dict[Hashable, dict[str, int]] = {}
+        self.levels = _Shelf(layout.LEVEL, budgets.POOL_POINTS, "lab.error.pools-too-large")
         self.burdens = _Shelf(layout.BURDEN, budgets.POOL_POINTS, "lab.error.pools-too-large")
         shares = rules.wounds.shares.values() if rules.edition == "wounds" else ()
         self.whole_share = lcm(*(share.denominator for share in shares))
@@ -123,35 +126,50 @@ class Shelves:
             ]
         return self.impacts.spans[key]
 
-    def burdens_of(self, character: Character, location: str, unit: int) -> dict[str, int]:
+    def injuries_to(self, character: Character, location: str) -> dict[str, int]:
+        """A pool's levels and what its running dry brings, or the burden of each grade of wound."""
         sheet, place = character.sheet, health.place_of(self._rules, character, location)
         lost, fineness = probes.pool_range(self._rules, character, location)
-        key = (sheet.score, place.zone, place.pool, place.effects, lost, fineness, unit)
-        if key not in self.burdens.spans:
-            # Whoever has no PV even unhurt would hide which injuries stun.
-            rules = replace(self._rules, settings=replace(self._rules.settings, rounding="exact"))
-            if rules.edition == "pools":
-                left = ceil(max(ZERO, pools.size(rules, character, location) - lost) * fineness)
-                rows, first_row = self.burdens.reserve(key, left + 1), self.burdens.spans[key][0]
-                for first, last, burden in probes.stretches(
-                    lambda row: probes.pool_burden(rules, sheet, location, lost, Fraction(row, fineness)),
-                    0,
-                    left,
-                ):
-                    rows[first : last + 1] = _row(burden, unit, 0)
-                    bled = np.arange(first, last + 1) + burden.points * fineness
-                    rows["bled"][first : last + 1] = first_row + np.minimum(bled, left)
-            else:
-                rows = self.burdens.reserve(key, len(GRADES))
-                for rank, grade in enumerate(GRADES):
-                    share = scaled(rules.wounds.shares[grade], self.whole_share)
-                    rows[rank] = _row(probes.wound_burden(rules, sheet, location, grade), unit, share)
-        first, last = self.burdens.spans[key]
-        return {"first_burden": first, "last_burden": last, "rows_a_point": fineness}
+        key = (sheet.score, place.zone, place.pool, place.effects, lost, fineness)
+        if key in self._injured:
+            return self._injured[key]
+        # Whoever has no PV even unhurt would hide which injuries stun.
+        rules = replace(self._rules, settings=replace(self._rules.settings, rounding="exact"))
+        dry = {"stuns": 0, "checks": 0, "disables": 0}
+        if rules.edition == "pools":
+            left = ceil(max(ZERO, pools.size(rules, character, location) - lost) * fineness)
+            rows = self.levels.reserve(key, left + 1)
+            for first, last, burden in probes.stretches(
+                lambda level: probes.pool_burden(rules, sheet, location, lost, Fraction(level, fineness)),
+                0,
+                left,
+            ):
+                rows[list(_BORNE)][first : last + 1] = burden.hamper, burden.limb, burden.points
+            _link(rows, self.levels.spans[key][0], fineness)
+            dry = {field: getattr(burden, field) for field in dry}
+        else:
+            rows = self.burdens.reserve(key, len(GRADES))
+            for rank, grade in enumerate(GRADES):
+                burden = probes.wound_burden(rules, sheet, location, grade)
+                limb, share = burden.limb + layout.DISABLED * burden.disables, rules.wounds.shares[grade]
+                dire = burden.stuns or burden.chokes or burden.disables
+                rows[rank] = (
+                    limb,
+                    scaled(share, self.whole_share),
+                    burden.hamper,
+                    burden.stuns,
+                    burden.chokes,
+                    dire,
+                )
+        first, last = (self.levels if rules.edition == "pools" else self.burdens).spans[key]
+        self._injured[key] = {"first_row": first, "last_row": last, "levels_a_point": fineness, **dry}
+        return self._injured[key]
 
 
-def _row(burden: probes.Burden, unit: int, share: int) -> tuple[int, ...]:
-    limb = burden.limb + layout.DISABLED * burden.disables
-    effects = burden.stuns, burden.chokes, burden.checks
-    dire = any(effects) or burden.disables
-    return scaled(burden.loss, unit), limb, share, burden.hamper, 0, burden.points > 0, *effects, dire
+def _link(levels: Array, first: int, levels_a_point: int) -> None:
+    """Fill in where a turn's bleeding takes each level of a pool."""
+    ranks, last = np.arange(len(levels)), len(levels) - 1
+    bled = np.minimum(ranks + levels["points"].astype(np.int64) * levels_a_point, last)
+    levels["bled"], levels["dries"] = first + bled, (bled == last) & (ranks < last)
+    for field in _BORNE:
+        levels[f"more_{field}"] = levels[field][bled] - levels[field]

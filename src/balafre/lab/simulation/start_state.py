@@ -12,7 +12,7 @@ from balafre.lab.simulation.kernel import layout
 from balafre.lab.simulation.kernel.blows import dress
 from balafre.lab.simulation.kernel.layout import State, Tables
 from balafre.lab.simulation.shared_tables import scaled
-from balafre.lab.simulation.tables import limb_order
+from balafre.lab.simulation.tables import is_fresh, limb_order
 from balafre.rules import armour, bleeding, health
 from balafre.rules.character import Character
 from balafre.rules.ruleset.model import GRADES, Rules
@@ -30,14 +30,16 @@ def opening(scenario: Scenario, tables: Tables) -> State:
         flowing=np.zeros(pools + 1, np.uint32),
         wounded=np.zeros(wounded, layout.WOUNDED),
         wounds=np.zeros((wounded, len(GRADES)), np.int32),
-        standing=np.arange(count, dtype=np.uint32),
+        standing=np.tile(np.arange(count, dtype=np.uint32), 2),
         bounds=np.array([0, *accumulate(len(side.fighters) for side in scenario.sides)], np.uint32),
         fled=np.zeros(len(scenario.sides), np.bool_),
         order=np.zeros(count, np.uint32),
         sums=np.zeros(2 * limits.DICE_DEPTH, np.int64),
     )
-    state.pools["burden"] = tables.parts["first_burden"][:pools]
-    state.fighters["side"] = np.repeat(range(len(scenario.sides)), np.diff(state.bounds))
+    state.pools["level"] = tables.parts["first_row"][:pools]
+    side = state.fighters["side"] = np.repeat(range(len(scenario.sides)), np.diff(state.bounds))
+    state.fighters["first_enemy"] = state.bounds[side + 1]
+    state.fighters["enemies"] = count - np.diff(state.bounds)[side]
     sheets, fighters = tables.sheets.view(np.recarray), state.fighters.view(np.recarray)
     for character, sheet, who in zip(scenario.fighters, sheets, fighters, strict=True):
         _stand(scenario.rules, character, sheet, tables.phases[sheet["first_phase"]], who)
@@ -51,7 +53,6 @@ def opening(scenario: Scenario, tables: Tables) -> State:
 
 
 def _stand(rules: Rules, character: Character, sheet: Any, phase: Any, who: Any) -> None:
-    """Whoever is not simply fresh starts under an alarm, and the kernel sorts them out."""
     outer, inner = [0, 0, *armour.pd_left(rules, character).values()][-2:]
     who["death"] = scaled(health.death_limit(rules, character), int(sheet["unit"]))
     who["hp"] = who["death"] if character.dead else scaled(health.hp(rules, character), int(sheet["unit"]))
@@ -65,7 +66,7 @@ def _stand(rules: Rules, character: Character, sheet: Any, phase: Any, who: Any)
     who["stuns"] = character.fainted
     who["breath"] = max(0, (rules.settings.suffocation_turns or 0) - character.turns_suffocating)
     who["fit"] = who["standing"] = who["acts"] = True
-    who["alarm"] = 0 if character == Character(character.sheet) and not sheet["barred"] else layout.AT_ONCE
+    who["alarm"] = 0 if is_fresh(rules, character) else layout.AT_ONCE
 
 
 def _injure(rules: Rules, character: Character, tables: Tables, state: State, sheet: Any, who: Any) -> None:
@@ -74,27 +75,27 @@ def _injure(rules: Rules, character: Character, tables: Tables, state: State, sh
         if location not in character.injuries:
             continue
         part, injury = tables.parts[at], character.injury(location)
-        first, last = int(part["first_burden"]), int(part["last_burden"])
-        loss = scaled(flows[location].loss, int(sheet["unit"])) if location in flows else 0
-        who["rate"] += loss
+        first, last = int(part["first_row"]), int(part["last_row"])
+        points = flows[location].points if location in flows else 0
+        who["rate"] += points * int(part["point_loss"])
         if rules.edition == "pools":
             least, fineness = probes.pool_range(rules, character, location)
-            now = min(first + int((injury.lost - least) * fineness), last)
-            state.pools[at] = (now, location in flows)
+            level = min(first + int((injury.lost - least) * fineness), last)
+            state.pools[at] = (level, points > 0)
             state.flowing[state.cursor["flowing"]] = at
-            state.cursor["flowing"] += location in flows
-            borne = {now: 1}
-            # Whether an empty pool's limb is lost is the character's to say.
-            state.limbs[part["limb"]] -= tables.burdens[now]["limb"] // layout.DISABLED * layout.DISABLED
+            state.cursor["flowing"] += points > 0
+            limb, hamper = tables.levels["limb"][level], tables.levels["hamper"][level]
+            who["stuns"] += part["stuns"] * (level == last)
         else:
-            borne = {row: injury.count(grade) for row, grade in enumerate(GRADES, first)}
-            state.wounds[at] = counts = list(borne.values())
+            burdens = tables.burdens[first : last + 1]
+            state.wounds[at] = counts = [injury.count(grade) for grade in GRADES]
             state.wounded[at] = (
-                tables.burdens["share"][first : last + 1] @ counts,
-                loss,
+                burdens["share"] @ counts,
+                points * int(part["point_loss"]),
                 not injury.staunched,
             )
-        for row, times in borne.items():
-            state.limbs[part["limb"]] += times * int(tables.burdens[row]["limb"])
-            for field in ("hamper", "stuns", "chokes"):
-                who[field] += times * int(tables.burdens[row][field])
+            limb, hamper = burdens["limb"] @ counts, burdens["hamper"] @ counts
+            who["stuns"] += burdens["stuns"] @ counts
+            who["chokes"] += burdens["chokes"] @ counts
+        state.limbs[part["limb"]] += limb
+        who["hamper"] += hamper

@@ -10,12 +10,12 @@ import numpy as np
 from balafre.lab import budgets, probes
 from balafre.lab.scenario import Scenario
 from balafre.lab.simulation.kernel import layout
-from balafre.lab.simulation.kernel.layout import Tables, records
+from balafre.lab.simulation.kernel.layout import Array, Tables, records
 from balafre.lab.simulation.shared_tables import KINDS, Shelves, scaled
 from balafre.rules import armour, bleeding, checks, countdown, health, melee, weapons, wounds
 from balafre.rules.character import Character, Check, Weapon
 from balafre.rules.dice import Dice, parse_dice
-from balafre.rules.ruleset.model import Rules
+from balafre.rules.ruleset.model import Body, Rules
 
 _ROUNDINGS = {"exact": layout.EXACT, "down": layout.DOWN, "up": layout.UP}
 _NEVER = 1 << 30
@@ -44,12 +44,25 @@ def limb_order(rules: Rules, character: Character) -> list[str | None]:
     return [None, *health.body_of(rules, character).limbs]
 
 
+def is_fresh(rules: Rules, character: Character) -> bool:
+    """Whoever is not starts under an alarm, and the kernel sorts them out."""
+    return character == Character(character.sheet) and melee.in_the_fight(rules, character)
+
+
 def _unit(rules: Rules, character: Character) -> int:
     """Every amount of global PV that this character can have is a whole number of 1/unit."""
     amounts = [character.lost, health.max_hp(rules, character), health.death_limit(rules, character)]
     for key, zone in rules.zones.items():
         amounts += [zone.factor, bleeding.draft(rules, key)[1]]
     return lcm(*(amount.denominator for amount in amounts))
+
+
+def _d100(body: Body) -> Array:
+    """The rank of the location for each face."""
+    ranks = np.zeros(100, np.uint8)
+    for rank, place in enumerate(body.locations.values()):
+        ranks[place.d100[0] - 1 : place.d100[1]] = rank
+    return ranks
 
 
 def _dice_terms(dice: Dice) -> list[tuple[int, ...]]:
@@ -105,7 +118,7 @@ class _Builder:
             for check in character.checks
         ]
         row["first_waiting"], row["end_waiting"] = self._extend("waiting", waiting)
-        row["first_roll"] = len(self.rows["d100"])
+        row["first_roll"] = 100 * list(rules.bodies).index(sheet.body)
         row["first_part"], row["end_part"] = self._parts(character, unit, limbs)
         self.rows["sheets"].append(row)
 
@@ -150,12 +163,10 @@ class _Builder:
             yield row | {"first_gain": row["first_loss"] + len(losses)}
 
     def _parts(self, character: Character, unit: int, limbs: dict[str | None, int]) -> tuple[int, int]:
-        rules, parts, d100 = self.rules, list[Row](), [0] * 100
+        rules, parts = self.rules, list[Row]()
         places = {} if character.sheet.minor else health.body_of(rules, character).locations
         zones: dict[str, Row] = {}
         for location, place in places.items():
-            low, high = place.d100
-            d100[low - 1 : high] = [len(self.rows["parts"]) + len(parts)] * (high - low + 1)
             if place.zone not in zones:
                 steps, cost = bleeding.draft(rules, place.zone)
                 zone = zones[place.zone] = {
@@ -169,8 +180,7 @@ class _Builder:
                     rules, character.sheet.score, place.zone
                 )
             own = {"owner": len(self.rows["sheets"]), "limb": limbs[place.limb]}
-            parts.append(zones[place.zone] | own | self.shelves.burdens_of(character, location, unit))
-        self.rows["d100"] += d100
+            parts.append(zones[place.zone] | own | self.shelves.injuries_to(character, location))
         return self._extend("parts", parts)
 
     def tables(self, scenario: Scenario) -> Tables:
@@ -187,6 +197,7 @@ class _Builder:
             "body_merging": rules.settings.merging == "body",
             "asphyxia": asphyxia,
             "eventful": asphyxia or any(each.effects for each in scenario.fighters),
+            "fresh": all(is_fresh(rules, each) for each in scenario.fighters),
             "fleeing": any(side.flees for side in scenario.sides),
             "tends": scenario.tends,
         }
@@ -203,8 +214,9 @@ class _Builder:
             soaks=shelves.soaks.array(),
             impacts=shelves.impacts.array(),
             waiting=np.array(rows["waiting"], layout.WAITING),
-            d100=np.array(rows["d100"], np.uint32),
+            d100=np.concatenate([_d100(body) for body in rules.bodies.values()]),
             parts=records(rows["parts"], layout.PART),
+            levels=shelves.levels.array(),
             burdens=shelves.burdens.array(),
             intact=np.array(rows["intact"], np.bool_),
         )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from balafre.lab.simulation.kernel.blows import conscious
-from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
 from balafre.lab.simulation.kernel.injuries import staunch
 from balafre.lab.simulation.kernel.layout import AT_ONCE, DISABLED, DOWN, Array, State, Tables, Tally
 from balafre.lab.simulation.kernel.turns import rounded
@@ -14,6 +14,7 @@ from balafre.lab.simulation.kernel.turns import rounded
 @inlined
 def count_fallen(tables: Tables, state: State, fates: Array) -> None:
     """As the fight ends."""
+    plain_loops()
     for fighter in range(len(state.fighters)):
         sheet, who, maimed = tables.sheets[fighter], state.fighters[fighter], False
         for limb in range(sheet.first_limb, sheet.end_limb):
@@ -24,6 +25,7 @@ def count_fallen(tables: Tables, state: State, fates: Array) -> None:
 
 @inlined
 def _bandage(tables: Tables, state: State, side: Any) -> Any:
+    plain_loops()
     helpers, fit, bleeding = 0, False, False
     for fighter in range(side.first_fighter, side.end_fighter):
         who = state.fighters[fighter]
@@ -44,6 +46,7 @@ def _bandage(tables: Tables, state: State, side: Any) -> Any:
 @inlined
 def lingers(tables: Tables, state: State) -> Any:
     """Lay a turn's bandages. Tells whether a bandage or an effect still bears on anyone's life."""
+    plain_loops()
     law, busy = tables.law[0], False
     for side in range(len(tables.sides) * law.tends):
         busy |= _bandage(tables, state, tables.sides[side])
@@ -56,12 +59,14 @@ def lingers(tables: Tables, state: State) -> Any:
 
 @inlined
 def count_deaths(tables: Tables, state: State, tally: Tally, winner: int) -> None:
+    plain_loops()
     law = tables.law[0]
     # Rounding down may hide a slow bleeding; but left alone, a pool that bleeds at all reaches its top rate.
     for rank in range(state.cursor[0].flowing * (law.rounding == DOWN)):
         at = state.flowing[rank]
-        part, now = tables.parts[at], tables.burdens[state.pools[at].burden]
-        state.fighters[part.owner].rise += (tables.burdens[part.last_burden].loss - now.loss) * now.bleeds
+        part, points = tables.parts[at], tables.levels[state.pools[at].level].points
+        top = tables.levels[part.last_row].points
+        state.fighters[part.owner].rise += (top - points) * part.point_loss * (points > 0)
     for side in range(len(tables.sides)):
         mourning = False
         for fighter in range(tables.sides[side].first_fighter, tables.sides[side].end_fighter):

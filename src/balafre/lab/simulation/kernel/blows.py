@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
 from balafre.lab.simulation.kernel.dice import total
 from balafre.lab.simulation.kernel.injuries import inflict, pierce
 from balafre.lab.simulation.kernel.layout import AT_ONCE, KINDS, NO_CHECK, Array, State, Tables
@@ -17,8 +17,8 @@ def conscious(who: Any) -> Any:
 
 
 @inlined
-def lands(cursor: Any, guards: Array, skill: int, kind: int, who: Any) -> Any:
-    return below(cursor, 100) < skill - guards[np.uint32(who.guard + kind)]
+def lands(roll: int, guards: Array, skill: int, kind: int, who: Any) -> Any:
+    return roll < skill - guards[np.uint32(who.guard + kind)]
 
 
 @inlined
@@ -49,22 +49,24 @@ def strike(tables: Tables, state: State, weapon: Any, target: Any) -> None:
         return
     first, last = sheet.first_impact, sheet.last_impact
     if weapon.located and not sheet.minor:
-        at = tables.d100[np.uint32(sheet.first_roll + below(cursor, 100))]
+        at = np.uint32(sheet.first_part + tables.d100[np.uint32(sheet.first_roll + below(cursor, 100))])
         part = tables.parts[at]
         first, last = part.first_impact, part.last_impact
         if law.pools:
-            pierce(cursor, tables.burdens, state.limbs, state.flowing, who, part, state.pools[at], at, net)
+            pierce(tables.levels, state, who, part, at, net)
         else:
             inflict(tables, state, sheet, who, at, net)
     impact = tables.impacts[np.uint32(min(first + net, last))]
     who.hp -= impact.loss
     if (impact.resist != NO_CHECK) & conscious(who):
-        who.stuns += below(cursor, law.check_die) >= impact.resist
-        who.alarm = AT_ONCE
+        fails = below(cursor, law.check_die) >= impact.resist
+        who.stuns += fails
+        who.alarm = AT_ONCE if fails else who.alarm
 
 
 @inlined
 def roll_checks(cursor: Any, law: Any, sheet: Any, who: Any) -> None:
+    plain_loops()
     while who.checks:
         who.checks -= 1
         if conscious(who):

@@ -5,13 +5,29 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import njit, types
+from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # The kernel allocates nothing. Counting references to shared arrays would make threads wait on each other.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+
+
+@intrinsic
+def _plain_loops(typing: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.function.attributes.add("noimplicitfloat")
+        builder.function.attributes.add("optsize")
+        return context.get_dummy_value()
+
+    return types.none(), lower
+
+
+# A function calls this to keep LLVM from vectorising and unrolling its loops. They run a few times each, so
+# that only slows them down, and the compilation too.
+plain_loops = cast(Callable[[], None], _plain_loops)
 
 
 def inlined(function: F) -> F:

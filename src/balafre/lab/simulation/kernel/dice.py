@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
 from balafre.lab.simulation.kernel.layout import CLOSE, OPEN, Array
 from balafre.lab.simulation.kernel.stream import below
 
@@ -10,6 +10,7 @@ from balafre.lab.simulation.kernel.stream import below
 @inlined
 def total(cursor: Any, terms: Array, sums: Array, rolled: int, first: int, scaled: int, end: int) -> Any:
     """To a bonus it adds the plain dice, then the `scaled` terms, while the outer `sums` wait."""
+    plain_loops()
     for index in range(first, scaled):
         rolled += terms[index].times * below(cursor, terms[index].faces)
     depth = 0

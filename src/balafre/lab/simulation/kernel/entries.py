@@ -8,7 +8,7 @@ from balafre.lab.simulation.kernel.blows import conscious, lands, roll_checks, s
 from balafre.lab.simulation.kernel.compiling import entry, inlined, source_digest
 from balafre.lab.simulation.kernel.layout import Array, State, Tables, Tally
 from balafre.lab.simulation.kernel.melee import fight
-from balafre.lab.simulation.kernel.stream import begin
+from balafre.lab.simulation.kernel.stream import begin, below
 
 # Tables, state, the state's block, that block at the start, tally, seed, first, end, most turns or blows.
 Kernel = Callable[[Tables, State, Array, Array, Tally, int, int, int, int], int]
@@ -38,7 +38,7 @@ def _entries(digest: int) -> tuple[Kernel, Kernel]:
         for number in range(first, end):
             _restart(state, block, fresh, seed, number)
             for blow in range(blows):
-                if lands(cursor, tables.guards, weapon.skill, weapon.kind, who):
+                if lands(below(cursor, 100), tables.guards, weapon.skill, weapon.kind, who):
                     strike(tables, state, weapon, np.uint32(0))
                     roll_checks(cursor, tables.law[0], sheet, who)
                 if not conscious(who):

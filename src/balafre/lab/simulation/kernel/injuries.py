@@ -4,63 +4,55 @@ from typing import Any
 
 import numpy as np
 
-from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
 from balafre.lab.simulation.kernel.layout import AT_ONCE, DISABLED, Array, State, Tables
 
 
 @inlined
-def drain(limbs: Array, who: Any, part: Any, was: Any, now: Any) -> Any:
-    """Take a pool's owner from the burden that it `was` to the one that it is `now`. Tells if it ran dry."""
-    who.rate += now.loss - was.loss
+def _move(levels: Array, limbs: Array, who: Any, part: Any, pool: Any, level: int, flows: bool) -> Any:
+    """Gives the points that it would now bleed."""
+    was, now = levels[pool.level], levels[np.uint32(level)]
+    pool.level = level
     who.hamper += now.hamper - was.hamper
     limbs[part.limb] += now.limb - was.limb
-    if now.dire > was.dire:
-        who.stuns += now.stuns
-        who.checks += now.checks
-        who.alarm = AT_ONCE
-        return True
-    return False
+    who.rate += ((now.points & -np.int64(flows)) - (was.points & -np.int64(pool.flowing))) * part.point_loss
+    return now.points
 
 
 @inlined
-def pierce(
-    cursor: Any,
-    burdens: Array,
-    limbs: Array,
-    flowing: Array,
-    who: Any,
-    part: Any,
-    pool: Any,
-    at: int,
-    net: int,
-) -> None:
+def run_dry(limbs: Array, who: Any, part: Any) -> None:
+    who.stuns += part.stuns
+    who.checks += part.checks
+    limbs[part.limb] += DISABLED * part.disables
+    who.alarm = AT_ONCE
+
+
+@inlined
+def pierce(levels: Array, state: State, who: Any, part: Any, at: int, net: int) -> None:
     """A blow on a pool. It is written without branches, as the dice make them impossible to predict."""
-    was, closed = burdens[pool.burden], not pool.flowing
-    pool.burden = min(pool.burden + net * part.rows_a_point, part.last_burden)
-    now = burdens[pool.burden]
-    opens = now.bleeds & closed
-    flowing[cursor.flowing] = at
+    cursor, pool = state.cursor[0], state.pools[at]
+    level = min(np.int64(pool.level) + net * part.levels_a_point, np.int64(part.last_row))
+    dries = (level == part.last_row) > (pool.level == part.last_row)
+    opens = (_move(levels, state.limbs, who, part, pool, level, True) > 0) > pool.flowing
+    state.flowing[cursor.flowing] = at
     cursor.flowing += opens
     pool.flowing |= opens
-    who.rate += was.loss * closed
-    drain(limbs, who, part, was, now)
+    if dries:
+        run_dry(state.limbs, who, part)
 
 
 @inlined
-def refill(burdens: Array, limbs: Array, who: Any, part: Any, pool: Any, points: int) -> None:
+def refill(levels: Array, limbs: Array, who: Any, part: Any, pool: Any, points: int) -> None:
     """A lost limb stays lost."""
-    was = burdens[pool.burden]
-    pool.burden = max(np.int64(pool.burden) - points * part.rows_a_point, np.int64(part.first_burden))
-    now = burdens[pool.burden]
-    who.rate += (now.loss - was.loss) * pool.flowing
-    who.hamper += now.hamper - was.hamper
-    who.stuns += now.stuns - was.stuns
-    limbs[part.limb] += now.limb % DISABLED - was.limb % DISABLED
+    level = max(np.int64(pool.level) - points * part.levels_a_point, np.int64(part.first_row))
+    who.stuns -= part.stuns * ((pool.level == part.last_row) > (level == part.last_row))
+    _move(levels, limbs, who, part, pool, level, pool.flowing)
 
 
 @inlined
 def staunch(state: State, sheet: Any, who: Any) -> None:
     """By a bandage, or by death."""
+    plain_loops()
     who.rate = 0
     for at in range(sheet.first_part, min(sheet.end_part, len(state.wounded))):
         state.wounded[at].flowing, state.wounded[at].loss = False, 0
@@ -76,7 +68,7 @@ def staunch(state: State, sheet: Any, who: Any) -> None:
 @inlined
 def _add(tables: Tables, state: State, who: Any, at: int, grade: int, count: int) -> None:
     part, wounded, whole = tables.parts[at], state.wounded[at], tables.law[0].whole_share
-    burden = tables.burdens[part.first_burden + grade]
+    burden = tables.burdens[part.first_row + grade]
     state.wounds[at, grade] += count
     who.hamper += count * burden.hamper
     who.stuns += count * burden.stuns
@@ -91,6 +83,7 @@ def _add(tables: Tables, state: State, who: Any, at: int, grade: int, count: int
 
 @inlined
 def inflict(tables: Tables, state: State, sheet: Any, who: Any, at: int, net: int) -> None:
+    plain_loops()
     part, law = tables.parts[at], tables.law[0]
     state.wounded[at].flowing = True
     _add(tables, state, who, at, (net >= part.serious) + (net >= part.critical), 1)

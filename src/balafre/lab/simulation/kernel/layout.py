@@ -29,7 +29,8 @@ def _record(**fields: str) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
-# A fight is `eventful` if effects or suffocation give every end of turn more to do than bleeding.
+# A fight is `eventful` if effects or suffocation give every end of turn more to do than bleeding, and
+# `fresh` if nobody starts it under an alarm.
 LAW = _record(
     light_per_serious="i8",
     serious_per_critical="i8",
@@ -41,6 +42,7 @@ LAW = _record(
     body_merging="?",
     asphyxia="?",
     eventful="?",
+    fresh="?",
     fleeing="?",
     tends="?",
 )
@@ -109,37 +111,42 @@ PHASE = _record(
 SOAK = _record(outer="i4", inner="i4")
 IMPACT = _record(loss="i8", resist="i4")
 WAITING = _record(highest="i4", deadly="?")
-# In `pools`, a part has `rows_a_point` burdens for each point that it can lose; in `wounds`, one a grade.
+# In `pools`, a part has `levels_a_point` levels for each point that it can lose, and the last one brings its
+# `stuns`, `checks` and `disables`. In `wounds`, it has a burden for each grade.
 PART = _record(
     point_loss="i8",
-    bleed_steps="i4",
-    serious="i4",
-    critical="i4",
-    rows_a_point="i4",
-    owner="u4",
-    limb="u4",
     first_impact="u4",
     last_impact="u4",
-    first_burden="u4",
-    last_burden="u4",
+    first_row="u4",
+    last_row="u4",
+    levels_a_point="u4",
+    limb="u4",
+    owner="u4",
+    serious="i4",
+    critical="i4",
+    bleed_steps="u1",
+    stuns="u1",
+    checks="u1",
+    disables="?",
 )
-# A turn's bleeding leads to the burden `bled`. A `dire` one can end its owner's fight; in `pools`,
-# only the last is.
-BURDEN = _record(
-    loss="i8",
-    limb="i8",
-    share="i8",
-    hamper="i4",
+# There are many of these, and the kernel slows down once they leave the processor's first cache.
+# A turn's bleeding adds the `more_…` to each, and leads to the level `bled`.
+LEVEL = _record(
     bled="u4",
-    bleeds="?",
-    stuns="i1",
-    chokes="i1",
-    checks="i1",
-    dire="?",
+    hamper="i2",
+    limb="i2",
+    more_hamper="i2",
+    more_limb="i2",
+    points="i1",
+    more_points="i1",
+    dries="?",
 )
+# A `dire` one can end its owner's fight.
+BURDEN = _record(limb="i8", share="i8", hamper="i4", stuns="i1", chokes="i1", dire="?")
 
 # A fighter is looked at only once `hp` is down to `alarm`, which anything else that could stop them sets to
 # `AT_ONCE`. One who is `fit` is `standing` unless their side has fled, and then `acts` unless helpless.
+# `enemies` are those left to attack: none for whoever does not act. `target` and `roll` are this turn's.
 FIGHTER = _record(
     hp="i8",
     rate="i8",
@@ -160,6 +167,10 @@ FIGHTER = _record(
     soak="u4",
     weapon="u4",
     side="u4",
+    first_enemy="u4",
+    target="u4",
+    roll="i4",
+    enemies="u4",
     fit="?",
     standing="?",
     acts="?",
@@ -168,7 +179,7 @@ FIGHTER = _record(
     was_dead="?",
 )
 # `flowing` is false under a bandage; in `pools`, also until the part first bleeds.
-POOL = _record(burden="u4", flowing="?")
+POOL = _record(level="u4", flowing="?")
 WOUNDED = _record(share="i8", loss="i8", flowing="?")
 CURSOR = _record(stream="u8", flowing="u4")
 
@@ -188,12 +199,16 @@ class Tables(NamedTuple):
     waiting: Array
     d100: Array
     parts: Array
+    levels: Array
     burdens: Array
     intact: Array
 
 
 class State(NamedTuple):
-    """One fight. `standing` lists those still in it by side; side k has `bounds[k]` to `bounds[k + 1]`."""
+    """One fight. `standing` lists those still in it by side; side k has `bounds[k]` to `bounds[k + 1]`.
+
+    The list then comes again, so that anyone's enemies follow their own side without a gap.
+    """
 
     cursor: Array
     fighters: Array

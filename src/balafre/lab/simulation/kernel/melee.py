@@ -6,7 +6,7 @@ import numpy as np
 
 from balafre.lab.simulation.kernel.aftermath import count_deaths, count_fallen, lingers
 from balafre.lab.simulation.kernel.blows import lands, strike
-from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
 from balafre.lab.simulation.kernel.layout import Array, State, Tables, Tally
 from balafre.lab.simulation.kernel.standing import arm_penalty, flee, settle
 from balafre.lab.simulation.kernel.stream import below
@@ -17,24 +17,31 @@ _UNDECIDED = -1
 
 
 @inlined
+def _enemy(cursor: Any, standing: Array, who: Any) -> Any:
+    return standing[np.uint32(who.first_enemy + below(cursor, who.enemies))]
+
+
+@inlined
 def _attacks(tables: Tables, state: State) -> None:
+    """Targets and rolls are drawn ahead, so that the processor learns sooner whether an attack lands."""
+    plain_loops()
     cursor, count = state.cursor[0], state.bounds[-1]
     for rank in range(count):
-        swapped = np.uint32(below(cursor, rank + 1))
+        fighter = state.standing[rank]
+        who, swapped = state.fighters[fighter], np.uint32(below(cursor, rank + 1))
+        who.target, who.roll = _enemy(cursor, state.standing, who), below(cursor, 100)
         state.order[rank] = state.order[swapped]
-        state.order[swapped] = state.standing[rank]
+        state.order[swapped] = fighter
     for rank in range(count):
         who = state.fighters[state.order[rank]]
-        first_ally = state.bounds[who.side]
-        allies = state.bounds[np.uint32(who.side + 1)] - first_ally
-        enemies = state.bounds[-1] - allies
-        if not (who.acts and enemies):
+        if not who.enemies:
             continue
-        chosen = below(cursor, enemies)
-        target = state.standing[np.uint32(chosen + np.int64(allies) * (chosen >= first_ally))]
+        target = who.target
+        if not state.fighters[target].standing:
+            target = _enemy(cursor, state.standing, who)
         weapon, struck = tables.weapons[who.weapon], state.fighters[target]
         skill = weapon.skill - who.hamper - arm_penalty(tables.grips, state.limbs, weapon)
-        if lands(cursor, tables.guards, skill, weapon.kind, struck):
+        if lands(who.roll, tables.guards, skill, weapon.kind, struck):
             strike(tables, state, weapon, target)
             if struck.hp <= struck.alarm:
                 settle(tables, state, target)
@@ -43,6 +50,7 @@ def _attacks(tables: Tables, state: State) -> None:
 @inlined
 def _look_over(tables: Tables, state: State, turn: int) -> None:
     """What follows a turn's bleeding; or, for turn 0, what comes before the fight."""
+    plain_loops()
     law = tables.law[0]
     for fighter in range(len(state.fighters)):
         sheet, who = tables.sheets[fighter], state.fighters[fighter]
@@ -70,7 +78,8 @@ def _winner(fighters: Array, standing: Array, bounds: Array) -> Any:
 @inlined
 def fight(tables: Tables, state: State, tally: Tally, last_turn: int) -> None:
     """One loop plays the fight and its aftermath, so that an end of turn is compiled once."""
-    law, turn, ended, winner, alarmed = tables.law[0], 0, 0, _UNDECIDED, True
+    plain_loops()
+    law, turn, ended, winner, alarmed = tables.law[0], 0, 0, _UNDECIDED, not tables.law[0].fresh
     while True:
         if alarmed | law.eventful:
             _look_over(tables, state, turn)

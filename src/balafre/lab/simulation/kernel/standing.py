@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from balafre.lab.simulation.kernel.blows import conscious, dress, roll_checks
-from balafre.lab.simulation.kernel.compiling import inlined
+from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
 from balafre.lab.simulation.kernel.injuries import staunch
 from balafre.lab.simulation.kernel.layout import AT_ONCE, DISABLED, STANCE, Array, State, Tables
 
@@ -13,6 +13,7 @@ from balafre.lab.simulation.kernel.layout import AT_ONCE, DISABLED, STANCE, Arra
 @inlined
 def _held(grips: Array, limbs: Array, first: int, end: int, every: bool) -> Any:
     """The sum of some limbs' penalties, or the least."""
+    plain_loops()
     penalty = 0 if every else AT_ONCE
     for index in range(first, end):
         penalty = penalty + limbs[grips[index]] if every else min(penalty, limbs[grips[index]])
@@ -28,18 +29,23 @@ def arm_penalty(grips: Array, limbs: Array, weapon: Any) -> Any:
 
 
 @inlined
-def muster(sides: Array, fighters: Array, standing: Array, bounds: Array) -> None:
+def muster(fighters: Array, standing: Array, bounds: Array) -> None:
+    plain_loops()
     count = np.uint32(0)
-    for side in range(len(sides)):
-        for fighter in range(sides[side].first_fighter, sides[side].end_fighter):
-            standing[count] = fighter
-            count = np.uint32(count + fighters[fighter].standing)
-        bounds[side + 1] = count
+    for fighter in range(len(fighters)):
+        standing[count] = fighter
+        bounds[np.uint32(fighters[fighter].side + 1)] = count = np.uint32(count + fighters[fighter].standing)
+    for fighter in range(len(fighters)):
+        who = fighters[fighter]
+        standing[np.uint32(count + fighter)] = standing[fighter]
+        who.first_enemy = bounds[np.uint32(who.side + 1)]
+        who.enemies = (count - (who.first_enemy - bounds[who.side])) * who.acts
 
 
 @inlined
 def settle(tables: Tables, state: State, fighter: Any) -> None:
     """After an alarm: roll the checks, take up the best weapon left, and leave the fight or rejoin it."""
+    plain_loops()
     sheet, who = tables.sheets[fighter], state.fighters[fighter]
     roll_checks(state.cursor[0], tables.law[0], sheet, who)
     phase, armed = tables.phases[who.phase], False
@@ -56,18 +62,19 @@ def settle(tables: Tables, state: State, fighter: Any) -> None:
         who.dead, who.alarm = True, -AT_ONCE
         staunch(state, sheet, who)
     stands = armed and not state.fled[who.side]
-    who.acts = stands and not phase.helpless
-    if stands != who.standing:
-        who.standing = stands
-        muster(tables.sides, state.fighters, state.standing, state.bounds)
+    acts = stands and not phase.helpless
+    if (stands != who.standing) | (acts != who.acts):
+        who.standing, who.acts = stands, acts
+        muster(state.fighters, state.standing, state.bounds)
 
 
 @inlined
 def flee(sides: Array, state: State) -> None:
+    plain_loops()
     for side in range(len(sides)):
         own, left = sides[side], np.int64(state.bounds[side + 1] - state.bounds[side])
         if left and np.int64(own.end_fighter - own.first_fighter) - left >= own.losses_to_flee:
             state.fled[side] = True
             for fighter in range(own.first_fighter, own.end_fighter):
                 state.fighters[fighter].standing = state.fighters[fighter].acts = False
-    muster(sides, state.fighters, state.standing, state.bounds)
+    muster(state.fighters, state.standing, state.bounds)
