@@ -83,7 +83,7 @@ class Screen:
             return element
 
         try:
-            return WebDriverWait(self.driver, 90, 0.1, (WebDriverException,)).until(attempt)
+            return WebDriverWait(self.driver, 45, 0.1, (WebDriverException,)).until(attempt)
         except WebDriverException:
             expect(f"see {self.picture('failure')}", f"{selector} {text}", self._name)
 

@@ -62,7 +62,7 @@ def strike_and_correct(gm: Screen) -> None:
     gm.see(".member", "39/39")
     gm.tap("#redo")
     gm.see(".member", "34/39")
-    gm.tap(".entry summary", "5 dégâts")
+    gm.tap(".entry.hit summary")
     gm.tap(".entry [data-dialog^=amend]")
     gm.type("dialog [name=damage]", "9")
     gm.see("dialog .preview", "30/39")
