@@ -77,7 +77,8 @@ class Screen:
 
     def _until(self, selector: str, text: str, act=lambda element: None):
         def attempt(driver: WebDriver):
-            expect(driver.execute_script(_WATCH), [], f"{self._name}: a script's errors")
+            # Firefox answers null to a script that a new page cuts short.
+            expect(driver.execute_script(_WATCH) or [], [], f"{self._name}: a script's errors")
             if element := driver.execute_script(_SHOWN, selector, text):
                 act(element)
             return element
