@@ -143,3 +143,11 @@ def test_movement_falls_by_a_quarter_per_quarter_lost_on_the_legs(blows, each_lo
 @pytest.mark.parametrize(("damage", "times", "left"), [(1, 1, 1), (1, 2, 0.75), (20, 1, 0.5), (41, 1, 0.25)])
 def test_wounds_slow_by_their_share(damage, times, left):
     assert Hero(ste=50).hit(damage, "left-shin", times=times)["movement"] == left
+
+
+def test_a_program_may_change_the_status_that_it_is_given():
+    hero = Hero(ste=60).hit(45, "left-hand")
+    for key in ("penalties", "disabled"):
+        hero[key].clear()
+    hero["conditions"].append("coma")
+    assert (len(hero["penalties"]), len(hero["disabled"]), hero["conditions"]) == (6, 4, [])

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from balafre.base.numbers import ZERO, multiple
 from balafre.rules import health, pools
 from balafre.rules.character import Character
+from balafre.rules.remembering import remembered
 from balafre.rules.ruleset.model import Rules, ZoneId
 from balafre.rules.steps import Outcome, Step, step
 
@@ -38,6 +39,7 @@ def draft(rules: Rules, zone: ZoneId) -> tuple[int, Fraction]:
             return 0, ZERO
 
 
+@remembered
 def flows(rules: Rules, character: Character) -> dict[str, Flow]:
     """The locations that bleed."""
     found: dict[str, Flow] = {}

@@ -14,6 +14,7 @@ from balafre.rules import pools, wounds
 from balafre.rules.character import Character
 from balafre.rules.character import body_of as body_of
 from balafre.rules.character import place_of as place_of
+from balafre.rules.remembering import remembered
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, step
 from balafre.rules.wounds import conditions as conditions
@@ -33,6 +34,7 @@ def max_hp(rules: Rules, character: Character) -> Fraction:
     return rounded(rules, multiple(rules.health.hp_per_score, character.sheet.score))
 
 
+@remembered
 def hp(rules: Rules, character: Character) -> Fraction:
     return max_hp(rules, character) - character.lost
 
@@ -81,6 +83,7 @@ def effect_penalty(character: Character) -> int:
     return sum(effect.penalty for effect in character.effects)
 
 
+@remembered
 def penalties(rules: Rules, character: Character) -> dict[str, int]:
     """Percent, in parts that do not overlap: `general`, which counts effects, `physical`, then each limb."""
     total = dict.fromkeys(("general", "physical", *body_of(rules, character).limbs), 0)
@@ -109,6 +112,7 @@ def action_costs(rules: Rules, character: Character) -> dict[str, int | None]:
     return costs
 
 
+@remembered
 def disabled(rules: Rules, character: Character) -> list[str]:
     """The limb locations that cannot be used."""
     return sorted(wounds.disabled(rules, character).union(character.maimed))
@@ -152,6 +156,7 @@ def quarters_of_speed_lost(rules: Rules, character: Character) -> int:
     return floor(4 * weighted / sum((place.pool for place in legs.values()), ZERO))
 
 
+@remembered
 def held_down(rules: Rules, character: Character) -> bool:
     """Unconscious from a cause that waking does not end."""
     return (

@@ -37,6 +37,7 @@ from msgspec.structs import replace
 
 from balafre.base.numbers import ONE, ZERO
 from balafre.rules.character import Character, Wound, body_of, place_of
+from balafre.rules.remembering import remembered
 from balafre.rules.ruleset.model import Condition, Grade, Location, Rules, Threshold, WoundEffect, ZoneId
 from balafre.rules.steps import Outcome, step
 
@@ -105,6 +106,7 @@ def effects(rules: Rules, character: Character) -> Iterator[tuple[Location, Woun
                 yield place, effect
 
 
+@remembered
 def conditions(rules: Rules, character: Character) -> list[Condition]:
     return sorted({effect.condition for _, effect in effects(rules, character) if effect.condition})
 

@@ -135,7 +135,6 @@ def status_of(rules: Rules, character: Character, audience: Audience = "gm") -> 
         disabled=disabled,
         unusable_limbs=health.unusable_limbs(rules, character),
         bleeding=bleeding.rate(rules, character),
-        dies_in=countdown.dies_in(rules, character),
         checks=[waiting(rules, character, check) for check in character.checks],
         ced={kind: armour.ced(rules, character, kind) for kind in WEAPON_TYPES},
         ca={kind: armour.ca(rules, character, kind) for kind in WEAPON_TYPES},
@@ -155,6 +154,8 @@ def status_of(rules: Rules, character: Character, audience: Audience = "gm") -> 
         recovery_days=care.recovery_days(rules, character),
         needs_more_than_rest=care.needs_more_than_rest(rules, character),
         suffocates_without_limit=bleeding.suffocates_without_limit(rules, character),
+        # Last, as it asks the rules about the future, and they remember only their last answers.
+        dies_in=countdown.dies_in(rules, character),
     )
 
 
@@ -165,9 +166,9 @@ def status_json(rules: Rules, status: Status) -> json_shapes.Status:
         "max_hp": plain(status.max_hp),
         "state": status.state,
         "conditions": list(status.conditions),
-        "penalties": status.penalties,
+        "penalties": dict(status.penalties),
         "movement": plain(status.movement),
-        "disabled": status.disabled,
+        "disabled": list(status.disabled),
         "bleeding": plain(status.bleeding),
         "dies_in": status.dies_in,
         "checks": [
