@@ -53,6 +53,12 @@ def test_a_coma_reads_cannot_act(cli):
     assert "cannot act" in cli("show")
 
 
+def test_suffocation_is_not_shown_as_no_penalty(cli):
+    for line in ("new --rules wounds", "add A --ste 60", "hit A 45 --at chest"):
+        cli(line)
+    assert "no physical action" in cli("show A")
+
+
 def test_an_effect_shows_its_end_and_dice_make_the_countdown_the_earliest(french):
     sheet = french("add A --con 12", "turn 3", "effect A Venin --lose 1d20 --turns 3 --ced -5", "show A")
     assert "Venin (perd 1d20 PV par tour, CED −5 %, jusqu’à la fin du tour 6)" in sheet

@@ -115,7 +115,7 @@ def other_scores(say: Language, status: Status) -> list[str]:
 def penalties(say: Language, status: Status, *, short: bool = False) -> list[str]:
     """Each part that is not 0, then what is out of use and any loss of speed.
 
-    Of someone who cannot act, it says so first.
+    Of someone who cannot act, or not physically, it says so first.
     """
     phrases = [] if status.can_act or status.state == "dead" else [say("status.cannot-act")]
     places = status.body.locations
