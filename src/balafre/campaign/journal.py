@@ -81,8 +81,7 @@ class Journal:
         self._file = file
         self._state: State | None = None
         self._fingerprint: int | None = None
-        # The last entry that a backup is known to hold, and its fingerprint.
-        self._backed_up: tuple[int, int | None] = (0, None)
+        self._schedule = backups.Schedule()
         # Whether anything was played through this object.
         self.has_played = False
         self._abandoned: deque[str] = deque(maxlen=_MOST_ABANDONED)
@@ -106,7 +105,8 @@ class Journal:
         """Without `upgrade`, a file of an older format is left as it is, and can only be read."""
         journal = cls(CampaignFile(path, partial(upgrades.connect, in_place=upgrade)))
         try:
-            with journal.reading():
+            with journal.reading() as store:
+                journal._schedule = backups.Schedule(store.head())
                 return journal
         except BaseException:
             journal.close()
@@ -222,11 +222,7 @@ class Journal:
     def backup_due(self) -> str | None:
         """Why an automatic backup should be made now, if one should."""
         with self.reading() as store:
-            saved, fingerprint = self._backed_up
-            if fingerprint is None or store.fingerprint(saved) != fingerprint or backups.due(store, saved):
-                saved = backups.saved_up_to(store)
-                self._backed_up = saved, store.fingerprint(saved)
-            return backups.due(store, saved)
+            return self._schedule.due(store)
 
     def back_up(self, reason: str | None = None) -> None:
         """With no reason, only if one is due. Never of a campaign that is empty, in memory, or a backup."""

@@ -82,7 +82,7 @@ def keep(store: Store, reason: str) -> Path | None:
     return made
 
 
-def saved_up_to(store: Store) -> int:
+def _saved_up_to(store: Store) -> int:
     """The last entry of the newest backup of this very history: another file may have had the name."""
     for backup in of(store.path)[:RECENT]:
         with suppress(Refusal), looking_into(backup.path) as copy:
@@ -91,15 +91,34 @@ def saved_up_to(store: Store) -> int:
     return 0
 
 
-def due(store: Store, saved: int) -> str | None:
-    """Why a backup should be made now, if one should: what follows `saved` holds a fight's end, or is old."""
-    if (unsaved := store.head() - saved) <= 0:
-        return None
-    boundaries = (entry for kind in ("fight", "encounter") for entry in store.latest(kind, unsaved, saved))
-    if any(_ends_a_fight(entry.command) for entry in boundaries):
-        return "fight"
-    long_ago = time.strftime(TIME, time.gmtime(time.time() - EVERY_SECONDS))
-    return "play" if store.entry(saved + 1).time <= long_ago else None
+class Schedule:
+    """When a backup is due: what none holds is ten minutes old, or ends a fight after entry `examined`."""
+
+    def __init__(self, examined: int = 0) -> None:
+        self._examined = examined
+        self._saved = 0
+        self._fingerprint: int | None = None
+
+    def due(self, store: Store) -> str | None:
+        """The reason. Cheap enough to ask every second."""
+        known = self._fingerprint is not None and store.fingerprint(self._saved) == self._fingerprint
+        # Another program may have made one since.
+        if not known or self._reason(store):
+            self._saved = _saved_up_to(store)
+            self._fingerprint = store.fingerprint(self._saved)
+        if (reason := self._reason(store)) is None:
+            self._examined = store.head()
+        return reason
+
+    def _reason(self, store: Store) -> str | None:
+        if (unsaved := store.head() - self._saved) <= 0:
+            return None
+        since = max(self._saved, self._examined)
+        candidates = (*store.latest("fight", 1, since), *store.latest("encounter", unsaved, since))
+        if any(_ends_a_fight(entry.command) for entry in candidates):
+            return "fight"
+        long_ago = time.strftime(TIME, time.gmtime(time.time() - EVERY_SECONDS))
+        return "play" if store.entry(self._saved + 1).time <= long_ago else None
 
 
 def _ends_a_fight(command: Command) -> bool:
