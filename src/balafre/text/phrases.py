@@ -118,7 +118,9 @@ def penalties(say: Language, status: Status, *, short: bool = False) -> list[str
     Of someone who cannot act, or not physically, it says so first.
     """
     phrases = [] if status.can_act or status.state == "dead" else [say("status.cannot-act")]
-    places = status.body.locations
+    if status.can_act and status.action_costs["physical"] is None:
+        phrases.append(say("status.cannot-move"))
+    lost = [status.body.locations[key] for key in status.lost_parts]
     for key, percent in status.penalties.items():
         part = status.body.limbs.get(key) or say(f"status.{key}")
         if key in status.lost_limbs:
@@ -127,9 +129,7 @@ def penalties(say: Language, status: Status, *, short: bool = False) -> list[str
         if percent:
             amount = say.value(-percent, "+%") if short else penalty_text(say, percent)
             phrases.append(f"{say.value(part)} {amount}")
-        phrases += [
-            say("status.unusable", limb=places[at]) for at in status.lost_parts if places[at].limb == key
-        ]
+        phrases += [say("status.unusable", limb=place) for place in lost if place.limb == key]
     if status.movement != 1:
         phrases.append(say("status.movement", percent=100 * status.movement))
     return phrases
