@@ -2,6 +2,7 @@
 
 import re
 from urllib.parse import parse_qs, urlsplit
+from zlib import crc32
 
 from balafre.web.app import application
 from balafre.web.forms import KINDS
@@ -27,9 +28,9 @@ class Trial:
 
     def all_that_is_kept(self):
         """Backups are left out, as the table makes them in its own time."""
-        files = [path for path in self.folder.rglob("*") if path.is_file()]
-        own = [path for path in files if "backups" not in path.parts and not path.name.startswith(".")]
-        return {path.name: path.read_bytes() for path in own}, self.table.gm.get("/api/proposals").text
+        files = [path for path in self.folder.rglob("[!.]*") if path.is_file() and ".backups" not in str(path)]
+        sums = {str(path.relative_to(self.folder)): crc32(path.read_bytes()) for path in files}
+        return sums, self.table.gm.get("/api/proposals").text
 
     def __call__(self, page, selector, leaves_a_trace=True):
         if page not in self._networks:
@@ -96,7 +97,7 @@ def fight(trial, gm, cli):
     for button in ("#reorder button", "#next", "#end-turn", "#undo", "#redo"):
         trial(gm, button)
     choose(gm, "Bastien")
-    gm.locator("#blow [name=damage]").fill("22")
+    gm.locator("#blow [name=damage]").fill("30")
     gm.locator("#blow [name=at]").select_option("left-thigh")
     trial(gm, "#strike")
     trial(gm, deed("staunch", "#subject"))
