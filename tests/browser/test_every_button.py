@@ -14,8 +14,8 @@ from tests.web.support import keys
 
 # These change nothing, are for programs, or tell the fate of other requests.
 NOT_BUTTONS = r"/api/|/preview$|/what-if|/lab/(run|groups)|/requests/"
-# The first needs a simulation, and is pressed in test_lab.py. The others show only on some networks.
-ELSEWHERE = {"/lab/resize", "/gm/network", "/gm/address"}
+# One needs a simulation, and is pressed in test_lab.py; two show only on some networks; one ends the table.
+APART = {"/lab/resize", "/gm/network", "/gm/address", "/gm/quit"}
 # The blow form, the sheet, the roster and the corrections send these under other names.
 INDIRECT = {"hit", "attack", "assault", "weapon", "import", "amend", "void"}
 # Wherever it is folded away, and as soon as it is there and enabled.
@@ -24,18 +24,18 @@ PRESS = "selector => [document.querySelector(selector)].some(it => it && !it.dis
 
 class Trial:
     def __init__(self, table, folder):
-        self.table, self.folder, self.routes, self.kinds, self._networks = table, folder, set(), set(), {}
+        self.table, self.folder, self.routes, self.kinds, self.networks = table, folder, set(), set(), {}
 
     def all_that_is_kept(self):
         """Backups are left out, as the table makes them in its own time."""
         files = [path for path in self.folder.rglob("[!.]*") if path.is_file() and ".backups" not in str(path)]
         sums = {str(path.relative_to(self.folder)): crc32(path.read_bytes()) for path in files}
-        return sums, self.table.gm.get("/api/proposals").text
+        return sums, [self.table.gm.get(path).text for path in ("/api/proposals", "/api/state")]
 
-    def __call__(self, page, selector, leaves_a_trace=True):
-        if page not in self._networks:
-            self._networks[page] = Network(page)
-        network = self._networks[page]
+    def __call__(self, page, selector):
+        if page not in self.networks:
+            self.networks[page] = Network(page)
+        network = self.networks[page]
 
         def press():
             page.wait_for_function(PRESS, arg=selector, polling=20)
@@ -46,7 +46,7 @@ class Trial:
         first, again = network.lose_reply(press, self.all_that_is_kept)
         assert first[0] == 200, first[1]
         assert again == first, selector
-        assert (first[2] != before) == leaves_a_trace, selector
+        assert first[2] != before, selector
         path = urlsplit(request.url).path
         self.routes.add(re.sub(r"(?<=^/p/)\w+|(?<=/gm/proposals/).+", "*", path))
         self.kinds.update(parse_qs(request.post_data)["kind"] if path == "/gm/do" else ())
@@ -102,7 +102,7 @@ def fight(trial, gm, cli):
     trial(gm, "#strike")
     trial(gm, deed("staunch", "#subject"))
     in_dialog(trial, gm, f"effect?who={ids['Bastien']}", ".pick")
-    trial(gm, deed("effect", "#subject", end="on"))
+    trial(gm, deed("effect", end="on"))
     in_dialog(trial, gm, f"ask?who={ids['Wolf 1']}&who={ids['Wolf 2']}", label="Climb", skill="50")
     trial(gm, "#roll-all")
     cli("edit Bastien --drop-checks")
@@ -157,8 +157,9 @@ def players(trial, gm, screens, cli):
         (gm, ".proposal [name=drop]"),
         (gm, ".proposal .strong"),
     ):
-        phone.locator("#heal [name=target]").first.evaluate("choice => choice.checked = true")
-        phone.locator("#heal [name=points]").evaluate("field => field.value = '1'")
+        phone.locator("[name=act][value=heal]").check(force=True)
+        phone.locator("#heal label", has_text="Aude").locator("input").check(force=True)
+        phone.locator("#heal [name=points]").fill("1")
         trial(phone, "#heal .strong")
         trial(page, button)
 
@@ -217,7 +218,7 @@ def test_every_button_counts_once_or_not_at_all_and_says_which(screens, cli, tmp
         gm.goto(f"{table.origin}/rules")
         in_dialog(trial, gm, "players?who=-1", "[action='/gm/token'] button")
         open_dialog(gm, "quit")
-        trial(gm, CONFIRM, leaves_a_trace=False)
+        assert trial.networks[gm].lose_request(gm.locator(CONFIRM).click)[1].status == 409
     posts = {re.sub(r"{.*?}", "*", each.path) for each in application(None).routes if "POST" in each.methods}
-    assert trial.routes == {path for path in posts if not re.search(NOT_BUTTONS, path)} - ELSEWHERE
+    assert trial.routes == {path for path in posts if not re.search(NOT_BUTTONS, path)} - APART
     assert trial.kinds == set(KINDS) - INDIRECT
