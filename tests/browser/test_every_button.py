@@ -159,7 +159,7 @@ def players(trial, gm, screens, cli):
     ):
         phone.locator("[name=act][value=heal]").check(force=True)
         phone.locator("#heal label", has_text="Aude").locator("input").check(force=True)
-        phone.locator("#heal [name=points]").fill("1")
+        phone.locator("#heal [name=points]").fill("1d4")
         trial(phone, "#heal .strong")
         trial(page, button)
 
