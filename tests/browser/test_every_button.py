@@ -28,7 +28,11 @@ class Trial:
 
     def all_that_is_kept(self):
         """Backups are left out, as the table makes them in its own time."""
-        files = [path for path in self.folder.rglob("[!.]*") if path.is_file() and ".backups" not in str(path)]
+        files = [
+            each
+            for each in self.folder.rglob("[!.]*")
+            if ".backups" not in each.parent.name and each.is_file()
+        ]
         sums = {str(path.relative_to(self.folder)): crc32(path.read_bytes()) for path in files}
         return sums, [self.table.gm.get(path).text for path in ("/api/proposals", "/api/state")]
 

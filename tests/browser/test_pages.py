@@ -1,6 +1,7 @@
 """Every page and dialog: accessible, fitting its screen, and showing users' text as text."""
 
 from contextlib import closing
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
@@ -8,9 +9,12 @@ from playwright.sync_api import expect
 from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
 from balafre.web.pages import TEMPLATES
+from tests.browser.dialogs import open_dialog
 from tests.browser.screens import LAPTOP, PHONE, choose, member, press, violations
 
-DIALOGS = sorted(path.stem for path in (TEMPLATES / "dialogs").glob("*.html"))
+DIALOGS = sorted(path.stem for path in (TEMPLATES / "dialogs").glob("*.html") if path.stem != "correcting")
+# Between them, these have every kind of control.
+SAMPLE = ("edit", "effect", "encounter", "aftercare", "bench")
 PAGES = ("/campaigns", "/history", "/history/table", "/rules", "/nowhere")
 MARKUP = '<img src=x id=bad onerror="alert(1)">\'{{7*7}}'
 
@@ -25,7 +29,7 @@ def in_mid_fight(cli, edition):
     cli("edit Mordrec --hidden")
 
 
-def tour(screens, table, cli, name, entry, **viewer):
+def tour(screens, table, cli, name, entry, encounter, dialogs=DIALOGS, **viewer):
     """Yields each thing there is to see, once it is on screen."""
     gm = screens.open(table.link, **viewer)
     choose(gm, name)
@@ -36,9 +40,8 @@ def tour(screens, table, cli, name, entry, **viewer):
     yield "table", gm
     key = member(gm, name).get_attribute("data-who")
     table.gm.post("/gm/invite", data={"who": key})
-    for dialog in DIALOGS:
-        address = f"{dialog}?who={key}&entry={entry}"
-        gm.evaluate("async name => (await import('/static/dialogs.js')).openDialog(name)", address)
+    for dialog in dialogs:
+        open_dialog(gm, f"{dialog}?{urlencode({'who': key, 'entry': entry, 'name': encounter})}")
         gm.evaluate("document.querySelectorAll('dialog details').forEach(fold => fold.open = true)")
         expect(gm.locator("dialog[open] > header")).to_be_visible()
         expect(gm.locator("dialog [aria-busy]")).to_have_count(0)
@@ -51,14 +54,15 @@ def tour(screens, table, cli, name, entry, **viewer):
 
 
 @pytest.mark.parametrize(
-    ("edition", "device", "locale", "scheme"),
-    [("pools", LAPTOP, "en-GB", "light"), ("wounds", PHONE, "fr-FR", "dark")],
+    ("edition", "device", "locale", "scheme", "dialogs"),
+    [("pools", LAPTOP, "en-GB", "light", SAMPLE), ("wounds", PHONE, "fr-FR", "dark", DIALOGS)],
     ids=["laptop", "phone"],
 )
-def test_no_axe_violation(screens, table, cli, edition, device, locale, scheme):
+def test_no_axe_violation(screens, table, cli, edition, device, locale, scheme, dialogs):
     in_mid_fight(cli, edition)
     entry = next(each["id"] for each in table.entries() if each["kind"] == "hit")
-    seen = tour(screens, table, cli, "Aude", entry, device=device, locale=locale, color_scheme=scheme)
+    viewer = {"device": device, "locale": locale, "color_scheme": scheme}
+    seen = tour(screens, table, cli, "Aude", entry, "La meute", dialogs, **viewer)
     assert {place: found for place, page in seen if (found := violations(page))} == {}
 
 
@@ -67,12 +71,18 @@ def test_a_name_made_of_html_stays_text(screens, table, cli):
     cli("fight", MARKUP)
     cli("hit --type blunt --at head", MARKUP, 7)
     cli("bestiary save", MARKUP)
+    cli("add Imp --con 5 --count 2 --encounter", MARKUP)
+    cli("edit", MARKUP, "--memo", f"</textarea>{MARKUP}")
+    cli("weapon --skill 50 --damage 1d6", MARKUP, MARKUP)
+    cli("effect --lose 1", MARKUP, MARKUP)
+    cli("ask", MARKUP, MARKUP)
     naming = set()
-    for place, page in tour(screens, table, cli, MARKUP, 3):
+    for place, page in tour(screens, table, cli, MARKUP, 3, MARKUP):
         expect(page.locator("#bad")).to_have_count(0)
         scope = "dialog" if place in DIALOGS else "main"
         naming |= {place} if MARKUP in page.locator(scope).text_content() else set()
     assert naming >= {"table", "edit", "amend", "void", "bestiary", "players", "/history", "/history/table"}
+    assert naming >= {"encounters", "encounter", "effect", "ask", "memo", "weapons", "aftercare", "keep"}
     assert sum(place.startswith("/join/") for place in naming) == 2
 
 

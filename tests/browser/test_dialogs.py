@@ -1,0 +1,95 @@
+"""The dialogs, as a French GM uses them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.dialogs import open_dialog
+from tests.browser.screens import choose, expect_order, from_menu, press
+
+
+def test_preparing_an_encounter_with_second_thoughts(screens, table, cli):
+    cli("add Aude --con 12")
+    gm = screens.open(table.link, locale="fr-FR")
+    dialog, members = gm.locator("dialog"), gm.locator("dialog .listing h3")
+    from_menu(gm, ".toolbar", "Rencontres")
+    dialog.get_by_label("Nouvelle rencontre").fill("Le gué & la tour")
+    gm.keyboard.press("Enter")
+    dialog.get_by_role("button", name="Du bestiaire").click()
+    dialog.get_by_label("Combien : Loup").fill("2")
+    gm.keyboard.press("Enter")
+    dialog.get_by_role("button", name="Une nouvelle fiche").click()
+    for label, value in (("Nom", "Ysolde"), ("CON", "14")):
+        dialog.get_by_label(label, exact=True).fill(value)
+    dialog.get_by_label("Accords").select_option("feminine")
+    dialog.get_by_role("button", name="Ajouter une arme").click()
+    gm.keyboard.type("Arc\t70\t1d8")
+    dialog.get_by_label("Mains").select_option("both")
+    dialog.get_by_text("Bouclier, bonus").click()
+    dialog.get_by_label("Bouclier (%)").fill("15")
+    gm.keyboard.press("Enter")
+    expect(members).to_have_text(["Loup", "Ysolde"])
+    ysolde = table.character("Ysolde")
+    assert (ysolde["on_stage"], ysolde["sheet"]["shield_arm"], ysolde["sheet"]["gender"]) == (
+        False,
+        "left",
+        "feminine",
+    )
+    assert [(each["name"], each["skill"], each["hands"]) for each in ysolde["weapons"]] == [
+        ("Arc", 70, "both")
+    ]
+
+    dialog.get_by_label("Un de plus : Loup").click()
+    expect(dialog.locator(".stepper b").first).to_have_text("3")
+    dialog.get_by_text("Renommer ou supprimer").click()
+    press(dialog, "Supprimer la rencontre")
+    expect(members).to_have_count(0)
+    press(dialog, "Annuler")
+    expect(dialog.locator(".listing")).to_contain_text("Loup × 3, Ysolde")
+    press(dialog, "Lancer : Le gué & la tour")
+    expect_order(gm, "Aude", "Loup 1", "Loup 2", "Loup 3", "Ysolde")
+
+    from_menu(gm, ".toolbar", "Initiative")
+    expect(dialog.get_by_label("Aude")).to_be_focused()
+    gm.keyboard.type("9\n\n12\n")
+    expect_order(gm, "Ysolde", "Aude", "Loup 1", "Loup 2", "Loup 3")
+
+
+@pytest.mark.parametrize("edition", ["wounds"])
+def test_effects_checks_and_a_limit_to_suffocation(screens, table, cli):
+    cli("add Aude --ste 60")
+    cli("add Bastien --ste 50")
+    gm = screens.open(table.link, locale="fr-FR")
+    dialog, effect = gm.locator("dialog"), gm.locator("#subject").get_by_role("button", name="Effet")
+
+    choose(gm, "Bastien")
+    effect.click()
+    expect(dialog).to_contain_text("règle maison")
+    dialog.locator(".pick", has_text="Bénédiction").click()
+    expect(dialog).to_be_hidden()
+    effect.click()
+    dialog.get_by_label("Changer les nombres : Poison").click()
+    dialog.get_by_label("PV perdus par tour").fill("1d4")
+    gm.keyboard.press("Enter")
+    expect(dialog).to_be_hidden()
+    blessing, poison = table.character("Bastien")["effects"]
+    assert (blessing["penalty"], poison["name"], poison["lose"]) == (-10, "Poison", "1d4")
+
+    open_dialog(gm, "ask").get_by_label("Quel test").fill("Escalade")
+    dialog.get_by_label("Compétence").fill("50")
+    expect(dialog.locator(".targets b")).to_have_text(["50 ou moins au d100", "60 ou moins au d100"])
+    gm.keyboard.press("Enter")
+    expect(gm.locator(".check")).to_have_count(2)
+
+    offer = gm.locator("#suffocation")
+    expect(offer).to_have_count(0)
+    cli("hit Aude 25 --type blunt --at throat")
+    offer.get_by_role("button", name="Non merci").click()
+    gm.reload()
+    expect(offer).to_be_attached()
+    expect(offer).to_be_hidden()
+    gm.evaluate("localStorage.clear()")
+    gm.reload()
+    offer.get_by_label("Tours").fill("2")
+    gm.keyboard.press("Enter")
+    expect(offer).to_have_count(0)
+    assert table.character("Aude")["dies_in"] == 2
