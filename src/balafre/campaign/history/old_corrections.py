@@ -30,7 +30,8 @@ class _AsInFormat1(Reworking):
         as_found = all(was.cast.get(key) == now.cast.get(key) for key in concerned)
         others = replace(told.entry.after, cast={}), replace(revised.entry.after, cast={})
         same_clock = (was.rules, was.clock) == (now.rules, now.clock)
-        return as_found and same_clock and others == (Change(), Change()) and not told.lost
+        lost = told.lost or any(loss.entry == entry.id for loss in self.correction.lost)
+        return as_found and same_clock and others == (Change(), Change()) and not lost
 
     def ruled_otherwise(self, played: Entry, told: Retelling, answers: Answers) -> bool:
         return False
