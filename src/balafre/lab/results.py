@@ -92,6 +92,11 @@ class Simulation(Struct, frozen=True):
         *_, second, best = sorted(wins.value for wins in self.wins.values())
         return best - second
 
+    @property
+    def possible_fates(self) -> tuple[str, ...]:
+        """Once bandages have had their chance, nobody is left dying."""
+        return tuple(fate for fate in FATES if not (self.tends and fate == "bleeds_out"))
+
     def toll(self, side: str, fate: str) -> float:
         """How many of a side meet that fate, on average."""
         return sum((getattr(each, fate).value for each in self.fates if each.side == side), 0.0)

@@ -137,7 +137,7 @@ class Melee:
         self.side_of = [number for number, side in enumerate(sides) for _ in side.fighters]
         self.cast = [entering(fighter) for side in sides for fighter in side.fighters]
         self.fled: set[int] = set()
-        self.turn = 0
+        self.turn = self.attacks = 0
         self._fit = [False] * len(self.cast)
         for rank, fighter in enumerate(self.cast):
             self._becomes(rank, fighter)
@@ -215,6 +215,7 @@ class Melee:
                 rules, attacker, self.cast[target], skill, blow, self._dice, roll, weapon=weapon
             )
             self._becomes(target, struck)
+            self.attacks += 1
 
     def _flee(self) -> None:
         """Nobody flees a fight that is over."""

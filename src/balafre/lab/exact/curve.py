@@ -22,6 +22,8 @@ from balafre.rules import health
 from balafre.rules.ruleset.model import ZoneId
 
 _MOVES_AT_ONCE = 500_000
+# Up to so many moves from all states together, they are worked out once rather than at each blow.
+_FEW_MOVES = 20_000
 
 
 class OverBudget(Exception):
@@ -45,8 +47,17 @@ class _Site(NamedTuple):
     vital: int | None
 
 
+class _Moves(NamedTuple):
+    """From some states, at one site. `falls` has a row a state; `kept` are the cells that lead to `reached`."""
+
+    falls: Chances
+    kept: Whole
+    reached: Whole
+    chances: Chances
+
+
 def _blows(volley: Volley) -> _Blows:
-    rolled = damage.rolled(volley.damage)
+    rolled, wears = damage.rolled(volley.damage), damage.wear_matters(volley)
     worn, ranks = [(volley.target, 0)], {frozenset[tuple[str, int]](): 0}
     rows: list[list[tuple[float, int, int]]] = []
     for target, blows in worn:
@@ -54,7 +65,7 @@ def _blows(volley: Volley) -> _Blows:
         row = [(1 - lands, 0, len(rows))] if lands < 1 else []
         # Wear that only the last blow reaches needs no row of its own.
         for wear, chances in damage.through(volley, target, rolled) if lands and blows < volley.blows else ():
-            rank = ranks.setdefault(frozenset(wear.items()), len(worn))
+            rank = ranks.setdefault(frozenset(wear.items() if wears else ()), len(worn))
             if rank == len(worn):
                 worn.append((replace(target, wear=wear), blows + 1))
             (nets,) = chances.nonzero()
@@ -122,10 +133,7 @@ class _Chain:
         digits = (self.hp, 0, *(vital.start for vital in self.vitals))
         return self._pack([np.array([digit]) for digit in digits], self.volley.blows)
 
-    def moves(
-        self, states: Whole, chances: Chances, blows_left: int
-    ) -> Iterator[tuple[float, Whole, Chances]]:
-        """For each site, the chance of falling to a blow there, and the states that it leaves conscious."""
+    def moves(self, states: Whole, chances: Chances, blows_left: int) -> Iterator[_Moves]:
         hp, wear, *numbers = (digit[:, None] for digit in np.unravel_index(states, self.shape))
         row = wear[:, 0]
         chance = self.blows.chance.take(row, axis=0) * chances[:, None]
@@ -139,11 +147,11 @@ class _Chain:
                     site.location, after[site.vital], net
                 )
                 stays_up *= survives
-            reached = chance * stays_up
+            here = site.chance * chance
+            reached = here * stays_up
             (kept,) = (reached.ravel() > 0).nonzero()
             packed = self._pack([left, worn, *after], blows_left)
-            falls = float((chance - reached).sum())
-            yield site.chance * falls, packed.take(kept), site.chance * reached.take(kept)
+            yield _Moves(here - reached, kept, packed.take(kept), reached.take(kept))
 
 
 def _merged(states: list[Whole], chances: list[Chances], size: int) -> tuple[Whole, Chances]:
@@ -156,12 +164,28 @@ def _merged(states: list[Whole], chances: list[Chances], size: int) -> tuple[Who
     return found, np.bincount(ranks, weights).astype(np.float64)
 
 
+def _short_curve(chain: _Chain) -> list[float]:
+    """Where there are few states, and none to forget as the blows run out."""
+    size = prod(chain.shape)
+    every = list(chain.moves(np.arange(size), np.ones(size), chain.volley.blows))
+    falls, kept, reached, weights = (np.concatenate(each, axis=-1) for each in zip(*every, strict=True))
+    falls, left = falls.sum(axis=1), kept // chain.blows.net.shape[1]
+    chances, down, curve = np.bincount(chain.start(), np.ones(1), size), 0.0, []
+    for _ in range(chain.volley.blows):
+        down += float(falls.dot(chances))
+        chances = np.bincount(reached, weights * chances.take(left), size)
+        curve.append(min(down, 1.0) if np.count_nonzero(chances) else 1.0)
+    return curve
+
+
 def exact_curve(volley: Volley, progress: Progress = SILENT) -> list[float]:
     if health.state(volley.rules, volley.target) != "conscious":
         return [1.0] * volley.blows
     chain = _Chain(volley)
-    states, chances, size = chain.start(), np.ones(1), prod(chain.shape)
-    width = chain.blows.net.shape[1] * len(chain.sites)
+    size, width = prod(chain.shape), chain.blows.net.shape[1] * len(chain.sites)
+    if size * width <= _FEW_MOVES and not chain.vitals:
+        return _short_curve(chain)
+    states, chances = chain.start(), np.ones(1)
     batch, moves, down, curve = max(1, _MOVES_AT_ONCE // width), 0, 0.0, []
     for blow in range(1, volley.blows + 1):
         moves += len(states) * width
@@ -170,8 +194,8 @@ def exact_curve(volley: Volley, progress: Progress = SILENT) -> list[float]:
         found, weights = [states[:0]], [chances[:0]]
         for first in range(0, len(states), batch):
             some = slice(first, first + batch)
-            for falls, reached, weight in chain.moves(states[some], chances[some], volley.blows - blow):
-                down += falls
+            for falls, _, reached, weight in chain.moves(states[some], chances[some], volley.blows - blow):
+                down += float(falls.sum())
                 found.append(reached)
                 weights.append(weight)
             if sum(map(len, found)) > 2 * budgets.EXACT_STATES or first + batch >= len(states):

@@ -73,3 +73,10 @@ def through(volley: Volley, target: Character, damage: Chances) -> Iterator[tupl
         wear = {piece: target.wear.get(piece, 0) + points for piece, points in pieces.items() if points}
         absorbed = sum(pieces.values()) + armour.ca_bonus(target)
         yield target.wear | wear, lessened(damage[first : last + 1], absorbed - first)
+
+
+def wear_matters(volley: Volley) -> bool:
+    """Not if every piece of the armour is sure to outlast the volley."""
+    most = armour.absorption(volley.rules, volley.target, volley.damage.highest, volley.kind).pieces
+    left = armour.pd_left(volley.rules, volley.target)
+    return any(points * volley.blows > left[piece] for piece, points in most.items())

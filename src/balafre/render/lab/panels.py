@@ -6,7 +6,6 @@ from math import ceil, floor, log10
 from typing import NamedTuple
 
 from balafre.lab.results import (
-    FATES,
     Answer,
     Balance,
     Comparison,
@@ -26,7 +25,7 @@ from balafre.text.language import Language, capital
 
 COLOURS = ("blue", "red", "amber", "green", "violet")
 GREY = "grey"
-_FATE_COLOURS = ("blue", "red", "violet", "amber")
+_FATE_COLOURS = {"down": "blue", "dead": "red", "limb_lost": "violet", "bleeds_out": "amber"}
 _MOST_ROWS = 16
 
 
@@ -216,7 +215,7 @@ def _fates(say: Language, run: Simulation) -> Bars:
     groups: defaultdict[tuple[str, str], list[Fate]] = defaultdict(list)
     for fate in run.fates:
         groups[fate.side, group_of(fate.name)].append(fate)
-    colours = dict(zip(FATES, _FATE_COLOURS, strict=True))
+    colours = {fate: _FATE_COLOURS[fate] for fate in run.possible_fates}
     rows = [
         (
             say("lab.label.group", name=name, count=len(fates)) if fates[1:] else fates[0].name,

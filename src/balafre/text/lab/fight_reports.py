@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from balafre.lab import results
-from balafre.lab.results import DANGERS, FATES, Balance, Comparison, Simulation, danger_level
+from balafre.lab.results import DANGERS, Balance, Comparison, Simulation, danger_level
 from balafre.lab.scenario import Scenario, group_of
 from balafre.text.lab.chances import chance, decimal, grouped, mean, percent, rough_percent
 from balafre.text.lab.reports import Report, context, headers
@@ -75,7 +75,9 @@ def simulation_report(say: Language, scenario: Scenario, run: Simulation) -> Rep
         for side, each in run.wins.items()
     ]
     wins.append([say("lab.label.draw"), chance(say, run.draws), *["—"] * (len(titles) - 2)])
-    fates = [[fate.name, *(chance(say, getattr(fate, key)) for key in FATES)] for fate in run.fates]
+    fates = [
+        [fate.name, *(chance(say, getattr(fate, key)) for key in run.possible_fates)] for fate in run.fates
+    ]
     danger = run.danger.value
     headline = [
         say(
@@ -94,7 +96,7 @@ def simulation_report(say: Language, scenario: Scenario, run: Simulation) -> Rep
         " ".join(headline),
         [
             Grid(say("lab.title.wins"), titles, wins),
-            Grid(say("lab.title.fates"), headers(say, "character", *FATES), fates),
+            Grid(say("lab.title.fates"), headers(say, "character", *run.possible_fates), fates),
         ],
         [
             *danger_notes(say, party),

@@ -30,12 +30,14 @@ def stakes(say: Language, answer: Answer) -> tuple[str, dict[str, str]]:
         return say("lab.title.one-blow"), figures
     if isinstance(answer, Simulation):
         side = next(iter(answer.wins))
-        return say("lab.page.outlook", side=side), {
+        figures = {
             say("lab.page.wins"): percent(say, answer.wins[side].value),
             say("lab.label.any-dead"): percent(say, answer.any_dead[side].value),
             say("lab.page.dead"): decimal(say, answer.toll(side, "dead")),
-            say("lab.page.dying"): decimal(say, answer.toll(side, "bleeds_out")),
         }
+        if not answer.tends:
+            figures[say("lab.page.dying")] = decimal(say, answer.toll(side, "bleeds_out"))
+        return say("lab.page.outlook", side=side), figures
     return "", {}
 
 

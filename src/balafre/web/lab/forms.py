@@ -1,6 +1,6 @@
 """From the lab's forms to its questions, and what those forms offer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,7 +15,9 @@ from balafre.lab.scenario import Scenario, group_of, with_tactics
 from balafre.lab.scenario_file import parse_scenario
 from balafre.lab.variation import under
 from balafre.lab.volley import TARGET_FIELDS, ask
+from balafre.rules import weapons
 from balafre.rules.blow import NOWHERE
+from balafre.rules.character import Sheet, Weapon
 from balafre.rules.ruleset.loading import with_settings
 from balafre.rules.ruleset.model import HUMAN, Rules
 from balafre.rules.sheets import score_field
@@ -114,6 +116,15 @@ def groups_of(scenario: Scenario) -> dict[str, list[str]]:
         "foes": foes,
         "all": list(dict.fromkeys([*foes, *party, *(side.name for side in scenario.sides)])),
     }
+
+
+def named(sheets: Iterable[Sheet]) -> list[tuple[str, Sheet]]:
+    return [(sheet.name, sheet) for sheet in sheets]
+
+
+def weapons_of(sheets: Iterable[Sheet]) -> list[tuple[str, Weapon]]:
+    held = ((sheet.name, weapon) for sheet in sheets for weapon in weapons.carried(sheet))
+    return [(f"{name} · {weapon.name}" if weapon.name else name, weapon) for name, weapon in held]
 
 
 def places(say: Language, rules: Rules) -> dict[str, tuple[object, str]]:
