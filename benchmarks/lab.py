@@ -32,7 +32,7 @@ from balafre.rules.ruleset.loading import preset
 from benchmarks import lab_table
 from benchmarks.lab_icepool import Question
 from benchmarks.lab_ratios import HEADER, duration, in_turn, row, timed
-from benchmarks.table import unpack_release
+from benchmarks.release import unpack_release
 from tests.lab.house import MELEE
 from tests.lab.simulation.stream import Stream
 

@@ -6,6 +6,7 @@ import pytest
 
 from balafre.base.refusal import Refusal
 from balafre.lab.scenario_file import load_scenario, parse_scenario
+from balafre.rules.character import Weapon
 from balafre.text.lab.sweeps import typed_sweep
 from balafre.text.language import Language
 from tests.lab import house
@@ -169,7 +170,48 @@ def test_values_are_read_in_either_language():
         ("Brigands.count", "1,2", "Chef or Brigand"),
         ("Brigand.count", "1,999", "995"),
         ("rules", "pools,wounds", "edition"),
+        ("health.hp_per_scor", "3,4", "hp_per_score"),
+        ("helth.check_die", "3,4", "health"),
+        ("health.hp_per_score", "0,4", "health.hp_per_score=0"),
+        ("armours.plat.pd", "3,4", "plate"),
+        ("armours.plate", "3,4", "armours.plate.pd"),
+        ("wounds.light_per_serious", "3,4", "edition"),
     ],
 )
 def test_a_bad_sweep_is_refused(key, values, said):
     assert said in message(variants, key, values)
+
+
+@pytest.mark.parametrize(
+    ("key", "values", "read", "expected"),
+    [
+        ("health.hp_per_score", "3;4,5", lambda rules: rules.health.hp_per_score, [3, 4.5]),
+        ("Armours.Plate.slashing.ca", "0..1", lambda rules: rules.armours["plate"].slashing.ca, [0, 1]),
+        ("zones.limb.factor", "1/4,1", lambda rules: rules.zones["limb"].factor, [0.25, 1]),
+        ("settings.rounding", "up,down", lambda rules: rules.settings.rounding, ["up", "down"]),
+    ],
+)
+def test_any_key_of_a_rules_file_can_vary(key, values, read, expected):
+    assert [read(each.rules) for each in variants(key, values).values()] == expected
+
+
+def test_two_keys_make_a_grid_of_a_stated_size():
+    grid = typed_sweep(MELEE, [("Brigand.count", "0,4"), ("brigand.con", "9,10,11")], None)
+    assert grid.keys == ("Brigand.count", "Brigand.con")
+    assert {
+        pair: [each.sheet.score for each in fight.fighters[5:]] for pair, fight in grid.variants.items()
+    } == {(str(count), str(con)): [con] * count for count in (0, 4) for con in (9, 10, 11)}
+    assert "at most 200" in message(
+        typed_sweep, MELEE, [("Chef.con", "1..20"), ("Chef.skill", "1..11")], None
+    )
+    assert "varies twice" in message(typed_sweep, MELEE, [("Chef.con", "1,2"), ("chef.CON", "3,4")], None)
+
+
+def test_a_scenario_holds_weapons_and_tactics():
+    bow = 'weapons = [{ name = "Arc", skill = 70, damage = "1d8*2", type = "perforant", hands = "both" }]'
+    text = TEXT.replace('skill = 75, damage = "2d6+3", type = "blunt"', bow)
+    found = parse_scenario(
+        ("tend = true\n" + text.replace('"Brigands"', '"Brigands"\nflee = 50')).encode(), None
+    )
+    assert found.fighters[4].sheet.weapons == (Weapon("Arc", 70, "1d8*2", "piercing", "both"),)
+    assert (found.tends, [side.flees for side in found.sides]) == (True, [None, 50])

@@ -201,15 +201,17 @@ class Melee:
         return sorted(others, key=lambda other: other < rank)
 
     def _enemy(self, rank: int) -> int | None:
-        enemies = self._enemies(rank) or [None]
-        return enemies[self._dice.below("target", len(enemies))]
+        enemies = self._enemies(rank)
+        chosen = self._dice.below("target", len(enemies) or 1)
+        return enemies[chosen] if enemies else None
 
     def _attack(self, rank: int, target: int | None, roll: int) -> None:
         """If the target is out by now, another is picked: each of those left has the same chance."""
         rules, attacker, enemies = self.rules, self.cast[rank], self._enemies(rank)
         weapon = best_weapon(rules, attacker)
         if self._fit[rank] and enemies and weapon and health.can_act(rules, attacker):
-            target = target if target in enemies else enemies[self._dice.below("target", len(enemies))]
+            if target is None or target not in enemies:
+                target = enemies[self._dice.below("target", len(enemies))]
             blow, skill = Blow(parse_dice(weapon.damage or "0"), weapon.type), weapon.skill or 0
             struck, _ = attack(
                 rules, attacker, self.cast[target], skill, blow, self._dice, roll, weapon=weapon

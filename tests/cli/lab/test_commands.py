@@ -15,6 +15,8 @@ ODDS = "odds --con 12 --damage 2d6+2 --type slashing --armour mail --blows 3"
 ARMOURS = "armours --ste 40 --damage 2d6 --type blunt --skill 60 --blows 2"
 SIMULATE = f"simulate '{MELEE}' --fights 2000 --seed 1"
 COMPARE = f"compare '{MELEE}' --fights 2000 --seed 1 --vary Brigand.count=1..3"
+GRID = f"{COMPARE} --vary zones.head.bleed_steps=4,8"
+BALANCE = f"balance '{MELEE}' --fights 2000 --seed 1 --foe Brigand --risk 92"
 
 
 def words_of(svg):
@@ -74,6 +76,61 @@ def test_how_many_brigands_make_an_even_fight(cli):
     assert found["runs"][2] == cli.json(SIMULATE) | {"value": "3"}
 
 
+def test_a_range_that_never_comes_near_even_says_so(cli):
+    told = cli(f"compare '{MELEE}' --fights 500 --seed 1 --vary Brigand.count=7..8")
+    assert "None of these values makes an even fight" in told
+    assert "Most even" not in told
+
+
+def test_two_keys_give_a_grid_and_a_heat_map(cli, tmp_path):
+    found = cli.json(GRID, "--plot", tmp_path / "grid.svg")
+    assert found["vary"] == ["Brigand.count", "zones.head.bleed_steps"]
+    assert [run["values"] for run in found["runs"]] == [[x, y] for x in "123" for y in "48"]
+    assert found["runs"][-1] == cli.json(SIMULATE) | {"values": ["3", "8"]}
+    assert {f"{100 * run['danger']:.0f}" for run in found["runs"]} <= set(words_of(tmp_path / "grid.svg"))
+
+
+def test_tactics_are_named_and_change_the_fight(cli):
+    plain, tended, fleeing = (cli.json(f"{SIMULATE} {more}") for more in ("", "--tend", "--flee brig=25%"))
+    assert plain["tactics"] == {"flee": {}, "tend": False}
+    assert tended["wins"] == plain["wins"]
+    for before, after in zip(plain["characters"], tended["characters"], strict=True):
+        assert before["dead"] < after["dead"] < before["dead"] + before["bleeds_out"]
+    assert fleeing["tactics"]["flee"] == {"Brigands": 25}
+    assert (
+        plain["wins"]["Garde"]
+        < fleeing["wins"]["Garde"]
+        == pytest.approx(fleeing["fled"]["Brigands"], abs=0.01)
+    )
+    told = cli(f"{SIMULATE} --flee 50 --tend")
+    assert all(words in told for words in ("“Garde” flees once 50%", "“Brigands” flees", "winners bandage"))
+
+
+def test_sides_allies_and_encounters(cli):
+    def sides(more=""):
+        fought = cli.json(f"simulate --fights 1 {more}")["characters"]
+        return [(each["side"], each["name"]) for each in fought]
+
+    cli("new")
+    for line in (
+        "Aude",
+        "Bastien",
+        "Chien --ally",
+        "Loup --npc",
+        "Ogre --encounter Caverne",
+        "Rat --encounter Égout",
+    ):
+        cli(f"add {line} --con 12 --skill 60 --damage 2d6")
+    cli("bench Bastien")
+    party = [("Players", "Aude"), ("Players", "Chien")]
+    assert sides() == [*party, ("NPCs", "Loup")]
+    assert sides("--encounter egout") == [*party, ("Égout", "Rat")]
+    assert cli.json("balance --encounter cav --foe Ogre --risk 0 --fights 200")["count"] == 0
+    assert "Tour" in cli.refused("simulate --encounter Tour")
+    cli("finish Loup tied")
+    assert "No NPC" in cli.refused("simulate")
+
+
 def test_the_cast_fights_as_it_stands(cli):
     cli("new")
     cli("add Aude --con 12 --skill 60 --damage 2d6")
@@ -104,8 +161,9 @@ def test_a_cast_that_cannot_fight_is_told_all_that_it_lacks(cli):
         (ARMOURS, "Full plate", "Harnois"),
         (SIMULATE, "Favourite: Brigands", "Favori : Brigands"),
         (COMPARE, "Most even: ", "Le plus équilibré : "),
+        (BALANCE, "chance of a death or a defeat", "de risque d’un mort ou d’une défaite"),
     ],
-    ids=["odds", "armours", "simulate", "compare"],
+    ids=["odds", "armours", "simulate", "compare", "balance"],
 )
 def test_every_answer_is_told_drawn_and_saved(cli, tmp_path, line, english, french):
     chart, sheet = tmp_path / "chart.svg", tmp_path / "rows.csv"
@@ -160,6 +218,17 @@ def test_a_file_that_the_lab_did_not_write_is_left_alone(cli, tmp_path):
         (f"{SIMULATE} --fights 0", "Number of fights"),
         (f"{SIMULATE} --threads 0", "Number of threads"),
         (f"compare '{MELEE}'", "--vary"),
+        ("odds --con 12 --damage 2d6 --at elbow", "elbow"),
+        ("odds --con 12 --damage 2d6 --modifier 10", "--skill"),
+        ("odds --con 12 --damage 2d6/0", "2d6/0"),
+        (f"{SIMULATE} --encounter Ambush", "not both"),
+        (f"{SIMULATE} --flee 0", "1 to 100"),
+        (f"{SIMULATE} --flee Orcs=50", "Orcs"),
+        (f"{BALANCE} --foe Dragon", "Dragon"),
+        (f"{BALANCE} --foe Sergent", "Chef or Brigand"),
+        (f"{BALANCE} --risk 101", "0 to 100"),
+        (f"{BALANCE} --risk=-1", "0 to 100"),
+        (f"{BALANCE} --risk lots", "lots"),
     ],
     ids=lambda value: value[-30:],
 )

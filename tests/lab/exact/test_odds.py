@@ -24,8 +24,8 @@ from tests.rules.tables import ARMOURS, TYPES
 SWORD = {"damage": "2d6+2", "type": "slashing"}
 
 
-def volley(blows, settings=(), **fields):
-    return ask(with_settings(preset(edition_of(fields)), dict(settings)), fields, blows)
+def volley(blows, settings=(), at=None, modifier=None, **fields):
+    return ask(with_settings(preset(edition_of(fields)), dict(settings)), fields, blows, at, modifier)
 
 
 def curve(question):
@@ -86,17 +86,17 @@ def every_way(rule, alike, known=()):
 
 def blows_on(question, target):
     """Every ((character, steps), chance) that one blow can leave, before its checks."""
-    rules, blow = question.rules, Blow(question.damage, question.type)
+    rules, blow = question.rules, Blow(question.damage, question.type, question.at)
     attacker = Character(Sheet("Attacker", 100))
 
     def play(roller):
         if question.skill is None:
             return strike(rules, target, blow, roller)
-        return attack(rules, attacker, target, question.skill, blow, roller)
+        return attack(rules, attacker, target, question.skill, blow, roller, modifier=question.modifier)
 
     def alike(purpose, dice, faces):
         if purpose == "attack":
-            return faces[0] <= question.skill - armour.ced(rules, target, blow.type)
+            return faces[0] <= question.skill + question.modifier - armour.ced(rules, target, blow.type)
         return dice.total(faces) if purpose == "damage" else health.body_of(rules, target).at(faces[0])
 
     return list(every_way(play, alike))
@@ -145,6 +145,11 @@ def made_up(seed, blows, **fixed):
         volley(2, {"merging": "body"}, ste=90, damage="1d2+22", body="winged"),
         volley(9, con=12, damage="1d10", type="fire", armour="plate", ca_bonus=1, skill=50),
         volley(7, con=6, damage="1d8-1d4+2", type="blunt", armour="mail-gambeson", minor=True, skill=70),
+        volley(
+            4, at="throat", modifier=-20, con=9, damage="(1d8+2)/2", type="blunt", armour="hide", skill=70
+        ),
+        volley(3, at="head", ste=50, damage="1d4*3-(1d4-3)/2", type="fire"),
+        volley(3, at="none", con=6, damage="2d3x2", type="slashing", armour="plate"),
     ],
 )
 def test_against_brute_force(question):
@@ -164,6 +169,7 @@ def test_house_rules_against_brute_force(seed):
         volley(1, con=5, damage="3d10", minor=True),
         volley(1, ste=20, damage="3d10", skill=60),
         volley(1, ste=40, damage="1d60", ca_bonus=6),
+        volley(1, at="100", modifier=15, con=8, damage="(2d6-5)*3", skill=40),
         *(made_up(seed, 1) for seed in range(12)),
     ],
 )
@@ -190,11 +196,18 @@ def test_one_blow_against_brute_force(question):
     assert all(key in found for key in expected if key)
 
 
-@pytest.mark.parametrize("seed", range(4, 16))
-def test_long_curves_match_the_kernel(seed):
+@pytest.mark.parametrize(
+    "question",
+    [
+        *(made_up(seed, 5) for seed in range(4, 16)),
+        volley(8, at="throat", modifier=-20, con=12, damage="(2d8+2)/3", type="fire", skill=70),
+        volley(8, at="none", con=12, armour="plate", **SWORD),
+    ],
+)
+def test_long_curves_match_the_kernel(question):
     """Brute force cannot go this far, and the kernel is held to the real rules elsewhere."""
-    question, trials = made_up(seed, 5), 100_000
-    for exact, simulated in zip(curve(question), simulated_curve(question, trials, seed), strict=True):
+    trials = 100_000
+    for exact, simulated in zip(curve(question), simulated_curve(question, trials, 1), strict=True):
         assert simulated.value == pytest.approx(
             exact, abs=4.5 * (exact * (1 - exact) / trials) ** 0.5 + 2 / trials
         )

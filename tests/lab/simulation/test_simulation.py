@@ -52,6 +52,24 @@ def test_the_report_counts_what_the_real_rules_played():
         ]
 
 
+def test_the_melee_keeps_the_chances_that_the_first_release_gave():
+    """Those are of a million fights."""
+    run = simulate(MELEE, 100_000, seed=1)
+    sergeant = run.fates[0]
+    found = [
+        run.wins["Garde"],
+        run.any_dead["Garde"],
+        sergeant.down,
+        sergeant.dead,
+        sergeant.limb_lost,
+        sergeant.bleeds_out,
+    ]
+    assert [each.value for each in found] == pytest.approx(
+        [0.3713, 0.8784, 0.6788, 0.318, 0.2938, 0.517], abs=0.005
+    )
+    assert run.turns.value == pytest.approx(13.05, abs=0.04)
+
+
 def test_one_seed_gives_one_result_at_any_thread_count():
     first, *others = (simulate(MELEE, 20_001, seed=1, threads=threads) for threads in (1, 2, 7))
     assert others == [first, first]

@@ -48,7 +48,7 @@ class _Site(NamedTuple):
 
 
 class _Moves(NamedTuple):
-    """From some states, at one site. `falls` has a row a state; `kept` are the cells that lead to `reached`."""
+    """From some states, at one site. `falls` has a row a state; its `kept` cells lead to `reached`."""
 
     falls: Chances
     kept: Whole

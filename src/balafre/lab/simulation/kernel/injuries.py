@@ -9,7 +9,7 @@ from balafre.lab.simulation.kernel.layout import AT_ONCE, DISABLED, Array, State
 
 
 @inlined
-def _move(levels: Array, limbs: Array, who: Any, part: Any, pool: Any, level: int, flows: bool) -> Any:
+def _move(levels: Array, limbs: Array, who: Any, part: Any, pool: Any, level: Any, flows: bool) -> Any:
     """Gives the points that it would now bleed."""
     was, now = levels[pool.level], levels[np.uint32(level)]
     pool.level = level
@@ -28,7 +28,7 @@ def run_dry(limbs: Array, who: Any, part: Any) -> None:
 
 
 @inlined
-def pierce(levels: Array, state: State, who: Any, part: Any, at: int, net: int) -> None:
+def pierce(levels: Array, state: State, who: Any, part: Any, at: Any, net: int) -> None:
     """A blow on a pool. It is written without branches, as the dice make them impossible to predict."""
     cursor, pool = state.cursor[0], state.pools[at]
     level = min(np.int64(pool.level) + net * part.levels_a_point, np.int64(part.last_row))
@@ -82,7 +82,7 @@ def _add(tables: Tables, state: State, who: Any, at: int, grade: int, count: int
 
 
 @inlined
-def inflict(tables: Tables, state: State, sheet: Any, who: Any, at: int, net: int) -> None:
+def inflict(tables: Tables, state: State, sheet: Any, who: Any, at: Any, net: int) -> None:
     plain_loops()
     part, law = tables.parts[at], tables.law[0]
     state.wounded[at].flowing = True

@@ -1,0 +1,52 @@
+"""The lab from Python."""
+
+import subprocess
+import sys
+
+import msgspec
+import pytest
+
+import balafre
+from tests.lab.house import MELEE
+
+
+def typed(document, kind):
+    """Converting drops whatever key the type lacks, and refuses one that is missing or of another type."""
+    assert msgspec.convert(document, kind) == document
+    return document
+
+
+def test_odds_are_what_the_command_prints(cli):
+    found = balafre.odds(
+        "2d6*2", con=12, armour="mail", type="blunt", skill=60, modifier=10, at="tête", blows=3
+    )
+    line = (
+        "odds --damage 2d6*2 --con 12 --armour mail --type blunt --skill 60 --modifier 10 --at head --blows 3"
+    )
+    assert typed(found, balafre.Odds) == cli.json(line)
+
+
+def test_a_simulation_is_what_the_command_prints(cli):
+    found = balafre.simulate(
+        MELEE, fights=500, seed=1, flee={"Brigands": 50}, tend=True, settings={"rounding": "up"}
+    )
+    line = "simulate --fights 500 --seed 1 --flee Brigands=50 --tend --set rounding=up"
+    assert typed(found, balafre.Simulation) == cli.json(line, MELEE)
+
+
+def test_a_campaign_is_simulated_as_it_stands(cli):
+    with balafre.Campaign.create(cli.path) as campaign:
+        cli("add Aude --con 12 --skill 60 --damage 2d6")
+        cli("add Loup --con 9 --skill 60 --damage 1d6 --encounter Meute")
+        found = balafre.simulate(campaign, encounter="meute", fights=500, seed=1)
+        assert found == cli.json("simulate --encounter Meute --fights 500 --seed 1")
+        with pytest.raises(balafre.BalafreError, match="Aucun PNJ"):
+            balafre.simulate(campaign, lang="fr")
+
+
+def test_importing_balafre_loads_no_numeric_library_and_exact_odds_no_numba():
+    script = (
+        "import sys, balafre; assert not {'numpy', 'numba', 'matplotlib'} & set(sys.modules); "
+        "balafre.odds('2d6', con=12); assert 'numba' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
