@@ -105,11 +105,14 @@ def test_weapons_show_their_chance_and_the_last_comes_back(screens, table, scrip
     assert confirm(gm, table).items() >= {"kind": "hit", "damage": "4", "type": "slashing"}.items()
 
     table.play("attack", attacker="Aude", target="Ogre", weapon="bow")
+    expect(gm.locator(".entry").first).to_contain_text("(bow)")
+    member(gm, "Ogre").click()
+    expect(chosen).to_have_text("Bow")
     table.play("edit", name="Aude", disable=["left-hand"])
     expect(member(gm, "Aude")).to_contain_text("left hand disabled")
-    member(gm, "Ogre").click()
     expect(gm.locator(".chip:has(:disabled)")).to_contain_text("left hand disabled")
     expect(chosen).to_have_text("Dagger")
+    expect(settled(gm)).to_contain_text("Aude attacks Ogre (dagger)")
 
 
 def test_keys_and_search_mean_who_was_chosen(screens, table, script):

@@ -233,7 +233,7 @@ def test_from_a_step_to_its_rule_and_on_to_house_rules(screens, table, cli, tmp_
         expect(rules.locator("#house .preview")).to_contain_text(answer)
     house.write_text("saved again, after the preview")
     press(rules, "Play by these rules")
-    expect(rules.locator("#differences")).to_contain_text("health.hp_per_score")
+    expect(rules.locator("#differences")).to_contain_text("PV per point of score")
     assert table.character("Aude")["max_hp"] == 4 * 12
 
 

@@ -1,6 +1,6 @@
 """The weapons that the blow form offers, and the one that it proposes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -57,11 +57,16 @@ def chips(
     rules: Rules, attacker: Character, target: Character | None, typed: Attack
 ) -> list[tuple[Weapon, attack.Option]]:
     """Each weapon as the sheet has it, and how it would fare with what is `typed` in the form."""
-    given = {name: value for name in ("skill", "type") if (value := getattr(typed, name)) is not None}
-    sheet = attacker.sheet
-    carried = attack.options(rules, attacker, None)
-    own = given if carried and not carried[0].weapon.name else {}
-    sheet = replace(sheet, weapons=tuple(replace(each, **given) for each in sheet.weapons), **own)
+    sheet, carried = attacker.sheet, attack.options(rules, attacker, None)
+    held = next((each.weapon for each in carried if each.weapon.name == (typed.weapon or "")), Weapon(""))
+
+    def given(weapon: Weapon) -> dict[str, Any]:
+        """A type that only fills the gap in the weapon held does not replace another's."""
+        kind = (typed.type or weapon.type) if held.type else (weapon.type or typed.type)
+        return {"skill": weapon.skill if typed.skill is None else typed.skill, "type": kind}
+
+    own = given(carried[0].weapon) if carried and not carried[0].weapon.name else {}
+    sheet = replace(sheet, weapons=tuple(replace(each, **given(each)) for each in sheet.weapons), **own)
     options = attack.options(
         rules, replace(attacker, sheet=sheet), target, typed.modifier, typed.ignore_armour
     )

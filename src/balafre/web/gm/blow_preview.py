@@ -113,6 +113,7 @@ def _chips(form: Form, state: State, attacker: int, targets: list[int]) -> list[
         "",
         type=kind if kind in DAMAGE_TYPES else None,
         ignore_armour=form.flag("ignore_armour"),
+        weapon=form.text("weapon"),
         **numbers,
     )
     target = state.cast[targets[0]] if len(targets) == 1 else None

@@ -81,12 +81,16 @@ export function paint() {
     chip.setAttribute("aria-pressed", chip.dataset.modifier === fields.modifier.value);
   }
 
-  const weapon = form.querySelector("[name=weapon]:checked")?.dataset ?? {};
+  const usable = [...form.querySelectorAll(".chip input:enabled")];
+  const held = usable.find(({ checked }) => checked) ?? usable[0];
+  if (held) held.checked = true;
+  const weapon = held?.dataset ?? {};
   // A weapon with no type on the sheet takes that of the last bare blow.
   const untyped = keys.length === 1 && !weapon.kind && byId("arms").matches("[role]");
   ownType.hidden = ownType.disabled = !keys.length;
   ownType.value = untyped ? usualType : "";
-  ownType.text = [...fields.type.options].slice(1).find(({ value }) => value === (untyped ? usualType : weapon.kind))?.text ?? ownType.dataset.text;
+  const kind = untyped ? usualType : weapon.kind;
+  ownType.text = [...fields.type.options].slice(1).find(({ value }) => value === kind)?.text ?? ownType.dataset.text;
   fields.skill.placeholder = weapon.skill ?? "";
   fields.damage.placeholder = weapon.damage ?? fields.damage.dataset.example;
 
@@ -185,9 +189,11 @@ if (form) {
   onPick(pick);
   form.addEventListener("click", onClick);
   form.addEventListener("previewed", () => {
-    const previewed = fields.type.value;
+    // The chips may settle the weapon or its type otherwise than they were previewed.
+    const sent = () => String(new URLSearchParams(new FormData(form)));
+    const previewed = sent();
     paint();
-    if (fields.type.value !== previewed) preview(form);
+    if (sent() !== previewed) preview(form);
   });
   form.addEventListener("input", ({ target }) => {
     edited(target);
