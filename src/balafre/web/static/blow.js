@@ -181,7 +181,7 @@ function pick(at, tapped) {
   fields.at.value = fields.at.value === at ? "" : at;
   fields.d100.value = "";
   changed();
-  if (tapped && narrow.matches) byId("strike").scrollIntoView({ behavior: "smooth", block: "nearest" });
+  if (tapped && narrow.matches) form.scrollIntoView({ behavior: "smooth", block: "start" });
   if (tapped) focusDamage();
 }
 
