@@ -39,14 +39,14 @@ class Story(NamedTuple):
     points: list[Point]
 
 
-class Chronicle(NamedTuple):
+class Stories(NamedTuple):
     """`turns` holds the turn in progress at each moment."""
 
     turns: list[int]
     stories: dict[int, Story]
 
 
-def chronicle(timeline: Timeline, keys: Collection[int], most_told: int | None = None) -> Chronicle:
+def stories_of(timeline: Timeline, keys: Collection[int], most_told: int | None = None) -> Stories:
     """These characters' stories, in one pass. Only the last `most_told` points of each keep their steps."""
     state, wanted, turns = timeline.start, set(keys), list[int]()
     stories: dict[int, Story] = {}
@@ -74,6 +74,4 @@ def chronicle(timeline: Timeline, keys: Collection[int], most_told: int | None =
                 steps = tuple(step for step in entry.steps if step.who == key and step.rule != _MARKER)
                 add(key, now, Point(moment, entry.id, turns[-1], hp, now.rules, steps))
         state = now
-    return Chronicle(
-        turns, {key: stories[key]._replace(left=key not in state.cast) for key in sorted(stories)}
-    )
+    return Stories(turns, {key: stories[key]._replace(left=key not in state.cast) for key in sorted(stories)})

@@ -17,7 +17,7 @@ from balafre.rules.ruleset.loading import load_rules
 from balafre.text.narration import Narrator
 from balafre.views.difference import compare, differences_json
 from balafre.views.log import losses_json
-from balafre.views.story import Story, chronicle
+from balafre.views.story import Story, stories_of
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
 _WIDEST = 40
@@ -34,9 +34,9 @@ def story(session: Session, name: str | None, whole: bool) -> None:
     state, say = session.journal.state, session.say
     fight = Timeline(session.journal.reading, state, whole)
     if name is None:
-        turns, stories = chronicle(fight, fight.seen, most_told=1)
+        turns, stories = stories_of(fight, fight.seen, most_told=1)
     else:
-        turns, stories = chronicle(fight, [find(fight.seen, name, state.departed)])
+        turns, stories = stories_of(fight, [find(fight.seen, name, state.departed)])
     chosen = list(stories.values())
     if session.json:
         session.print_json({"characters": [_story_json(each) for each in chosen]})

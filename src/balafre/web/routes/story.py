@@ -15,7 +15,7 @@ from balafre.text.changes import changes
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
 from balafre.views.log import line_of
-from balafre.views.story import Point, Story, chronicle
+from balafre.views.story import Point, Story, stories_of
 from balafre.web.cache.views import CachedViews
 from balafre.web.forms import Form, setting_fields
 from balafre.web.pages import language_of, page
@@ -35,7 +35,7 @@ def look_back(request: AnyRequest) -> Response[str]:
     pages = ceil(len(keys) / _STORIES_A_PAGE) or 1
     number = min(max(query.whole("page") or 1, 1), pages)
     shown = keys[(number - 1) * _STORIES_A_PAGE : number * _STORIES_A_PAGE]
-    turns, stories = chronicle(past, shown, _MOST_EPISODES)
+    turns, stories = stories_of(past, shown, _MOST_EPISODES)
     told = {
         key: (stories[key], hp_chart(say, stories[key], turns), episodes)
         for key in shown
