@@ -162,6 +162,7 @@ def test_size_limits():
     assert complaints(b"x" * 10_000_001) == ["This file is over the limit of 10 MB."]
     assert "more than 200000 filled cells" in complaints("name,con\n" + ("x," * 999 + "\n") * 201)[0]
     assert "not a table that Balafre can read" in complaints("x" * 200_000)[0]
+    assert "more than 10000 filled rows" in complaints("name,con\n" + "Total\n" * 10_000)[0]
     assert "more than 1000 columns" in complaints("name,con" + ",x" * 1000)[0]
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from balafre.base import limits
 from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.cells import is_switch
 from balafre.exchange.rosters.tables import Table
@@ -66,7 +67,7 @@ def _titles(table: Table) -> dict[int, Title]:
             continue
         if title.field == "weapon":
             slot = title.slot
-            while ("weapon", slot) in taken:
+            while ("weapon", slot) in taken and slot < limits.WEAPONS:
                 slot = max(slot + 1, 2)
         if (
             slot

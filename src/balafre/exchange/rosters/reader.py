@@ -11,11 +11,11 @@ from balafre.campaign.state import State
 from balafre.exchange.rosters.formats import read_grids
 from balafre.exchange.rosters.grid import Grid, column_letters
 from balafre.exchange.rosters.rows import Member, TableReader, some
-from balafre.exchange.rosters.tables import Layout, find_layout
+from balafre.exchange.rosters.tables import Layout, Table, find_layout
 from balafre.rules.sheets import Recruit, check_field, recruit, score_field
 
 _MOST_COLUMNS = 1_000
-_MOST_TABLES = 250
+_MOST_ROWS = 10_000
 
 
 class Roster(NamedTuple):
@@ -48,7 +48,7 @@ def read_roster(
     with located("in-file", path=filename) if filename else nullcontext():
         grids = read_grids(data, encoding)
         layout = find_layout(grids, sheet)
-        _keep_within_limits(layout)
+        _keep_within_limits(layout.tables)
         readers = [TableReader(state.rules, table, encounter) for table in layout.tables]
         if sum(len(reader.groups) for reader in readers) > limits.CHARACTERS:
             raise Refusal("too-many-characters", most=limits.CHARACTERS)
@@ -84,11 +84,13 @@ def _spelt(value: object) -> object:
     return [_spelt(each) for each in value] if isinstance(value, list) else value
 
 
-def _keep_within_limits(layout: Layout) -> None:
-    if len(layout.tables) > _MOST_TABLES:
-        raise Refusal("exchange.error.too-many-tables", most=_MOST_TABLES)
-    if any(len(table.header) > _MOST_COLUMNS for table in layout.tables):
+def _keep_within_limits(tables: list[Table]) -> None:
+    titles = {cell.text for table in tables for cell in table.header.values()}
+    if max(len(titles), *(len(table.header) for table in tables)) > _MOST_COLUMNS:
         raise Refusal("exchange.error.too-many-columns", most=_MOST_COLUMNS)
+    # A header costs about as much to read as a row for each of its titles.
+    if sum(len(table.rows) + len(table.header) for table in tables) > _MOST_ROWS:
+        raise Refusal("exchange.error.too-many-rows", most=_MOST_ROWS)
 
 
 def _left_out(

@@ -86,11 +86,12 @@ class TableReader:
 
     def _filled_down(self) -> Iterator[tuple[int, Row]]:
         """An encounter or a side is often one cell, merged over its members' rows."""
-        shared = [n for n, title in self.header.titles.items() if title.lenient and title.field != "name"]
+        shared = {n for n, title in self.header.titles.items() if title.lenient and title.field != "name"}
         merged: dict[int, tuple[int, Cell]] = {}
         for number, row in self.table.rows.items():
-            merged |= {n: (number + row[n].span, row[n]._replace(span=1)) for n in shared if n in row}
-            yield number, row | {n: cell for n, (end, cell) in merged.items() if number < end}
+            merged = {n: held for n, held in merged.items() if number < held[0]}
+            merged |= {n: (number + row[n].span, row[n]._replace(span=1)) for n in shared & row.keys()}
+            yield number, row | {n: cell for n, (_, cell) in merged.items()}
 
     def _skip_other_types(self) -> None:
         """A column “Type” is as often a class or a kind of creature."""
@@ -146,6 +147,8 @@ class TableReader:
     def _values(self, member: Member, number: int, row: Row, height: int) -> dict[int, Any]:
         values: dict[int, Any] = {}
         for column, title in self.header.titles.items():
+            if column in self._misfits:
+                continue
             try:
                 if column in row and (value := self._value(title.field, row[column], height)) is not None:
                     values[column] = value

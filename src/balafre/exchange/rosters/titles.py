@@ -89,6 +89,7 @@ def title_of(text: str) -> Title | None:
     return Title(title.field, True, int(found[2])) if title and title.field in WEAPON_PARTS else None
 
 
+@lru_cache(maxsize=1024)
 def nearest_field(text: str) -> Named | None:
     close = nearest(_bare(text), _TITLES, cutoff=0.8)
     return NAMES[_TITLES[close].field] if close else None

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from balafre.base import limits
 from balafre.base.names import pick, words
 from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.grid import Cell
@@ -14,8 +15,10 @@ from balafre.rules.terms import DAMAGE_TYPES, FIELDS, HANDS
 _TERM = r"(?:[0-9]*[dD](?:[0-9]+|%)|[0-9]+)"
 _DAMAGE = rf"\(?{_TERM}(?: ?[-+−*x×/] ?\(?{_TERM}\)?){{0,9}}"
 _GAP = r"[ ,:(/–—]++(?:- )?"
-_SKILL_FIRST = re.compile(rf"{_GAP}(?P<skill>[0-9]{{1,4}})(?: ?%)?{_GAP}(?P<damage>{_DAMAGE})(?![\w%]| %)")
-_DAMAGE_FIRST = re.compile(rf"{_GAP}(?P<damage>{_DAMAGE}){_GAP}(?P<skill>[0-9]{{1,4}}) ?%")
+# Not from the middle of a gap, or a long one would be tried at each of its signs.
+_START = rf"(?<![ ,:(/–—]){_GAP}"
+_SKILL_FIRST = re.compile(rf"{_START}(?P<skill>[0-9]{{1,4}})(?: ?%)?{_GAP}(?P<damage>{_DAMAGE})(?![\w%]| %)")
+_DAMAGE_FIRST = re.compile(rf"{_START}(?P<damage>{_DAMAGE}){_GAP}(?P<skill>[0-9]{{1,4}}) ?%")
 
 
 def is_written_out(cell: Cell) -> bool:
@@ -37,7 +40,7 @@ def _numbers(text: str) -> re.Match[str] | None:
 
 def _weapons(text: str) -> list[Weapon]:
     weapons = []
-    while text:
+    while text and len(weapons) <= limits.WEAPONS:
         found = _numbers(text)
         if found is None:
             raise Refusal("exchange.cell.weapon", typed=text)
