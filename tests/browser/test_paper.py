@@ -65,7 +65,7 @@ def test_a_pools_sheet_has_that_character_s_thresholds(screens, cli, tmp_path):
         "12",
         "6",
         "−15% on everything",
-        "−1 pool, −2 global per 3 lost",
+        "−1 and −2 per 3 lost",
     ]
     assert cells(page, "Abdomen")[7] == "27 / 36"
     expect(page.locator(".hp")).to_have_text("30 / 39")

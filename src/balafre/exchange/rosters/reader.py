@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from balafre.base import limits
 from balafre.base.names import fold, numbered
 from balafre.base.refusal import Refusal, located
@@ -140,7 +142,7 @@ class _Names:
         for name in names:
             self._take(name, encounter, Refusal("exchange.cell.name-twice", name=name, place=place))
         if clashes:
-            return [Recruit(**fields | {"name": name, "count": None}) for name in names]
+            return [replace(Recruit(**fields), name=name, count=None) for name in names]
         return [Recruit(**fields)]
 
     def _numbered(self, fields: dict[str, Any], first: int | None = None) -> list[str]:

@@ -39,7 +39,7 @@ def _numbers(text: str) -> re.Match[str] | None:
 
 
 def _weapons(text: str) -> list[Weapon]:
-    weapons = []
+    weapons: list[Weapon] = []
     while text and len(weapons) <= limits.WEAPONS:
         found = _numbers(text)
         if found is None:
