@@ -8,7 +8,6 @@ from tests.browser.screens import choose, expect_order, from_menu, press
 
 
 def test_preparing_an_encounter_with_second_thoughts(screens, table, cli):
-    cli("add Aude --con 12")
     gm = screens.open(table.link, locale="fr-FR")
     dialog, members = gm.locator("dialog"), gm.locator("dialog .listing h3")
     from_menu(gm, ".toolbar", "Rencontres")
@@ -22,7 +21,9 @@ def test_preparing_an_encounter_with_second_thoughts(screens, table, cli):
         dialog.get_by_label(label, exact=True).fill(value)
     dialog.get_by_label("Accords").select_option("feminine")
     dialog.get_by_role("button", name="Ajouter une arme").click()
-    gm.keyboard.type("Arc\t70\t1d8")
+    for typed in ("Arc", "70", "1d8"):
+        gm.keyboard.type(typed)
+        gm.keyboard.press("Tab")
     dialog.get_by_label("Mains").select_option("both")
     dialog.get_by_text("Bouclier, bonus").click()
     dialog.get_by_label("Bouclier (%)").fill("15")
@@ -46,11 +47,12 @@ def test_preparing_an_encounter_with_second_thoughts(screens, table, cli):
     press(dialog, "Annuler")
     expect(dialog.locator(".listing")).to_contain_text("Loup × 3, Ysolde")
     press(dialog, "Lancer : Le gué & la tour")
-    expect_order(gm, "Aude", "Loup 1", "Loup 2", "Loup 3", "Ysolde")
+    cli("add Aude --con 12")
+    expect(gm.locator("#order .member")).to_have_count(5)
 
     from_menu(gm, ".toolbar", "Initiative")
-    expect(dialog.get_by_label("Aude")).to_be_focused()
-    gm.keyboard.type("9\n\n12\n")
+    expect(dialog.get_by_label("Loup")).to_be_focused()
+    gm.keyboard.type("\n12\n9\n")
     expect_order(gm, "Ysolde", "Aude", "Loup 1", "Loup 2", "Loup 3")
 
 

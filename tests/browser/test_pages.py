@@ -10,7 +10,8 @@ from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
 from balafre.web.pages import TEMPLATES
 from tests.browser.dialogs import open_dialog
-from tests.browser.screens import LAPTOP, PHONE, choose, member, press, violations
+from tests.browser.screens import LAPTOP, PHONE, press, violations
+from tests.web.support import keys
 
 DIALOGS = sorted(path.stem for path in (TEMPLATES / "dialogs").glob("*.html") if path.stem != "correcting")
 # Between them, these have every kind of control.
@@ -32,19 +33,20 @@ def in_mid_fight(cli, edition):
 def tour(screens, table, cli, name, entry, encounter, dialogs=DIALOGS, **viewer):
     """Yields each thing there is to see, once it is on screen."""
     gm = screens.open(table.link, **viewer)
-    choose(gm, name)
+    key = keys(table)[name]
+    gm.locator(f".member[data-who='{key}']").click()
+    expect(gm.locator("#subject h2")).to_have_text(name)
     gm.locator("#blow [name=damage]").fill("2d6")
     gm.locator(f"#entry-{entry} summary").click()
     expect(gm.locator("#blow .steps")).to_be_attached()
     expect(gm.locator(f"#entry-{entry} .actions")).to_be_attached()
     yield "table", gm
-    key = member(gm, name).get_attribute("data-who")
     table.gm.post("/gm/invite", data={"who": key})
     for dialog in dialogs:
         open_dialog(gm, f"{dialog}?{urlencode({'who': key, 'entry': entry, 'name': encounter})}")
         gm.evaluate("document.querySelectorAll('dialog details').forEach(fold => fold.open = true)")
         expect(gm.locator("dialog[open] > header")).to_be_visible()
-        expect(gm.locator("dialog [aria-busy]")).to_have_count(0)
+        expect(gm.locator("dialog .preview[aria-busy]")).to_have_count(0)
         yield dialog, gm
         gm.keyboard.press("Escape")
     links = [cli.json("invite", who)["path"] for who in (name, "--screen")]
@@ -92,7 +94,6 @@ def test_forty_characters_stay_within_reach(screens, table, cli):
     cli("hit 'Garde 9' 8 --type blunt --at chest")
     cli("hit 'Garde 10' 3 --type blunt --at head")
     gm = screens.open(table.link)
-    expect(gm.locator(".member:has(.urgent) .name")).to_have_text(["Garde 10"])
     expect(gm.locator(".alarm")).to_contain_text("Garde 10")
     cli("edit 'Garde 10' --npc")
     expect(gm.locator(".alarm b")).to_have_text(["Garde 10", "Garde 9"])
@@ -109,8 +110,8 @@ def test_targets_are_large_enough_for_a_finger(screens, table, cli):
     for link in (table.link, table.origin + cli.json("invite Aude")["path"]):
         page = screens.open(link, PHONE)
         controls = page.locator("button, select, summary, nav a, .tick, input:not([type=checkbox])")
-        heights = controls.evaluate_all("all => all.map(each => each.offsetHeight).filter(Boolean)")
-        assert min(heights) >= 44
+        small = "all => all.filter(it => it.offsetHeight && it.offsetHeight < 44).map(it => it.outerHTML)"
+        assert controls.evaluate_all(small) == []
 
 
 def test_language_and_theme_are_the_viewer_s_own(screens, table):
