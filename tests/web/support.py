@@ -1,10 +1,20 @@
+import html
 import queue
+import re
 import threading
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
+from functools import cache
 
 import httpx
+from anyio.from_thread import start_blocking_portal
+from litestar.datastructures import State
 
 from balafre.campaign.journal import Journal
+from balafre.web.app import application
+from balafre.web.server.host import Host
+from balafre.web.server.network import Network
+from balafre.web.server.table import Table
+from tests.table import Served
 
 
 def token_of(cli, name):
@@ -45,3 +55,53 @@ class Listener:
         with suppress(queue.Empty):
             return bool(self._changes.get(timeout=within))
         return False
+
+
+class _Calling(httpx.BaseTransport):
+    """Hands requests to an application that runs on the loop of `portal`."""
+
+    def __init__(self, app, portal):
+        self._app, self._portal = httpx.ASGITransport(app), portal
+
+    async def _answer(self, request):
+        answer = await self._app.handle_async_request(request)
+        return httpx.Response(answer.status_code, headers=answer.headers, content=await answer.aread())
+
+    def handle_request(self, request):
+        return self._portal.call(self._answer, request)
+
+
+@cache
+def _application():
+    return application(None)
+
+
+class Inside(Served):
+    """A table in this process, which starts at once. One at a time; it has no event streams."""
+
+    origin = "http://127.0.0.1:8765"
+
+    def start(self):
+        self.table, self.host = Table("t" * 32, self.path, "en"), Host(Network(port=8765))
+        self.table.open(self.path)
+        _application().state = State({"table": self.table, "host": self.host})
+        self._running = ExitStack()
+        self._transport = _Calling(_application(), self._running.enter_context(start_blocking_portal()))
+        self.token = self.table.gm_token
+        self.gm = self.client(self.token)
+        return self
+
+    def stop(self, kill=False):
+        self._running.close()
+        self.table.close()
+        return ""
+
+    def client(self, token=None):
+        headers = {"authorization": f"Bearer {token}"} if token else {}
+        return httpx.Client(base_url=self.origin, headers=headers, transport=self._transport, trust_env=False)
+
+
+def text_of(markup, element):
+    """What is written in the section with that id, in single spaces."""
+    found = re.search(rf'<(\w+) id="{element}".*?</\1>', markup, re.S)
+    return " ".join(html.unescape(re.sub(r"<.*?>", " ", found[0])).split()) if found else ""

@@ -1,6 +1,7 @@
 """A result or a clear refusal, never a 500: from the OpenAPI document, and from forms."""
 
 import random
+from collections import Counter
 
 import pytest
 import schemathesis
@@ -10,7 +11,8 @@ from schemathesis.generation import GenerationMode
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from balafre.web import forms
-from tests.web.support import keys, token_of
+from balafre.web.server.rates import Allowance, Rate
+from tests.web.support import keys, seated, token_of
 
 FIELDS = [
     "name", "con", "ste", "count", "armour", "body", "minor", "damage", "type", "at", "d100",
@@ -55,11 +57,16 @@ def test_the_api_keeps_to_its_document(table, cli, mode):
         call()
 
     fuzz("/api/commands", "POST", table.token, 120)
+    fuzz("/api/proposals/{id}", "POST", table.token, 5)
+    played = table.entries()
     fuzz("/api/commands", "POST", player, 15)
+    fuzz("/api/proposals", "POST", player, 35)
+    assert table.entries() == played
     fuzz("/api/log", "GET", table.token, 15)
     if mode is GenerationMode.POSITIVE:
-        for path, token in (("/api/state", table.token), ("/api/rules", table.token), ("/api/me", player)):
-            fuzz(path, "GET", token, 1)
+        for path in ("/api/state", "/api/rules", "/api/me", "/api/proposals"):
+            for token in (table.token, player):
+                fuzz(path, "GET", token, 1)
     assert {200, 422} <= statuses if mode is GenerationMode.POSITIVE else 422 in statuses
 
 
@@ -77,3 +84,31 @@ def test_forms_and_pages_take_any_field(table, cli):
         assert response.status_code in (200, 422), (response.request.url, fields)
         played += "sentences" in response.text[:15]
     assert played > 30
+
+
+def test_a_player_s_proposals_take_any_value_and_so_does_the_gm_s_preview(inside, cli):
+    """Random names match nobody, so here the names are real, and the rest is anything."""
+    inside.host.proposing = inside.host.sending = Allowance(Rate(10**6, 1, 0))
+    chance, token, statuses = random.Random(2), token_of(cli, "Aude"), Counter()
+    (phone, home), bot = seated(inside, token), inside.client(token)
+    kinds = {
+        "attack": ["weapon", "roll", "damage", "at"],
+        "staunch": ["at"],
+        "heal": ["points", "at", "wound"],
+    }
+    for _ in range(160):
+        kind, name = chance.choice(list(kinds)), chance.choice(["Aude", "Bastien", "Mordrec", "Zéphyr"])
+        fields = {key: chance.choice(VALUES) for key in kinds[kind] if chance.random() < 0.4} | {"kind": kind}
+        if chance.random() < 0.5:
+            answer = phone.post(f"{home}/proposals", data=fields | {"target": name})
+        else:
+            names = {"attacker": "Aude", "target": name} if kind == "attack" else {"name": name}
+            answer = bot.post("/api/proposals", json={"command": fields | names})
+        statuses[answer.status_code] += 1
+        if answer.status_code == 200:
+            assert [phone.get(f"{home}/view").status_code, inside.gm.get("/gm/view").status_code] == [
+                200,
+                200,
+            ]
+    assert statuses.keys() == {200, 413, 422}
+    assert statuses[200] > 30

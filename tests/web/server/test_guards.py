@@ -19,28 +19,28 @@ def routes():
     ]
 
 
-def test_every_route_needs_a_token(table):
+def test_every_route_needs_a_token(inside):
     assert len(routes()) > 30
-    for client in (table.client(), table.client("wrong"), table.client(table.token[:-1])):
+    for client in (inside.client(), inside.client("wrong"), inside.client(inside.token[:-1])):
         answers = {route: client.request(*route).status_code for route in routes()}
         assert answers == dict.fromkeys(answers, 401)
 
 
-def test_a_player_reaches_no_route_of_the_gm(table, cli):
-    token, before = token_of(cli, "Aude"), table.entries()
+def test_a_player_reaches_no_route_of_the_gm(inside, cli):
+    token, before = token_of(cli, "Aude"), inside.entries()
     own = ("/p/", "/join/", "/api/me", "/api/commands")
     for method, path in [route for route in routes() if not route[1].startswith(own)]:
         if (method, path) == ("POST", "/api/proposals"):
             continue
-        assert table.client(token).request(method, path).status_code == 403, path
-        as_cookie = table.client().request(method, path, headers={"cookie": f"balafre_gm={token}"})
+        assert inside.client(token).request(method, path).status_code == 403, path
+        as_cookie = inside.client().request(method, path, headers={"cookie": f"balafre_gm={token}"})
         assert as_cookie.status_code == 401, path
-    assert table.entries() == before
+    assert inside.entries() == before
 
 
-def test_a_player_can_only_answer_their_own_check(table, cli):
+def test_a_player_can_only_answer_their_own_check(inside, cli):
     cli("hit Aude Bastien 13 --type spell")
-    player, before = table.client(token_of(cli, "Aude")), table.entries()
+    player, before = inside.client(token_of(cli, "Aude")), inside.entries()
     own = {"kind": "check", "name": "Aude", "answer": "roll"}
     for order in (
         {"command": {"kind": "check", "name": "Bastien", "answer": "pass"}},
@@ -50,29 +50,29 @@ def test_a_player_can_only_answer_their_own_check(table, cli):
         {"command": own, "dry_run": True},
     ):
         assert player.post("/api/commands", json=order).status_code == 403
-    assert table.entries() == before
+    assert inside.entries() == before
     assert player.post("/api/commands", json={"command": own | {"answer": 1}}).status_code == 200
-    assert [len(table.character(name)["checks"]) for name in ("Aude", "Bastien")] == [0, 1]
+    assert [len(inside.character(name)["checks"]) for name in ("Aude", "Bastien")] == [0, 1]
 
 
-def test_the_shared_screen_is_read_only(table, cli):
+def test_the_shared_screen_is_read_only(inside, cli):
     cli("hit Aude 13 --type spell")
-    screen, home = seated(table, cli.json("invite --screen")["path"].rpartition("/")[2])
+    screen, home = seated(inside, cli.json("invite --screen")["path"].rpartition("/")[2])
     page = screen.get(home).text
     assert ("Aude" in page, "Bastien" in page, "<form" in page) == (True, True, False)
     assert screen.post(f"{home}/check", data={"answer": "pass"}).status_code == 403
 
 
-def test_a_link_becomes_a_cookie_that_scripts_cannot_read(table):
-    browser = table.client()
-    joined = browser.get(f"/join/{table.token}")
+def test_a_link_becomes_a_cookie_that_scripts_cannot_read(inside):
+    browser = inside.client()
+    joined = browser.get(f"/join/{inside.token}")
     assert (joined.status_code, joined.headers["location"]) == (303, "/")
     assert {"httponly", "samesite=lax"} <= set(joined.headers["set-cookie"].lower().split("; "))
-    assert table.token not in browser.get("/").text
+    assert inside.token not in browser.get("/").text
 
 
-def test_one_phone_holds_two_characters(table, cli):
-    phone, first = seated(table, token_of(cli, "Aude"))
+def test_one_phone_holds_two_characters(inside, cli):
+    phone, first = seated(inside, token_of(cli, "Aude"))
     second = phone.get(cli.json("invite Bastien")["path"]).headers["location"]
     assert ["<h1>Aude" in phone.get(first).text, "<h1>Bastien" in phone.get(second).text] == [True, True]
 
@@ -87,9 +87,9 @@ def test_a_link_that_has_ended_stops_at_once(table, cli, ending):
     assert {player.get(path).status_code for path in (home, f"{home}/view", f"/join/{token}")} == {401}
 
 
-def test_a_new_link_differs_from_the_revoked_one(table, cli):
+def test_a_new_link_differs_from_the_revoked_one(inside, cli):
     first = token_of(cli, "Aude")
-    table.gm.post("/gm/invite", data={"who": keys(table)["Aude"], "revoke": 1})
+    inside.gm.post("/gm/invite", data={"who": keys(inside)["Aude"], "revoke": 1})
     assert token_of(cli, "Aude") != first
 
 
