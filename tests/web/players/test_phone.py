@@ -56,7 +56,8 @@ def test_a_story_follows_the_corrected_past(read, inside, cli):
 def test_a_story_keeps_the_names_of_its_time(read, inside, cli):
     cli("hit Bastien 1 --type blunt --at throat")
     cli("rest 30")
-    inside.play("rules", toml='extends = "pools"\n[bodies.human.locations]\nthroat = false\n')
+    headless = '[bodies.human.locations]\nthroat = false\nhead = { d100 = "01-10" }'
+    inside.play("rules", toml=f'extends = "pools"\n{headless}')
     assert "à la gorge" in read("Bastien", "story", "fr")
 
 

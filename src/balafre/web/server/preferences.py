@@ -6,7 +6,7 @@ import msgspec
 
 from balafre.base.files import write_bytes
 from balafre.base.refusal import Refusal
-from balafre.campaign.storage.folder import data_folder
+from balafre.campaign.storage.folder import data_folder, made_data_folder
 
 _NAME = "table.json"
 
@@ -28,4 +28,4 @@ class Preferences(msgspec.Struct, omit_defaults=True):
     def save(self) -> None:
         """Where they cannot be saved, they hold until the table stops."""
         with suppress(Refusal):
-            write_bytes(data_folder() / _NAME, msgspec.json.encode(self), overwrite=True)
+            write_bytes(made_data_folder() / _NAME, msgspec.json.encode(self), overwrite=True)
