@@ -42,7 +42,7 @@ def fight(screens, table, cli, origin, **options):
 
     def to_next(name):
         gm.locator("#next").press("Enter")
-        expect(member(gm, name)).to_have_attribute("aria-current", "true")
+        expect(member(gm, name)).to_have_attribute("aria-current", "step")
 
     gm = opened(f"/join/{table.token}", LAPTOP)
     phones = [opened(cli.json("invite", name)["path"], PHONE) for name in ("Aude", "Bastien", "Céleste")]

@@ -43,11 +43,19 @@ function keepWeapon() {
   if (held) held.checked = true;
 }
 
+function chooseTheOnlyTarget() {
+  for (const form of document.querySelectorAll("#acts form")) {
+    const [only, other] = form.querySelectorAll("fieldset > .choices [name=target]");
+    if (only && !other && !form.querySelector("[name=target]:checked")) only.checked = true;
+  }
+}
+
 function settle() {
   signal();
   offerAttack();
   noticeLapse();
   keepWeapon();
+  chooseTheOnlyTarget();
 }
 
 const refresh = follow(`${base}/events`, () => `${base}/view`, (html) => {
@@ -62,6 +70,7 @@ afterSending(async (form, reply) => {
     for (const kind of kinds()) kind.checked = false;
   }
   await refresh();
+  settle();
   if (reply?.id) document.getElementById("proposal")?.scrollIntoView({ block: "nearest" });
 });
 
