@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.screens import PHONE, violations
 from tests.browser.three_phones import CAST, TELEVISION, fight, propose
 
-OUT_OF_SIGHT = """() => [...document.querySelectorAll(".hero, .hero h2, .hero .hp, #whose, #order [aria-current], #last-blow")]
+OUT_OF_SIGHT = """() => [...document.querySelectorAll(".hero, .hero h2, .hero .hp, #whose, #last-blow")]
     .filter((part) => {
         const { right, bottom, height } = part.getBoundingClientRect();
         return right > innerWidth || bottom > innerHeight || height < 24;

@@ -1,4 +1,4 @@
-"""A whole fight in French, with a GM, three phones and the shared screen, through whatever address is given."""
+"""A whole fight in French, with a GM, three phones and the shared screen, at any address."""
 
 from playwright.sync_api import expect
 
@@ -32,6 +32,7 @@ def propose(phone, kind, target, **fields):
         form.locator(f"[name={name}]").fill(value)
     tap(form, "Proposer au MJ")
     expect(phone.locator("#proposal")).to_contain_text("En attente du MJ")
+    expect(form).to_be_hidden()
 
 
 def fight(screens, table, cli, origin, **options):
@@ -61,7 +62,8 @@ def fight(screens, table, cli, origin, **options):
     expect(shared.locator("#last-blow")).to_contain_text("Aude touche Mordrec.")
     assert table.entries()[-1]["command"]["weapon"] == "Arc"
 
-    to_next("Ombre")
+    cli("next")
+    expect(member(gm, "Ombre")).to_have_attribute("aria-current", "step")
     to_next("Mordrec")
     expect(bastien.locator("#whose")).to_contain_text("Ensuite : vous")
     celeste.evaluate("scrollTo(0, 900)")

@@ -120,7 +120,8 @@ def test_views_kept_up_blow_by_blow_are_those_of_a_table_just_opened(tmp_path, e
         fights.attempt(journal, fights.any_command(dice, journal) if number % 3 else fights.any_deed(dice))
         kept = views(live)
         if number % 5 == 0:
-            assert kept == views(fresh := OpenCampaign(path)), number
+            fresh = OpenCampaign(path)
+            assert kept == views(fresh), number
             fresh.close(back_up=False)
             told += any(episode.events for story, *_ in kept.values() for episode in story)
     live.close(back_up=False)
