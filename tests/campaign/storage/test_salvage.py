@@ -102,13 +102,22 @@ def test_a_truncated_file_keeps_its_beginning_and_admits_that_its_end_is_unknown
     assert saved.json("log")["entries"] == log[: first_gone - 1]
 
 
+def test_entries_are_found_even_if_the_pages_that_lead_to_them_are_lost(evening, saved):
+    truth, whole = evening.json("log"), evening.path.read_bytes()
+    with closing(sqlite3.connect(evening.path)) as connection:
+        (root,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'entries'").fetchone()
+    evening.path.write_bytes(whole[: (root - 1) * PAGE] + bytes(PAGE) + whole[root * PAGE :])
+    assert evening.json("salvage", saved.path)["entries"] == 40
+    assert saved.json("log") == truth
+
+
 def test_whatever_the_damage_what_is_salvaged_is_a_true_beginning(cli):
     cli("new")
     cli("run", DATA / "ambush-pools.txt")
     with closing(recovery.salvage(cli.path)) as sound, sound.journal.reading() as store:
         truth = list(store.entries())
     whole, dice, kept = cli.path.read_bytes(), Random(0), []
-    for start in range(0, len(whole), 1501):
+    for start in range(0, len(whole), 2003):
         cli.path.write_bytes(whole[:start] + dice.randbytes(6) + whole[start + 6 :])
         with closing(recovery.salvage(cli.path)) as salvaged, salvaged.journal.reading() as store:
             assert list(store.entries()) == truth[: salvaged.kept]

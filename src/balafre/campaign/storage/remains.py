@@ -1,6 +1,7 @@
 """Reading whatever is still sound in a damaged campaign. It is done on a copy in memory."""
 
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from balafre.campaign.storage.store import Store
 
 # In SQLite's header: its length; the number of pages, with the list of free ones; the `user_version`.
 _HEADER, _PAGE_COUNT, _FORMAT = 100, slice(28, 40), slice(60, 64)
+# The first byte of a page that holds rows of a table.
+_LEAF = 13
 # How many entries in a row may be unreadable, past the last that is known to have been there.
 _LONGEST_GAP = 1_000
 _DAMAGE = (Refusal, sqlite3.Error, UnicodeDecodeError)
@@ -44,9 +47,33 @@ def read(path: Path) -> Remains:
             raise
     with database.guarded(path):
         image = path.read_bytes()
-    found = [_read(Store(database.from_bytes(each), path)) for each in _mended(image)]
-    best, stated = max(found, key=lambda each: len(each.entries) + len(each.snapshots)), image[_FORMAT]
-    return best._replace(format=known if 1 <= (known := int.from_bytes(stated)) <= database.FORMAT else None)
+    images = _mended(image)
+    found = [_read(Store(database.from_bytes(each), path)) for each in images]
+    best = max(found, key=lambda each: len(each.entries) + len(each.snapshots))
+    stated = known if 1 <= (known := int.from_bytes(image[_FORMAT])) <= database.FORMAT else None
+    entries = dict(best.entries)
+    if not best.complete or len(entries) < best.last:
+        for entry in _in_leaves(images[-1], path):
+            # A page that is no longer used may hold a correction as it was before an upgrade.
+            if entry.retold or stated == 1 or entry.kind not in ("amend", "void"):
+                entries.setdefault(entry.id, entry)
+    return best._replace(
+        entries=dict(sorted(entries.items())), last=max([best.last, *entries]), format=stated
+    )
+
+
+def _in_leaves(image: bytes, path: Path) -> Iterator[Entry]:
+    """The pages that lead to an entry may be lost while its own is sound: each is made the table's root."""
+    with closing(connection := database.from_bytes(image)):
+        store, size = Store(connection, path), connection.execute("PRAGMA page_size").fetchone()[0]
+        for page in (rank + 1 for rank, first in enumerate(image[::size]) if first == _LEAF):
+            with suppress(*_DAMAGE):
+                connection.execute("PRAGMA writable_schema=ON")
+                connection.execute("UPDATE sqlite_master SET rootpage = ? WHERE name = 'entries'", (page,))
+                connection.executescript("PRAGMA writable_schema=RESET; PRAGMA writable_schema=ON")
+                for (number,) in connection.execute("SELECT id FROM entries NOT INDEXED").fetchall():
+                    with suppress(*_DAMAGE):
+                        yield store.entry(number)
 
 
 def _mended(image: bytes) -> list[bytes]:
@@ -62,7 +89,7 @@ def _mended(image: bytes) -> list[bytes]:
 
 def _read(store: Store) -> Remains:
     with closing(store.connection):
-        # Otherwise a page that is partly wrong is refused whole.
+        # SQLite then puts up with a schema that is partly wrong.
         store.connection.execute("PRAGMA writable_schema=ON")
         snapshots, tokens, head = dict[str, State](), dict[int, str](), None
         for name in ("origin", "recent"):
