@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 PHONE_390 = PHONE | {"viewport": {"width": 390, "height": 844}}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+# To preload styles, axe would add some of its own, which the content security policy forbids.
+AXE = {"resultTypes": ["violations"], "preload": False}
 
 
 class Screens:
@@ -38,7 +40,7 @@ def violations(page):
     """What axe finds, and whether the page spills sideways."""
     found = [
         f"{each['id']}: {node['html'][:150]} {node.get('failureSummary', '')}"
-        for each in Axe().run(page).response["violations"]
+        for each in Axe().run(page, options=AXE).response["violations"]
         for node in each["nodes"]
     ]
     spills = page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
