@@ -24,7 +24,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-logo
 
 # `make bench ONLY=table` runs one of them.
-ONLY ?= lab table commands rosters effects
+ONLY ?= lab table commands rosters effects corrections
 bench: .venv/.dev .venv-peers/.ready
 	set -e; for name in $(ONLY); do $(BIN)/python -m benchmarks.$$name; done
 
