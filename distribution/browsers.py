@@ -104,6 +104,8 @@ class Screen:
 
     def picture(self, name: str) -> Path:
         (folder := BUILD / "browsers").mkdir(parents=True, exist_ok=True)
+        # WebKit hands over its last painted frame.
+        self.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
         self.driver.save_screenshot(path := folder / f"{self._name}-{name}.png")
         return path
 
