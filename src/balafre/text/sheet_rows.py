@@ -11,7 +11,7 @@ from balafre.text.language import Language, capital
 from balafre.text.rulebook import Grid
 from balafre.views.status import status_of
 
-_MEMO_SHOWN = 60
+_MEMO_SHOWN = 30
 
 
 def sheets_grid(say: Language, rules: Rules, recruits: Iterable[Recruit]) -> Grid:
@@ -24,7 +24,7 @@ def sheets_grid(say: Language, rules: Rules, recruits: Iterable[Recruit]) -> Gri
 
 
 def _row(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
-    status, memo = status_of(rules, Character(sheet)), sheet.memo or ""
+    status, memo = status_of(rules, Character(sheet)), " ".join((sheet.memo or "").split())
     gender = [say.value(sheet.gender, "gender")] if sheet.gender else []
     named = [f"{each.name} ({phrases.weapon_numbers(say, each)})" for each in sheet.weapons]
     return [

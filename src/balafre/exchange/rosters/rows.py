@@ -115,7 +115,7 @@ class TableReader:
         title = self.header.titles[column]
         if title.lenient and title.field != "name":
             self._misfits.setdefault(
-                column, Refusal("exchange.at-place", place=self.table.line(row), cause=cause)
+                column, Refusal("exchange.note.misfit", place=self.table.line(row), cause=cause)
             )
         else:
             member.faults[row, column] = cause
