@@ -26,13 +26,14 @@ def test_an_evening_s_files(screens, table, cli):
     dialog, names = open_dialog(gm, "import"), gm.locator(".roster tbody th")
     # iOS greys out whatever `accept` names by an extension that it does not know.
     assert dialog.locator("[type=file]").get_attribute("accept") is None
+    model = downloaded(gm, dialog.get_by_role("link", name="model"))
 
     give(dialog, "dos.csv", "nom;CON\nCéleste;9\nÉloi;9\n".encode("cp850"))
     dialog.get_by_label("Change the encoding").select_option("ms-dos")
     expect(names).to_have_text(["Céleste", "Éloi"])
     give(dialog, "windows.csv", "nom;CON\nZoé;9\n".encode("cp1252"))
     expect(names).to_have_text(["Zoé"])
-    give(dialog, "model.csv", downloaded(gm, dialog.get_by_role("link", name="model")))
+    give(dialog, "model.csv", model)
     expect(dialog.get_by_role("row", name="Aude")).to_contain_text("bow (55%, 1d8, piercing, both hands)")
     expect(dialog.get_by_role("row", name="Brigand 5")).to_contain_text("The ford")
     assert violations(gm) == []
