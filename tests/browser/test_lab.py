@@ -6,8 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.network import Network
 from tests.browser.screens import LAPTOP, PHONE, press, violations
 from tests.lab.house import MELEE
+from tests.table import Served
 
 HOSTILE = "<img src=x>&$a$"
 # The first simulation on a machine compiles the kernel.
@@ -34,7 +36,6 @@ def answered(page):
 
 
 def ask_again(page):
-    page.locator("#answer").evaluate("answer => answer.replaceChildren()")
     press(page, "Work it out")
     return answered(page)
 
@@ -53,13 +54,84 @@ def same_tables(page, printed):
 def test_the_danger_button_answers_for_the_cast_as_it_stands(screens, table, cli, cast):
     cli("hit Aude 9 --type blunt --at head")
     entries, page = table.entries(), screens.open(table.link)
-    page.get_by_role("link", name="How dangerous is this fight?").first.click()
+    page.goto(table.origin + page.locator("a", has_text="How dangerous is this fight?").get_attribute("href"))
     same_tables(answered(page), cli("simulate --seed", seed_of(page)))
-    expect(page.locator(".bars").get_by_text(HOSTILE)).to_be_visible()
+    expect(page.locator(".chart").get_by_text(HOSTILE)).to_be_visible()
     expect(page.locator("#said")).to_contain_text("Favourite")
     page.get_by_label("Loup 2").uncheck()
     expect(page.locator("#answer").get_by_role("rowheader", name="Loup")).to_have_text(["Loup 1"])
     assert table.entries() == entries
+
+
+def test_the_answer_is_for_the_form_as_shown_which_a_reload_another_question_and_back_all_keep(
+    screens, table, cast
+):
+    def shows(foes):
+        expect(answered(page).locator(".cast")).to_contain_text(
+            [f"Aude and {HOSTILE}", foes, "flees once 50%"]
+        )
+        expect(page.get_by_label("Loup 2")).not_to_be_checked()
+        expect(page.get_by_label("The foes flee")).to_have_value("50")
+
+    page = opened(screens, table, "danger")
+    page.get_by_label("Loup 2").uncheck()
+    page.get_by_text("Tactics").click()
+    page.get_by_label("The foes flee").select_option("50")
+    shows("NPCs: Loup 1")
+    page.reload()
+    shows("NPCs: Loup 1")
+    page.get_by_role("link", name="Compare").click()
+    page.wait_for_url("**ask=compare**")
+    shows("NPCs: Loup")
+    page.go_back()
+    shows("NPCs: Loup 1")
+
+
+def test_an_encounter_shows_its_danger_follows_the_party_and_is_balanced_in_a_tap(screens, cli):
+    cli("new")
+    cli("add Garde --count 2 --con 14 --minor --ally --skill 70 --damage 2d6")
+    cli("add Rat --count 12 --con 3 --minor --skill 40 --damage 1d6 --encounter Égout")
+
+    def danger():
+        """The badge's seed, and its number of fights for fourteen."""
+        return round(100 * cli.json("simulate --encounter Égout --seed 1 --fights 35714")["danger"])
+
+    with Served(cli.path, env={"BALAFRE_BACKGROUND": "on"}) as table:
+        page = screens.open(table.link)
+        badge, fresh = page.locator("lab-badge .danger"), danger()
+        expect(badge).to_have_text(re.compile(rf"^\w+ · {fresh}%$"), **PATIENT)
+        table.play("hit", targets=["Garde 1"], damage=13)
+        assert danger() > fresh
+        expect(badge).to_have_text(re.compile(rf"^\w+ · {danger()}%$"))
+
+        page.locator("lab-badge").get_by_role("link", name="Balance").click()
+        count = cli.json("balance --encounter Égout --foe Rat --seed", seed_of(answered(page)))["count"]
+        expect(page.locator(".headline")).to_contain_text(f"{count} × Rat: ")
+        button = page.get_by_role("button", name=f"Put {count} × Rat in “Égout”")
+        network, entries = Network(page), len(table.entries())
+        assert network.lose_request(lambda: button.press("Enter"))[1].status == 409
+        first, again = network.lose_reply(lambda: button.press("Enter"), lambda: len(table.entries()))
+        assert (first, first[2]) == (again, entries + 1)
+        expect(page.locator(".resizes")).to_contain_text(f"now holds {count} × Rat")
+        assert len(cli.json("show")["characters"]) == 2 + count
+
+
+def test_a_scenario_file_that_is_saved_again_is_read_again(screens, table, cast):
+    """No test can drive the system's file picker, so it hands over a file of the browser's own disk."""
+    save = """async text => {
+      const file = await (await navigator.storage.getDirectory()).getFileHandle("a.toml", { create: true });
+      const writer = await file.createWritable();
+      await writer.write(text);
+      await writer.close();
+      window.showOpenFilePicker = async () => [file];
+    }"""
+    page = opened(screens, table, "danger")
+    page.evaluate(save, MELEE.read_text())
+    page.get_by_label("A scenario file").check()
+    page.get_by_label("Scenario (.toml)").click()
+    expect(page.locator("#answer h2").first).to_have_text("Garde against Brigands")
+    page.evaluate(save, MELEE.read_text().replace("Garde", "Milice"))
+    expect(ask_again(page).locator("#answer h2").first).to_have_text("Milice against Brigands")
 
 
 def test_what_a_sheet_lacks_is_filled_in_on_the_spot(screens, table, cli):
@@ -111,8 +183,8 @@ def test_a_scenario_file_is_swept_and_compared(screens, table, cli, cast):
     )
 
     page.locator("[name=vary]").select_option("bleeding")
-    page.get_by_label("By zone", exact=True).uncheck()
-    page.get_by_label("By eighths", exact=True).uncheck()
+    page.get_by_role("checkbox", name="By zone").uncheck()
+    page.get_by_role("checkbox", name="By eighths").uncheck()
     same_tables(
         ask_again(page),
         cli("compare --fights 10000 --vary bleeding=quarters,off", MELEE, "--seed", seed_of(page)),
@@ -148,13 +220,21 @@ def test_hanging_up_frees_the_lab_and_closing_the_table_ends_a_run(table, cast):
 
 
 def test_a_bad_question_is_refused_with_its_cause(table, cast):
-    wolves = re.findall(r'name="listed" value="(\d+)"', table.gm.get("/lab").text)[-2:]
+    wolves = re.findall(r'name="fighting" value="(\d+)"', table.gm.get("/lab").text)[-2:]
     for query, body, said in [
         ("ask=weather", b"", "cannot read this request"),
         ("ask=odds&con=0&damage=2d6", b"", "CON"),
         ("ask=odds&con=9&damage=2d6&blows=lots", b"", "lots"),
         (f"ask=danger&seed={'9' * 19}", b"", "Seed"),
-        (f"ask=danger&listed={wolves[0]}&listed={wolves[1]}", b"", "No NPC"),
+        (f"ask=danger&absent={wolves[0]},{wolves[1]}", b"", "No NPC"),
+        ("ask=danger&encounter=Ambush", b"", "encounter"),
+        ("ask=balance&foe=Dragon", b"", "Dragon"),
+        ("ask=balance&risk=101", b"", "0 to 100"),
+        (
+            "ask=compare&vary=con&whose=Loup&values=1..20&vary2=key&key2=health.check_die&values2=2..20",
+            b"",
+            "200",
+        ),
         ("ask=danger&source=file", b"", "Choose a scenario"),
         ("ask=danger&source=file", MELEE.read_bytes().replace(b'"pools"', b'"mine.toml"'), "cannot be read"),
         ("ask=compare&vary=rules&values=pools&values=mine.toml", b"", "cannot be read"),
