@@ -111,7 +111,7 @@ class _Builder:
         row["first_weapon"], row["end_weapon"] = self._extend("weapons", held)
         shield_arms = [limbs[arm] for arm in probes.shield_arms(rules, character)]
         row["first_shield_grip"], row["end_shield_grip"] = self._extend("grips", shield_arms)
-        row["first_phase"], _ = self._extend("phases", list(self._phases(character)))
+        row["first_phase"], _ = self._extend("phases", list(self._phases(character, unit)))
         row["first_impact"], row["last_impact"] = self.shelves.impacts_on(character, None, unit)
         waiting = [
             (checks.target(character, check), probes.failure_kills(rules, character, check))
@@ -122,8 +122,9 @@ class _Builder:
         row["first_part"], row["end_part"] = self._parts(character, unit, limbs)
         self.rows["sheets"].append(row)
 
-    def _formula(self, typed: str) -> Row:
-        dice = parse_dice(typed)
+    def _formula(self, typed: str, unit: int = 1) -> Row:
+        """Refused if its total, in multiples of 1/`unit`, could overflow."""
+        scaled((dice := parse_dice(typed)).highest, unit)
         first, middle = self._extend("terms", _dice_terms(dice))
         _, end = self._extend("terms", list(_scaled_terms(dice)))
         return {"bonus": _start(dice), "first_term": first, "first_scaled": middle, "end_term": end}
@@ -143,7 +144,7 @@ class _Builder:
             "plain": len(grips) <= (1 if every else 2),
         }
 
-    def _phases(self, character: Character) -> Iterator[Row]:
+    def _phases(self, character: Character, unit: int) -> Iterator[Row]:
         """One until the first effect ends, another until the next does, and so on."""
         ends = sorted({effect.turns for effect in character.effects if effect.turns})
         for begun, last in zip([0, *ends], [*ends, _NEVER], strict=True):
@@ -157,8 +158,8 @@ class _Builder:
                 "losing": melee.losing(now),
                 "gaining": melee.gaining(now),
             }
-            losses = [self._formula(each.lose) for each in now.effects if each.lose]
-            gains = [self._formula(each.gain) for each in now.effects if each.gain]
+            losses = [self._formula(each.lose, unit) for each in now.effects if each.lose]
+            gains = [self._formula(each.gain, unit) for each in now.effects if each.gain]
             row["first_loss"], row["end_gain"] = self._extend("formulas", losses + gains)
             yield row | {"first_gain": row["first_loss"] + len(losses)}
 
@@ -171,7 +172,7 @@ class _Builder:
                 steps, cost = bleeding.draft(rules, place.zone)
                 zone = zones[place.zone] = {
                     "bleed_steps": steps,
-                    "point_loss": scaled(cost, unit) if steps else 0,
+                    "point_loss": scaled(cost * steps, unit) // max(steps, 1),
                 }
                 zone["first_impact"], zone["last_impact"] = self.shelves.impacts_on(
                     character, place.zone, unit

@@ -43,7 +43,7 @@ class _Canvas:
             if x and x + 14 + _LETTER * len(text) > _WIDTH:
                 x, self.y = 0, self.y + 17
             self.shapes += [box(x, self.y + 4, 9, 9, paint), Label((x + 13, self.y + 8.5), text)]
-            x += 24 + _LETTER * len(text)
+            x += 28 + _LETTER * len(text)
         self.y += 20 if entries else 0
 
     def bars(self, panel: Bars) -> None:
@@ -135,7 +135,8 @@ def poster(report: Report, panels: Sequence[Panel]) -> Drawing:
     """All the charts of an answer under its title, as a file holds them."""
     canvas, width = _Canvas(), 2 * _WIDTH + _GUTTER
     canvas.write(report.title, width, 18, "ink")
-    canvas.write(report.context, width)
+    for line in (report.context, *report.cast):
+        canvas.write(line, width)
     height = 0.0
     for rank, column in enumerate(columns(panels)):
         y = canvas.y
