@@ -219,7 +219,7 @@ def test_a_file_that_the_lab_did_not_write_is_left_alone(cli, tmp_path):
         (f"{SIMULATE} --threads 0", "Number of threads"),
         (f"compare '{MELEE}'", "--vary"),
         ("odds --con 12 --damage 2d6 --at elbow", "elbow"),
-        ("odds --con 12 --damage 2d6 --modifier 10", "--skill"),
+        ("odds --con 12 --damage 2d6 --modifier 10", "adds to a skill"),
         ("odds --con 12 --damage 2d6/0", "2d6/0"),
         (f"{SIMULATE} --encounter Ambush", "not both"),
         (f"{SIMULATE} --flee 0", "1 to 100"),

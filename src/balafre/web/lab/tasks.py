@@ -92,7 +92,6 @@ class _Worker:
             if self._process:
                 self._process.kill()
                 self._process.wait()
-        self._thread.shutdown(wait=False)
 
 
 class Workers:
@@ -139,9 +138,9 @@ class Workers:
         return await self._main.submit(task, threading.Event())
 
     def dismiss(self) -> None:
+        """For good: a request that is still being served must not start another."""
         for worker in (self._main, *self._extras):
             worker.dismiss()
-        self._main = _Worker()
 
 
 WORKERS = Workers()
