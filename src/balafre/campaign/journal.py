@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from functools import partial
@@ -29,7 +28,6 @@ from balafre.rules.terms import FIELDS
 if TYPE_CHECKING:
     from balafre.campaign.history.corrections import Prepared
 
-_MOST_ABANDONED = 1_000
 _MEMORY = Path(":memory:")
 
 # Told how many entries a correction has resolved again, and out of how many.
@@ -84,7 +82,6 @@ class Journal:
         self._schedule = backups.Schedule()
         # Whether anything was played through this object.
         self.has_played = False
-        self._abandoned: deque[str] = deque(maxlen=_MOST_ABANDONED)
 
     @classmethod
     def in_memory(cls, rules: Rules) -> "Journal":
@@ -118,11 +115,6 @@ class Journal:
     def stop_waiting(self) -> None:
         """Refuse whatever is waiting for another program's lock, or would have to."""
         self._file.stop_waiting()
-
-    @property
-    def in_transaction(self) -> bool:
-        """Whether this thread is inside `reading()` or `writing()`."""
-        return self._file.in_transaction
 
     def reading(self) -> AbstractContextManager[Store]:
         """Everything read inside comes from one moment."""
@@ -206,18 +198,9 @@ class Journal:
         """Refuse what comes too late. Returns what the request became, if it was played before."""
         if request and (entry := store.requested(request)):
             return Played(entry, self.state_at(entry.id - 1), self.state_at(entry.id))
-        if request in self._abandoned:
-            raise Refusal("request-abandoned")
         if expect:
             expect.require(store, self.state, command)
         return None
-
-    def settle(self, request: str) -> Entry | None:
-        """The entry that a request became. If none, it never will: this journal refuses it from now on."""
-        with self.reading() as store:
-            if (entry := store.requested(request)) is None:
-                self._abandoned.append(request)
-            return entry
 
     def backup_due(self) -> str | None:
         """Why an automatic backup should be made now, if one should."""

@@ -43,11 +43,6 @@ class CampaignFile:
         self._closed = False
         self._impatient = Event()
 
-    @property
-    def in_transaction(self) -> bool:
-        """Whether this thread is."""
-        return self._holder == get_ident()
-
     def stop_waiting(self) -> None:
         """From now on, what would have to wait for another program is refused, those waiting included."""
         self._impatient.set()
@@ -63,7 +58,7 @@ class CampaignFile:
     @contextmanager
     def transaction(self, mode: str) -> Iterator[Store]:
         """One inside another is part of it. All its waiting has one deadline."""
-        if self._store and self.in_transaction:
+        if self._store and self._holder == get_ident():
             yield self._store
             return
         grace, reads = _GRACE * database.LOCK_SECONDS, mode == "DEFERRED"

@@ -109,8 +109,9 @@ def copy_to(connection: sqlite3.Connection, path: Path) -> None:
     """A consistent copy that appears whole or not at all, and never over another file."""
     must_be_free(path)
     draft = path.parent / f".{path.name[:50]}.{os.urandom(4).hex()}.tmp"
-    with guarded(path):
+    with guarded(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
+    with guarded(path):
         try:
             with closing(sqlite3.connect(draft)) as copy:
                 # A draft that is cut short is never used, so it needs no journal.
