@@ -32,7 +32,8 @@ class Previewed(NamedTuple):
 
 
 def _previewed(journal: Journal, proposal: Proposal) -> Previewed:
-    command, load = proposal.command, None
+    command = proposal.command
+    load: dict[str, object] | None = None
     if isinstance(command, Attack):
         given = {name: getattr(command, name) for name in ("weapon", "roll", "damage", "type", "at")}
         load = {"who": proposal.target, "attacker": proposal.sender, "seed": proposal.seed}
