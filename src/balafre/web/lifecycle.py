@@ -28,6 +28,8 @@ from balafre.web.server.watching import watch
 # Longer than a write can wait for the file's lock, so that each request ends with its true answer.
 _GRACE_SECONDS = 15
 _NOTICE_SECONDS = 5
+# By default, writing the views of a single blow sets off dozens of collections.
+_OBJECTS_A_COLLECTION = 20_000
 # Longer than a proxy keeps a connection, so that it never sends on one that is closing.
 _IDLE_SECONDS = 130
 
@@ -64,6 +66,7 @@ class Server(uvicorn.Server):
         self._tasks = [asyncio.create_task(chore) for chore in chores]
         # What is loaded by now stays for good: sparing it each collection avoids a pause in mid-fight.
         gc.freeze()
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         self._on_ready(notice)
 
     def _notice(self) -> notices.Notice:

@@ -20,6 +20,7 @@ HEARTBEAT_SECONDS = 10
 # flush a proxy's buffer, and make a stream that is held back pass for a live one.
 PROBATION_SECONDS = 3.5
 _ROUND = 10
+_SPACES = bytes.maketrans(b"\r\n", b"  ")
 _ENDINGS = ("web.error.no-seat", "web.error.no-token")
 
 
@@ -27,8 +28,9 @@ View = Callable[[], object]
 
 
 def _event(name: str, data: str) -> bytes:
-    lines = data.replace("\r", "").replace("\n", "\r\ndata: ")
-    return f"event: {name}\r\ndata: {lines}\r\n\r\n".encode()
+    """On one line: no view has text in which line ends count."""
+    line = data.encode().translate(_SPACES)
+    return b"event: %b\r\ndata: %b\r\n\r\n" % (name.encode(), line)
 
 
 def _seen(view: View) -> object:
