@@ -164,3 +164,13 @@ def test_encounters_have_a_limit():
         with pytest.raises(BalafreError, match="at most 200 encounters"):
             campaign.play("edit", name="Chat", encounter="Grenier")
         assert len(campaign.encounters()) == MOST_ENCOUNTERS
+
+
+def test_copies_added_later_come_on_with_their_pack(party):
+    for line in (
+        "add Ysolde --con 9 --encounter Meute",
+        "encounter resize Meute Loup 4",
+        "encounter start Meute",
+    ):
+        party(line)
+    assert order(party) == [*PARTY, *WOLVES, "Loup 4", "Ysolde"]

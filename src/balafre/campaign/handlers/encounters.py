@@ -26,13 +26,17 @@ def encounter(draft: Draft, command: Encounter) -> Encounter:
 
 
 def _start(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
+    """Numbered copies come on together, even those added later."""
     living = [key for key in members if not draft.cast[key].dead]
     waiting = [key for key in living if draft.cast[key].off_stage]
     if not living:
         raise Refusal("encounter-dead", name=command.name)
     if command.join and not waiting:
         raise Refusal("encounter-there", name=command.name)
-    presence.bring_on(draft, waiting)
+    packs: dict[str, list[int]] = {}
+    for key in waiting:
+        packs.setdefault(numbered(draft.cast[key].name)[0], []).append(key)
+    presence.bring_on(draft, [key for pack in packs.values() for key in pack])
     if not command.join:
         turns.fight(draft, Fight(command.name))
     return Encounter("start", command.name, command.join)
