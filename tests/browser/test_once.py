@@ -7,14 +7,16 @@ import pytest
 from playwright.sync_api import expect
 
 from balafre.campaign.journal import Journal
-from tests.browser.network import COUNTED, Network
-from tests.browser.screens import PHONE, choose
+from tests.browser.dialogs import open_dialog
+from tests.browser.network import COUNTED, NOT_COUNTED, Network
+from tests.browser.screens import PHONE
 
 
 @pytest.fixture
-def party(table, cli):
-    cli("add Aude --con 12 --resistance 12 --skill 60 --damage 1d6 --type blunt")
+def gm(screens, table, cli):
+    cli("add Aude --con 18 --resistance 12")
     cli("add Bastien --con 10")
+    return screens.open(table.link)
 
 
 def tap(page, selector):
@@ -26,102 +28,93 @@ def kinds(table):
     return [entry["kind"] for entry in table.entries()]
 
 
-def test_pressing_again_while_in_doubt_counts_nothing_twice(screens, table, cli, party):
-    cli("hit Aude 12 --type spell")
-    cli("hit Aude 12 --type spell")
-    gm = screens.open(table.link)
+def expect_seen(gm, entry):
+    expect(gm.locator("#clock")).to_have_attribute("data-seen", str(entry))
+
+
+def in_doubt(network, button, arrives=True):
+    """Nothing comes back from the table, and the screen says so."""
+    network.hush()
+    network.cut, network.fault = True, lambda route: (arrives and route.fetch(), route.abort())
+    tap(network.page, button)()
+    expect(network.page.locator(".under-way")).to_contain_text("nothing will count twice")
+
+
+def test_a_screen_in_doubt_finds_out_and_counts_nothing_twice(gm, table, cli):
+    cli("hit Aude 18 --type spell")
+    cli("hit Aude 18 --type spell")
     network = Network(gm)
     for button, kind in (("#end-turn", "turn"), ("#undo", "undo"), (".check [value=pass]", "check")):
         before = kinds(table)
-        network.cut, network.fault = True, lambda route: (route.fetch(), route.abort())
-        tap(gm, button)()
-        expect(gm.locator(".under-way")).to_contain_text("nothing will count twice")
-        expect(gm.locator("#clock")).to_have_attribute("data-seen", str(len(before) + 1))
+        expect_seen(gm, len(before))
+        in_doubt(network, button)
+        expect_seen(gm, len(before) + 1)
         tap(gm, button)()
         network.cut, network.fault = False, None
         network.says(COUNTED)
         expect(gm.locator(".under-way")).to_have_count(0)
-        network.hush()
         assert kinds(table) == [*before, kind]
 
+    # What a reload leaves in doubt, the next page tells.
+    for arrives, words in ((True, COUNTED), (False, NOT_COUNTED)):
+        in_doubt(network, "#end-turn", arrives)
+        expect(gm.locator("#clock")).to_contain_text("Turn 2")
+        gm.reload()
+        network.cut, network.fault = False, None
+        network.says(words)
+    assert table.gm.get("/api/state").json()["turn"] == 2
 
-def test_a_new_wound_takes_a_new_bandage_after_a_lost_reply(screens, table, cli, party):
-    cli("hit Aude 9 --type slashing --at abdomen")
-    gm = screens.open(table.link)
-    Network(gm).lose_reply(tap(gm, "[data-key=b]"), list)
-    cli("hit Aude 9 --type slashing --at chest")
-    expect(gm.locator("#subject .bleeds")).to_be_visible()
+    # After a lost reply, the same press for a new wound is a new action.
+    cli("hit Aude 14 --type slashing --at left-thigh")
+    network.lose_reply(tap(gm, "[data-key=b]"), list)
+    cli("hit Aude 5 --type slashing --at head")
+    expect_seen(gm, len(kinds(table)))
     tap(gm, "[data-key=b]")()
     expect(gm.locator("#subject .bleeds")).to_have_count(0)
-    assert table.character("Aude")["staunched"] == ["abdomen", "chest"]
+    assert table.character("Aude")["staunched"] == ["head", "left-thigh"]
 
 
-def test_a_press_overtaken_by_another_screen_does_nothing_more(screens, table, cli, party):
+def test_a_press_overtaken_by_another_screen_does_nothing_more(screens, gm, table, cli):
     cli("next")
-    gm = screens.open(table.link)
     network = Network(gm)
     for button, elsewhere, words in (
         ("#next", "next", "already moved the marker"),
         ("#end-turn", "turn", "turn 2"),
-        ("#undo", "hit Bastien 1 --type spell", "moved on meanwhile"),
+        ("#undo", "hit Aude 18 --type spell", "moved on meanwhile"),
     ):
+        expect_seen(gm, len(kinds(table)))
         late = network.delay(tap(gm, button))
         cli(elsewhere)
         before = kinds(table)
         late.continue_()
         network.says(words)
         assert kinds(table) == before
-        expect(gm.locator("#clock")).to_have_attribute("data-seen", str(len(before)))
 
-
-def test_a_late_die_does_not_answer_the_next_check(screens, table, cli, party):
-    cli("hit Aude 12 --type spell")
+    # A player's late die does not answer the next check.
     phone = screens.open(table.origin + cli.json("invite Aude")["path"], PHONE)
     network = Network(phone)
     phone.locator("[name=die]").fill("20")
     late = network.delay(tap(phone, "[name=die]"))
     cli("check Aude pass")
-    cli("hit Aude 12 --type spell")
+    cli("hit Aude 18 --type spell")
     late.continue_()
-    network.says("already")
+    network.says("already been answered")
     aude = table.character("Aude")
     assert (aude["state"], len(aude["checks"])) == ("conscious", 1)
 
 
-def test_the_next_page_says_what_a_reload_left_in_doubt(screens, table, party):
-    gm = screens.open(table.link)
-    network = Network(gm)
-    for arrives, words in ((True, COUNTED), (False, "it did not count")):
-        network.cut, network.fault = True, lambda route, sent=arrives: (sent and route.fetch(), route.abort())
-        tap(gm, "#end-turn")()
-        expect(gm.locator(".under-way")).to_be_visible()
-        expect(gm.locator("#clock")).to_contain_text("Turn 2")
-        gm.reload()
-        network.cut = False
-        network.says(words)
-    assert kinds(table).count("turn") == 1
-
-
-def test_four_deliberate_undos_are_four(screens, table, cli, party):
-    for _ in range(5):
-        cli("turn")
-    gm = screens.open(table.link)
-    expect(gm.locator("#undo")).to_be_enabled()
+def test_quick_undos_long_corrections_and_slow_scripts(gm, table, cli):
+    for _ in range(6):
+        cli("hit Bastien 1 --type spell")
+    expect_seen(gm, 8)
     for _ in range(4):
         gm.locator("#undo").click()
         gm.wait_for_timeout(350)
-    expect(gm.locator("#clock")).to_contain_text("Turn 2")
-    assert kinds(table).count("undo") == 4
+    expect_seen(gm, 12)
+    assert table.character("Bastien")["hp"] == 32.5 - 2
 
-
-def test_a_long_correction_shows_how_far_it_is(screens, table, cli, party):
-    for _ in range(3):
-        cli("hit Bastien 2 --type spell")
-    gm = screens.open(table.link)
-    choose(gm, "Bastien")
-    gm.locator("#entry-3 summary").click()
-    gm.locator("#entry-3").get_by_role("button", name="Strike out").click()
-    confirm = gm.locator("dialog footer button")
+    # A correction that is kept waiting shows how far it is.
+    confirm = open_dialog(gm, "void?entry=3").locator("footer button")
     expect(confirm).to_be_enabled()
     with closing(Journal.open(cli.path)) as journal, journal.writing():
         confirm.click()
@@ -129,13 +122,11 @@ def test_a_long_correction_shows_how_far_it_is(screens, table, cli, party):
     expect(gm.locator("dialog")).to_be_hidden()
     assert kinds(table).count("void") == 1
 
-
-def test_nothing_shows_before_it_works(screens, table, party):
-    gm, held = screens.open(table.link), []
-    gm.route("**/static/page.js", held.append)
-    gm.reload(wait_until="commit")
-    expect(gm.locator("#end-turn")).to_be_attached()
+    # Nothing shows before it works.
+    held = []
     style = "[getComputedStyle(document.body).opacity, getComputedStyle(document.body).pointerEvents]"
+    gm.route("**/static/page.js", lambda route: held.append(route))
+    gm.reload(wait_until="commit")
     gm.wait_for_function("document.readyState === 'interactive'", polling=50)
     assert gm.evaluate(style) == ["0", "none"]
     held[0].continue_()
