@@ -91,8 +91,10 @@ def _play_under_wine(balafre: Installed, opened: Path) -> None:
     expect("Usage" in english("--help"), True, "English, on an English Windows")
     passed("campaigns are in the user's folder; an English Windows gets English")
 
-    broken = Installed(balafre.words, folder, env | {"BALAFRE_HOME": "LISEZMOI.txt\\données"})
-    expect("LISEZMOI.txt" in broken(status=1), True, "why it did not start")
+    # As an antivirus might leave it.
+    (folder / "python" / "Lib" / "site-packages" / "uvicorn").rename(folder / "quarantaine")
+    said = balafre(status=1)
+    expect(("uvicorn" in said, "Traceback" in said), (True, False), f"why it did not start:\n{said}")
     (folder / "python").rename(folder / "ailleurs")
     expect("Extraire tout" in balafre(status=1), True, "the launcher, run from inside the zip")
     passed("a failure to start, and a zip that was not unpacked, are explained")
