@@ -14,7 +14,7 @@ import pytest
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Import
 from balafre.campaign.journal import Journal
-from balafre.exchange.archive.campaign_json import import_campaign
+from balafre.exchange.archive.campaign_json import read_campaign
 from balafre.rules.ruleset.loading import load_rules, parse_rules, preset
 from balafre.text.rules_file import starting_file
 from tests.conftest import Cli
@@ -182,7 +182,8 @@ def test_exports(tmp_path):
             container[key] = random.choice(_JSON_VALUES)
         spoilt = spoil_bytes(random, data) if random.random() < 0.1 else json.dumps(document).encode()
         cli = Cli(tmp_path / f"{random.getrandbits(64)}.balafre")
-        import_campaign(spoilt, cli.path)
+        with closing(read_campaign(spoilt)) as journal:
+            journal.copy_to(cli.path)
         cli("export", cli.path.with_suffix(".md"), "--all")
         play_on(cli, "amend 5 --damage 2", "void 1", "what-if --set bleeding=off --all", "show --entry 12")
 
