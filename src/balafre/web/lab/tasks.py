@@ -27,7 +27,7 @@ if sys.platform == "win32":
         "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
     }
 else:
-    _APART: dict[str, Any] = {"start_new_session": True}
+    _APART: dict[str, Any] = {"process_group": 0}
 
 
 def works_unasked() -> bool:
