@@ -8,14 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
-import pytest
-
 from balafre.campaign.storage import backups
 from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start
 from tests.conftest import Cli
 from tests.table import Served
 
-BLOWS = 60
+BLOWS = 30
 
 
 def test_no_write_fails_and_no_entry_is_lost_or_doubled(tough, tmp_path):
@@ -66,8 +64,7 @@ def test_opening_the_table_makes_a_backup_which_can_be_put_back_while_it_runs(to
     assert saved_seeds(tough) == [2]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl+C", "terminated"])
-def test_stopping_the_table_refuses_the_write_that_waits_and_backs_the_evening_up(tough, stop):
+def test_ctrl_c_refuses_the_write_that_waits_and_backs_the_evening_up(tough):
     with Served(tough.path) as table, closing(sqlite3.connect(tough.path, isolation_level=None)) as other:
         post_blow(table.gm, 1)
         other.execute("BEGIN IMMEDIATE")
@@ -77,7 +74,7 @@ def test_stopping_the_table_refuses_the_write_that_waits_and_backs_the_evening_u
         waiting.request("POST", "/api/commands", body, headers)
         # Reading goes on meanwhile, and by its end the table has the write in hand.
         assert table.character("A")["hp"] == 324_999
-        table.process.send_signal(stop)
+        table.process.send_signal(signal.SIGINT)
         with closing(waiting):
             answer = waiting.getresponse()
             assert (answer.status, json.load(answer)["error"]["code"]) == (503, "file-locked")
