@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored and promised, as it recorded it. Never write these files again.
+"""What each release stored and promised, as it recorded it. Never write these files again.
 
 A later release may add to any of it. If a test here fails, put back what went: the record is right.
 """
@@ -9,20 +9,26 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 import balafre
 from tests import DATA
 
 RELEASE = DATA / "frozen" / "release-0.1.0"
+FORMAT_2 = DATA / "frozen" / "format-2"
+RECORDS = {folder.name: folder for folder in (RELEASE, FORMAT_2)}
 EDITIONS = ("pools", "wounds")
 LANGUAGES = ("fr", "en")
 
-
-def recorded(name):
-    return json.loads((RELEASE / f"{name}.json").read_bytes())
+every_record = pytest.mark.parametrize("record", RECORDS.values(), ids=RECORDS)
 
 
-def open_frozen(cli, edition):
-    shutil.copyfile(RELEASE / f"{edition}.sqlite", cli.path)
+def recorded(name, record=RELEASE):
+    return json.loads((record / f"{name}.json").read_bytes())
+
+
+def open_frozen(cli, edition, record=RELEASE):
+    shutil.copyfile(record / f"{edition}.sqlite", cli.path)
 
 
 def departures(old, new, path=""):
@@ -83,6 +89,9 @@ def messages():
 
 def released_messages():
     """Old files hold steps and causes of loss, so their messages stay even once nothing produces them."""
-    names = recorded("names")
-    steps, errors = {f"step.{key}" for key in names["steps"]}, {f"error.{key}" for key in names["errors"]}
-    return steps | errors | set(names["story"])
+    return {
+        prefix + key
+        for names in (recorded("names", record) for record in RECORDS.values())
+        for group, prefix in (("steps", "step."), ("errors", "error."), ("story", ""))
+        for key in names[group]
+    }

@@ -12,6 +12,7 @@ from tests.released.support import (
     LANGUAGES,
     RELEASE,
     departures,
+    every_record,
     open_frozen,
     promised_cast,
     recorded,
@@ -28,9 +29,10 @@ def frozen(request, cli):
     return edition
 
 
-def test_they_hold_every_released_step_kind_field_and_purpose():
-    names = recorded("names")
-    entries = [entry for edition in EDITIONS for entry in recorded(f"{edition}.export")["entries"]]
+@every_record
+def test_they_hold_every_released_step_kind_field_and_purpose(record):
+    names = recorded("names", record)
+    entries = [entry for edition in EDITIONS for entry in recorded(f"{edition}.export", record)["entries"]]
     steps = {f"{step['rule']}.{step['form']}" for entry in entries for step in entry.get("steps", ())}
     fields = {}
     for entry in entries:
