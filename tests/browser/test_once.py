@@ -65,13 +65,14 @@ def test_a_screen_in_doubt_finds_out_and_counts_nothing_twice(gm, table, cli):
     assert table.gm.get("/api/state").json()["turn"] == 2
 
     # After a lost reply, the same press for a new wound is a new action.
-    cli("hit Aude 14 --type slashing --at left-thigh")
+    cli("heal Aude 36")
+    cli("hit Aude 14 --type slashing --at abdomen")
     network.lose_reply(tap(gm, "[data-key=b]"), list)
-    cli("hit Aude 5 --type slashing --at head")
+    cli("hit Aude 14 --type slashing --at chest")
     expect_seen(gm, len(kinds(table)))
     tap(gm, "[data-key=b]")()
     expect(gm.locator("#subject .bleeds")).to_have_count(0)
-    assert table.character("Aude")["staunched"] == ["head", "left-thigh"]
+    assert table.character("Aude")["staunched"] == ["abdomen", "chest"]
 
 
 def test_a_press_overtaken_by_another_screen_does_nothing_more(screens, gm, table, cli):
@@ -127,7 +128,7 @@ def test_quick_undos_long_corrections_and_slow_scripts(gm, table, cli):
     style = "[getComputedStyle(document.body).opacity, getComputedStyle(document.body).pointerEvents]"
     gm.route("**/static/page.js", lambda route: held.append(route))
     gm.reload(wait_until="commit")
-    gm.wait_for_function("document.readyState === 'interactive'", polling=50)
+    gm.wait_for_function("() => document.readyState === 'interactive'", polling=50)
     assert gm.evaluate(style) == ["0", "none"]
     held[0].continue_()
     gm.wait_for_load_state()

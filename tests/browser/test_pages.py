@@ -14,8 +14,9 @@ from tests.browser.screens import LAPTOP, PHONE, press, violations
 from tests.web.support import keys
 
 DIALOGS = sorted(path.stem for path in (TEMPLATES / "dialogs").glob("*.html") if path.stem != "correcting")
-# Between them, these have every kind of control.
-SAMPLE = ("edit", "effect", "encounter", "aftercare", "bench")
+# Axe is slow. The first have no control that another lacks; the second have the dialogs' own colours.
+PLAIN = ("add", "fight", "finish", "keep", "memo", "repair", "turns", "void", "weapons")
+COLOURED = ("effect", "aftercare", "bench")
 PAGES = ("/campaigns", "/history", "/history/table", "/rules", "/nowhere")
 MARKUP = '<img src=x id=bad onerror="alert(1)">\'{{7*7}}'
 
@@ -57,7 +58,10 @@ def tour(screens, table, cli, name, entry, encounter, dialogs=DIALOGS, **viewer)
 
 @pytest.mark.parametrize(
     ("edition", "device", "locale", "scheme", "dialogs"),
-    [("pools", LAPTOP, "en-GB", "light", SAMPLE), ("wounds", PHONE, "fr-FR", "dark", DIALOGS)],
+    [
+        ("pools", LAPTOP, "en-GB", "light", COLOURED),
+        ("wounds", PHONE, "fr-FR", "dark", [name for name in DIALOGS if name not in PLAIN]),
+    ],
     ids=["laptop", "phone"],
 )
 def test_no_axe_violation(screens, table, cli, edition, device, locale, scheme, dialogs):
