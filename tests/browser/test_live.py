@@ -90,7 +90,7 @@ def test_a_stream_that_dies_in_silence_is_replaced(screens, table, cli):
         """const Real = EventSource;
         window.EventSource = class extends Real {
             addEventListener(name, listener) {
-                super.addEventListener(name, () => { window.heard = true; window.deaf || listener() });
+                super.addEventListener(name, (sent) => { window.heard = true; window.deaf || listener(sent) });
             }
         }"""
     )

@@ -70,17 +70,17 @@ def test_the_api_keeps_to_its_document(table, cli, mode):
     assert {200, 422} <= statuses if mode is GenerationMode.POSITIVE else 422 in statuses
 
 
-def test_forms_and_pages_take_any_field(table, cli):
+def test_forms_and_pages_take_any_field(inside, cli):
     cli("hit Aude 9 --type blunt --at head")
-    chance, who, played = random.Random(1), list(keys(table).values()), 0
+    chance, who, played = random.Random(1), list(keys(inside).values()), 0
     for _ in range(900):
         fields = {name: chance.choice(VALUES) for name in chance.sample(FIELDS, chance.randint(0, 6))}
         fields |= {f"was.{name}": "" for name in fields}
         fields |= {"kind": chance.choice(list(forms.KINDS)), "who": chance.choice([*who, *who, "0", "x"])}
         if chance.random() < 0.25:
-            response = table.gm.get(chance.choice(PAGES), params=fields)
+            response = inside.gm.get(chance.choice(PAGES), params=fields)
         else:
-            response = table.gm.post(chance.choice(["/gm/do", "/gm/preview"] * 5 + ACTIONS), data=fields)
+            response = inside.gm.post(chance.choice(["/gm/do", "/gm/preview"] * 5 + ACTIONS), data=fields)
         assert response.status_code in (200, 422), (response.request.url, fields)
         played += "sentences" in response.text[:15]
     assert played > 30

@@ -1,4 +1,5 @@
 import re
+from functools import cache
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.web.support import Listener, keys, seated, token_of
 OPEN_TO_ALL = ("/static", "/openapi.json")
 
 
+@cache
 def routes():
     """Every route there is, so that a new one cannot be forgotten."""
     return [
@@ -93,7 +95,7 @@ def test_a_new_link_differs_from_the_revoked_one(inside, cli):
     assert token_of(cli, "Aude") != first
 
 
-def test_other_hosts_and_origins_are_refused(table):
+def test_other_hosts_and_origins_are_refused_and_every_answer_carries_the_policy(table):
     for headers in (
         {"host": "table.example"},
         {"host": f"127.0.0.1.example:{table.port}"},
@@ -106,14 +108,12 @@ def test_other_hosts_and_origins_are_refused(table):
     assert table.gm.post("/gm/do", data={"kind": "turn"}, headers={"origin": table.origin}).status_code == 200
     assert table.gm.get("/api/state").json()["turn"] == 2
 
-
-def test_every_answer_carries_the_policy(table):
     for path in ("/", "/nowhere", "/static/gm.js", "/api/state", "/print?reference=1"):
         policy = table.gm.get(path).headers["content-security-policy"]
         assert policy.startswith("default-src 'none'; script-src 'self'; style-src 'self';")
     assert table.gm.get("/api/state").headers["cache-control"] == "no-store"
 
 
-def test_large_bodies_are_refused(table):
+def test_large_bodies_are_refused(inside):
     for path, size in (("/api/commands", 300_000), ("/gm/do", 300_000), ("/gm/roster", 11_000_000)):
-        assert table.gm.post(path, content=b"a" * size).json()["error"]["code"] == "too-large"
+        assert inside.gm.post(path, content=b"a" * size).json()["error"]["code"] == "too-large"

@@ -14,6 +14,7 @@ from balafre.text.narration import Narrator
 from balafre.views.log import Line
 from balafre.web import playing
 from balafre.web.forms import Form
+from balafre.web.gm.blow_preview import in_the_forms_words
 from balafre.web.pages import fragment, language_of, page
 from balafre.web.players import judging
 from balafre.web.players.judging import changing as changing
@@ -39,7 +40,8 @@ def _previewed(journal: Journal, proposal: Proposal) -> Previewed:
         load = {"who": proposal.target, "attacker": proposal.sender, "seed": proposal.seed}
         load |= {"proposal": proposal.id} | {name: each for name, each in given.items() if each is not None}
     try:
-        entry = journal.preview(judging.as_named_now(journal.state, proposal), proposal.seed).entry
+        with in_the_forms_words():
+            entry = journal.preview(judging.as_named_now(journal.state, proposal), proposal.seed).entry
     except Refusal as refusal:
         return Previewed(proposal, None, refusal, load)
     return Previewed(proposal, Line(entry), None, load)

@@ -76,6 +76,7 @@ afterSending(async (form, reply) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.name === "weapon") sessionStorage.setItem(WEAPON, target.value);
+  if (target.name === "target") target.form.querySelector(".strong").scrollIntoView({ block: "nearest" });
 });
 
 // A second tap on the open form's name folds it away.
