@@ -7,12 +7,10 @@ the paint. `python -m benchmarks.table TAPS` takes fewer taps.
 """
 
 import asyncio
-import io
 import os
 import re
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from contextlib import AsyncExitStack, ExitStack
@@ -24,11 +22,11 @@ from urllib.parse import urlencode
 from playwright.sync_api import sync_playwright
 
 from balafre.web.server.streams import PROBATION_SECONDS
+from benchmarks.release import unpack_release
 from tests import chromium
 from tests.browser.screens import PHONE, Screens, choose
 from tests.table import Served
 
-RELEASE = "0248e11"
 NPCS, KNIGHTS = 32, 8
 TAPS, WARM_UP = int(sys.argv[1]) if sys.argv[1:] else 300, 10
 
@@ -66,13 +64,6 @@ def script(case):
         name = names[number // 3 % len(names)]
         lines.append((f"hit {name} 1d4 --type slashing", f"heal {name} 2", "turn")[number % 3])
     return "\n".join(lines + last)
-
-
-def unpack_release(folder):
-    archive = subprocess.run(["git", "archive", RELEASE, "src"], check=True, capture_output=True).stdout
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder, filter="data")
-    return folder / "src"
 
 
 def served(case, folder):

@@ -90,7 +90,7 @@ def test_a_stream_that_dies_in_silence_is_replaced(screens, table, cli):
         """const Real = EventSource;
         window.EventSource = class extends Real {
             addEventListener(name, listener) {
-                super.addEventListener(name, (sent) => { window.heard = true; window.deaf || listener(sent) });
+                super.addEventListener(name, (it) => { window.heard = true; window.deaf || listener(it) });
             }
         }"""
     )
@@ -201,4 +201,4 @@ def test_the_story_and_the_rules_follow_the_campaign(screens, table, cli):
     cli("rules --set bleeding=eighths")
     expect(gm.get_by_label("Bleeding")).to_have_value("eighths")
     press(gm, "Apply")
-    expect(gm.locator("#differences code")).to_have_text(["settings.bleeding", "settings.rounding"])
+    expect(gm.locator("#differences tbody th")).to_contain_text(["Bleeding", "Rounding"])

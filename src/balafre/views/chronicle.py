@@ -1,7 +1,8 @@
 """The fight as players may know it, from the corrected past.
 
 Of someone else they learn who attacked whom and what word the victim now has, and only if that someone was
-in sight then and still is. How far back it goes is counted in turns and in what is told, never in entries.
+in sight then and still is. How far back it goes is counted in turns and in what is told: a count of entries
+would include the secret ones, so it only stops a search that is far longer than any fight.
 """
 
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,8 @@ from balafre.views.players import Word, in_sight, word_for
 
 LENGTH = 10
 _TURNS = 10
+# Screens wait while entries are read, and a script can put any number of them in one turn.
+_MOST_READ = 2_000
 _FELT = (
     "health.", "body.", "blow.", "pools.", "wounds.", "bleeding.", "check.", "helpless.", "care.", "effect.",
     "asked.", "armour.absorb", "armour.worn", "armour.layers", "armour.broken", "armour.ignored",
@@ -70,6 +73,7 @@ class Chronicle(NamedTuple):
 
 def chronicle(store: Store, state: State, known: Chronicle) -> Chronicle:
     """Adds to what is `known`, which must be of the same past and the same people in sight."""
+    known = _if_recent(known, state)
     episodes, last_blow, oldest = list[Episode](), None, state.clock.turn - _TURNS
     seen = {key: each for key, each in state.cast.items() if in_sight(each)}
     then, rules = set(seen), state.rules
@@ -102,10 +106,14 @@ def chronicle(store: Store, state: State, known: Chronicle) -> Chronicle:
     return Chronicle(state.head, tuple(kept), last_blow if last_blow and last_blow.turn >= oldest else None)
 
 
+def _if_recent(known: Chronicle, state: State) -> Chronicle:
+    return known if state.head - known.head <= _MOST_READ else Chronicle()
+
+
 def _standing(store: Store, head: int, after: int) -> Iterator[Entry]:
     """Newest first. Undos and corrections tell nothing themselves: they have changed the others."""
     past = past_of(store)
-    for number in range(head, after, -1):
+    for number in range(head, after, -1)[:_MOST_READ]:
         if not store.entry(number).target and not store.marks(number).undone:
             yield corrected(store, number, past)
 
@@ -160,7 +168,7 @@ def _as_last_blow(entry: Entry, visible: State, blows: list[Event], changes: lis
 
 def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronicle:
     """The latest things that happened to one character, added to what is `known` of the same past."""
-    past, name = past_of(store), state.cast[key].name
+    past, name, known = past_of(store), state.cast[key].name, _if_recent(known, state)
     entries = _standing(store, state.head, known.head) if known.head else mentioning(store, key)
 
     def episodes() -> Iterator[Episode]:

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from balafre.campaign import invites
+from balafre.views import chronicle
 from balafre.web.server.open_campaign import OpenCampaign
 from tests.campaign import fights
 from tests.web.support import seated, text_of, token_of
@@ -127,3 +128,14 @@ def test_views_kept_up_blow_by_blow_are_those_of_a_table_just_opened(tmp_path, e
     live.close(back_up=False)
     journal.close()
     assert told > 5
+
+
+def test_the_search_for_something_to_tell_is_bounded_and_loses_nothing_of_one_s_own(read, cli, monkeypatch):
+    monkeypatch.setattr(chronicle, "_MOST_READ", 2)
+    cli("hit Aude 1 --type spell")
+    assert read("Aude", "story").count("takes") == 1
+    cli("hit Aude Mordrec 2 --type spell")
+    for _ in range(3):
+        cli("hit Zéphyr 1 --type spell")
+    story = read("Aude", "story")
+    assert (story.count("takes"), "Mordrec" in story) == (2, False)
