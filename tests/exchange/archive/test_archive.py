@@ -44,15 +44,14 @@ def test_house_rules_travel_with_the_export(cli, tmp_path):
     assert copy.json("rules")["settings"]["shock_threshold"] is None
 
 
-def test_an_export_holds_no_token(cli, tmp_path):
+def test_an_export_holds_no_token(cli):
     cli("new")
     cli("add Aude --con 12")
     with closing(Journal.open(cli.path)) as journal:
         token = invite(journal, next(iter(journal.state.cast)))
         data = campaign_json.export_campaign(journal)
     assert token.encode() not in data
-    campaign_json.import_campaign(data, tmp_path / "copy.balafre")
-    with closing(Journal.open(tmp_path / "copy.balafre")) as copy:
+    with closing(campaign_json.read_campaign(data)) as copy:
         assert (len(copy.state.cast), tokens(copy)) == (1, {})
 
 

@@ -38,13 +38,6 @@ def export_campaign(journal: Journal) -> bytes:
     )
 
 
-def import_campaign(data: bytes, path: Path) -> None:
-    """Create the campaign at `path`, once every entry is known to be sound."""
-    must_be_new(path)
-    with closing(read_campaign(data)) as journal:
-        journal.copy_to(path)
-
-
 def must_be_new(path: Path) -> None:
     if os.path.lexists(path):
         raise Refusal("exchange.error.campaign-exists", path=path)
