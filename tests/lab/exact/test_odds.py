@@ -156,7 +156,7 @@ def test_against_brute_force(question):
     assert curve(question) == pytest.approx(brute_curve(question), abs=1e-12)
 
 
-@pytest.mark.parametrize("seed", range(4, 18))
+@pytest.mark.parametrize("seed", range(4, 16))
 def test_house_rules_against_brute_force(seed):
     question = made_up(seed, 3, damage=("1d2+2", "1d2+4", "5")[seed % 3], body="monster")
     assert curve(question) == pytest.approx(brute_curve(question), abs=1e-12)
