@@ -32,7 +32,8 @@ def test_without_a_skill_it_takes_pass_or_fail():
 
 
 @pytest.mark.parametrize(
-    ("label", "target"), [("Résistance", 17), ("CONSTITUTION", 14), ("perception", 11), ("spl", 11)]
+    ("label", "target"),
+    [("Résistance", 17), ("CONSTITUTION", 14), ("perception", 11), ("spl", 11), ("Souplesse", 11)],
 )
 def test_a_scores_name_rolls_that_score_on_the_editions_die(label, target):
     hero = Hero(con=12, resistance=15, perception=9, spl=11).hit(9, "chest").ask(label, modifier=2)

@@ -13,7 +13,7 @@ from balafre.rules.steps import Outcome, step
 from balafre.rules.terms import CHECKS, FIELDS, MEANS
 
 _ROLES = {"arms": "arm", "legs": "leg"}
-_SCORES = {fold(word): key for key, name in CHECKS.items() for word in (key, name.fr, name.en)}
+_SCORES = {fold(word): key for key, name in CHECKS.items() for word in (key, name.fr, name.en, *name.aliases)}
 
 
 def means(rules: Rules, character: Character) -> dict[str, Named]:

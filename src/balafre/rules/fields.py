@@ -81,7 +81,7 @@ _TABLE = (
           "", _SCORE, "owner", on_check_die=True),
     Field("perception", "whole", "checks", _named("Perception", "Perception"),
           "", _SCORE, "owner", on_check_die=True),
-    Field("spl", "whole", "checks", _named("SPL", "SPL", "souplesse"),
+    Field("spl", "whole", "checks", _named("SPL", "SPL", "souplesse", "suppleness"),
           "", _SCORE, "owner", on_check_die=True),
     Field("skill", "whole", "attack", _named("compétence", "skill"),
           "competence", _BONUS, "owner", percent=True),

@@ -98,3 +98,10 @@ def test_a_bandage_or_an_effect_for_several_passes_the_dead_by(fight):
     assert "dead" in fight.refused("effect Bastien Ward")
     fight("effect Aude Céleste loup1 wa --end")
     assert not any(each["effects"] for each in cast(fight).values())
+
+
+def test_a_correction_that_fells_one_of_those_asked_leaves_the_others_their_check(party):
+    for line in ("hit Aude 3 fire", "ask Aude Bastien Climb --skill 50", "check Bastien 10"):
+        party(line)
+    assert party.json("amend 5 --damage 40")["entry"]["lost"] == []
+    assert "unconscious" in party.refused("ask Aude Swim")

@@ -6,7 +6,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.commands import Answer, Ask, RollChecks
 from balafre.campaign.draft import Draft
-from balafre.rules import allowed, asked, checks, parsing
+from balafre.rules import asked, checks, health, parsing
 
 
 def answer(draft: Draft, command: Answer) -> Answer:
@@ -47,12 +47,10 @@ def _roll(draft: Draft, key: int, places: list[int | None]) -> bool:
 
 
 def ask(draft: Draft, command: Ask) -> Ask:
+    """Among several, those who are not conscious are passed by."""
     rules, named = draft.rules, draft.find_each(command.names)
-    keys = named or [
-        key
-        for key in stage.order(draft.state)
-        if not draft.cast[key].sheet.npc and not allowed.refusal(rules, draft.cast[key], "ask")
-    ]
+    keys = named or [key for key in stage.order(draft.state) if not draft.cast[key].sheet.npc]
+    keys = [key for key in keys if health.state(rules, draft.cast[key]) == "conscious"] or named
     if not keys:
         raise Refusal("nobody-to-ask")
     for key in keys:
