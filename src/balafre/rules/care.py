@@ -62,7 +62,7 @@ def heal(
         after, steps = pools.refill(rules, after, location, points, "care.heal")
     if location and both:
         factor = rules.zones[health.place_of(rules, after, location).zone].factor
-        if after.lost:
+        if after.lost and points:
             steps.append(
                 step(rules, after, "care.both.factor", points=points, factor=factor, total=points * factor)
             )

@@ -71,7 +71,7 @@ def healing(typed: str | float) -> Fraction | Dice:
     """A plain number or fraction stays exact; anything else is dice."""
     text = str(typed)
     try:
-        points = parse_number(text)
+        points = parse_number("/".join(part.strip() for part in text.split("/")))
     except Refusal:
         if not any(mark in text.lower() for mark in "d+-−*x×/÷()"):
             raise

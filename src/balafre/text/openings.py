@@ -20,7 +20,7 @@ _MOST_RANKED = 15
 
 def opening(say: Language, entry: Entry) -> str:
     match entry.command:
-        case c.Add(encounter=str(encounter)) if encounter.strip():
+        case c.Add(encounter=str(encounter)):
             return say("brief.entry.add-waiting", encounter=encounter, **_who(say, entry.names.values()))
         case c.Import():
             return say("brief.entry.add", **_who(say, entry.names.values()))

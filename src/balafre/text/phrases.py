@@ -199,7 +199,7 @@ def changes(say: Language, difference: Difference) -> list[tuple[str, str, str]]
         "hp": lambda status: hp(say, status),
         "state": lambda status: state(say, status),
         "penalties": lambda status: ", ".join(penalties(say, status, short=True)),
-        "outlook": lambda status: outlook(say, status),
+        "outlook" if before.bleeding or after.bleeding else "danger": lambda status: outlook(say, status),
         "checks": lambda status: ", ".join(check(say, waiting) for waiting in status.checks),
         "effects": lambda status: ", ".join(effect(say, each) for each in status.effects),
         "weapons": lambda status: ", ".join(

@@ -174,3 +174,7 @@ def test_copies_added_later_come_on_with_their_pack(party):
     ):
         party(line)
     assert order(party) == [*PARTY, *WOLVES, "Loup 4", "Ysolde"]
+
+
+def test_the_log_spells_an_encounter_as_it_was_first_given(party):
+    assert told(party, "add Ours --con 15 --encounter MEUTE") == "Ours waits off stage: Meute."

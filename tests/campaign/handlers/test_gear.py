@@ -66,3 +66,21 @@ def test_nor_one_weapon_for_another_unless_the_correction_asks(party):
 )
 def test_bad_input_is_refused_with_its_cause(party, line, said):
     assert said in party.refused(line)
+
+
+def test_an_entry_that_changes_nothing_still_has_its_sentence(party):
+    party("weapon Aude arc --skill 70 --damage 5")
+    assert told(party, "weapon Aude arc --skill 70") == "Aude’s sheet stays the same."
+    party("hit Aude 5 --at head")
+    assert told(party, "heal Aude 1d1-1 --at head --both") == "Aude regains no PV."
+
+
+def test_a_fraction_heals_exactly_however_it_is_spaced(party):
+    party("hit Aude 9 fire")
+    assert party.json("heal Aude '7 / 2'")["characters"][0]["hp"] == 33.5
+
+
+def test_a_correction_does_not_call_poison_bleeding(party):
+    party("hit Aude 3 fire")
+    party("effect Aude Venom --lose 2")
+    assert "Danger: dies in 24 turns → dies in 25 turns" in party("amend 5 --damage 1")

@@ -19,7 +19,8 @@ from balafre.rules.steps import Step, step
 
 def add(draft: Draft, command: Add) -> Add:
     enrol(draft, _recruits(draft, command, command.number_on))
-    return sheets.spelt_out(draft.rules, command)
+    first = draft.cast[next(iter(draft.names))]
+    return replace(sheets.spelt_out(draft.rules, command), encounter=first.sheet.encounter)
 
 
 def add_many(draft: Draft, command: Import) -> Import:
