@@ -19,6 +19,7 @@ from balafre.text.language import CODES, Language
 from balafre.web.cache.fragments import FragmentCache
 from balafre.web.forms import setting_fields
 from balafre.web.server.access import AnyRequest, is_gm, table_of
+from balafre.web.server.rates import LARGEST_FROM_A_PLAYER
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -116,6 +117,8 @@ def on_failure(request: AnyRequest, error: Exception) -> Response[Any]:
 
 def _error(request: AnyRequest, refusal: Refusal, status: int) -> Response[Any]:
     message, code = language_of(request).refusal(refusal), refusal.root.code.rpartition(".")[2]
+    if status == 413 and not is_gm(request):
+        message = language_of(request)("web.seat.too-large", kilobytes=LARGEST_FROM_A_PLAYER // 1_000)
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
         return html(fragment(request, "error.html", message=message, code=code, home=is_gm(request)), status)
     return Response({"error": {"code": code, "message": message}}, status_code=status)

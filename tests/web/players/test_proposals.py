@@ -133,6 +133,22 @@ def test_a_hidden_name_gets_the_answer_of_nobody_s(inside, aude, cli):
     proposed(aude, ATTACK | {"target": "Mor"})
 
 
+def test_a_target_picked_on_a_phone_is_never_the_start_of_another_name(inside, cli):
+    phone, home = seated(inside, token_of(cli, "Aude"))
+    for line in ("add Anna --con 9 --npc", "add Annabelle --con 9 --npc", "bench Anna"):
+        cli(line)
+    for kind in ("attack", "staunch"):
+        answer = phone.post(f"{home}/proposals", data={"kind": kind, "target": "Anna"})
+        assert answer.json()["error"]["code"] == "unseen"
+
+
+def test_a_player_who_sends_too_much_is_told_their_own_limit(inside, aude):
+    for path in ("/api/proposals", "/api/commands"):
+        answer = aude.post(path, json={"command": ATTACK | {"target": "x" * 5_000}})
+        assert (answer.status_code, answer.json()["error"]["code"]) == (413, "too-large")
+        assert "4 kB" in answer.text
+
+
 def test_only_a_player_who_can_act_proposes_and_only_while_their_link_lasts(inside, aude, cli):
     care = {"kind": "heal", "name": "Bastien", "points": "1d8"}
     screen = inside.client(token_of(cli, "--screen"))

@@ -30,7 +30,7 @@ def answer(request: AnyRequest, seat: Seat, read: Reader, named: str | None, exp
     return entry
 
 
-def propose(request: AnyRequest, seat: Seat, read: Reader, named: str | None) -> str:
+def propose(request: AnyRequest, seat: Seat, read: Reader, named: str | None, picked: bool = False) -> str:
     """Returns the proposal's id; the same again for a request that came before."""
     table, host = table_of(request), host_of(request)
     proposals, known_as = host.proposals[table.current.key], request_id(digest(seat.token), named)
@@ -39,7 +39,8 @@ def propose(request: AnyRequest, seat: Seat, read: Reader, named: str | None) ->
     with seating(table) as (seats, (_, views)):
         key, state = seat_among(seats, seat.token).character, views.state
     name = state.cast[key].name if key in state.cast else ""
-    command, target = permitted(state, key, read(name), "proposes", not host.preferences.balafre_rolls)
+    own_dice = not host.preferences.balafre_rolls
+    command, target = permitted(state, key, read(name), "proposes", own_dice, picked)
     assert not isinstance(command, Answer)
     proposal = proposals.add(key, name, target, command, seat.token, known_as)
     table.ring()

@@ -39,9 +39,17 @@ class Permitted(NamedTuple):
 
 
 def permitted(
-    state: State, key: int, command: Command, how: Literal["sends", "proposes"], own_dice: bool
+    state: State,
+    key: int,
+    command: Command,
+    how: Literal["sends", "proposes"],
+    own_dice: bool,
+    picked: bool = False,
 ) -> Permitted:
-    """What the player of character `key` may make of the command; without `own_dice`, Balafre rolls."""
+    """What the player of character `key` may make of the command; without `own_dice`, Balafre rolls.
+
+    Names that were `picked` from a list are never prefixes: Anna, once out of sight, is not Annabelle.
+    """
     kind, own = kind_of(command), state.cast.get(key)
     if (
         own is None
@@ -53,16 +61,16 @@ def permitted(
         return Permitted(_answer(own, command, own_dice), key)
     names = {each: other.name for each, other in state.cast.items() if each == key or in_sight(other)}
     if isinstance(command, Attack):
-        if _meant(names, command.attacker) != key:
+        if _meant(names, command.attacker, picked) != key:
             raise Refusal("web.error.forbidden")
-        if (target := _meant(names, command.target)) == key:
+        if (target := _meant(names, command.target, picked)) == key:
             raise Refusal("web.error.own-target")
         return Permitted(replace(_attack(state.rules, own, command, own_dice), target=names[target]), target)
     assert isinstance(command, Staunch | Heal)
     typed = names_of(command) if isinstance(command, Staunch) else (command.name,)
     if len(typed) != 1:
         raise Refusal("web.error.one-target")
-    target = _meant(names, typed[0])
+    target = _meant(names, typed[0], picked)
     if not health.can_act(state.rules, own):
         raise Refusal("web.error.cannot-act", name=own.name)
     at = None if command.at is None else str(_place(state.rules, command.at, {}))
@@ -71,11 +79,13 @@ def permitted(
     return Permitted(replace(_heal(command, own_dice), name=names[target], at=at), target)
 
 
-def _meant(names: dict[int, str], typed: str) -> int:
+def _meant(names: dict[int, str], typed: str, picked: bool) -> int:
     """The refusal does not echo what was typed: it is the same for a hidden name as for nobody's."""
     for key, name in names.items():
         if name == typed:
             return key
+    if picked:
+        raise Refusal("web.error.unseen")
     try:
         return choose(typed, {key: [name] for key, name in names.items()}, names, FIELDS["character"])
     except Refusal as refusal:

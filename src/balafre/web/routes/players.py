@@ -92,7 +92,7 @@ def propose(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     if form.flag("withdraw"):
         acting.withdraw(request, seat, form.text("withdraw"))
         return {}
-    return {"id": acting.propose(request, seat, partial(_proposed, form), form.text("request"))}
+    return {"id": acting.propose(request, seat, partial(_proposed, form), form.text("request"), picked=True)}
 
 
 ROUTES = [own_page, view, changes, check, propose]
