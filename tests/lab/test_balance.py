@@ -42,6 +42,13 @@ def test_it_is_the_last_number_before_the_first_that_exceeds_the_risk():
         assert balanced(risk) == (last, dangers[last], dangers[last + 1])
 
 
+def test_an_ally_of_the_foe_s_kind_is_not_counted():
+    allied = FIGHT.format(count=2, skill=40).replace('"Knight", count = 3', '"Rat 9"')
+    party, foes = search(parse_scenario(allied.encode(), None), "rat", 10).against(3).sides
+    assert [each.name for each in party.fighters] == ["Rat 9"]
+    assert [each.name for each in foes.fighters] == ["Rat 1", "Rat 2", "Rat 3"]
+
+
 def test_one_too_many_and_never_enough():
     ogre = parse_scenario(FIGHT.format(count=1, skill=99).replace("con = 3", "con = 900").encode(), None)
     found = document(balance(search(ogre, "Rat", 10), FIGHTS, seed=1))

@@ -4,7 +4,10 @@ from bisect import bisect_left
 from math import sqrt
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from balafre.base import limits
+from balafre.base.names import fold
 from balafre.base.refusal import Refusal
 from balafre.lab import budgets
 from balafre.lab.progress import SILENT, Progress
@@ -39,12 +42,13 @@ class Search(NamedTuple):
 def search(scenario: Scenario, foe: str, risk: float) -> Search:
     if not 0 <= risk <= 100:
         raise Refusal("lab.error.risk", typed=f"{risk:g}")
-    copies, party = copies_named(scenario, foe), scenario.sides[0]
-    if any(fighter.name in copies for fighter in party.fighters):
-        foes = [group_of(each.name) for side in scenario.sides[1:] for each in side.fighters]
-        choices = list(dict.fromkeys(foes))
-        raise Refusal("lab.error.not-a-foe", name=group_of(copies[0]), side=party.name, choices=choices)
-    return Search(scenario, copies, risk)
+    party, against = scenario.sides[0], replace(scenario, sides=scenario.sides[1:])
+    foes = {fold(group_of(each.name)): group_of(each.name) for each in against.fighters}
+    # An ally may be a guard too, and the name then means the guards who are foes.
+    for each in party.fighters:
+        if fold(foe) in {fold(each.name), fold(group_of(each.name))} - foes.keys():
+            raise Refusal("lab.error.not-a-foe", name=foe, side=party.name, choices=list(foes.values()))
+    return Search(scenario, copies_named(against, foe), risk)
 
 
 def balance(
