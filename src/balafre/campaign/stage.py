@@ -6,8 +6,6 @@ from balafre.campaign.state import State
 from balafre.rules import health
 from balafre.rules.terms import FIELDS
 
-MOST_ENCOUNTERS = 200
-
 
 def order(state: State) -> list[int]:
     """Everyone on stage, the fallen included, in order of play."""

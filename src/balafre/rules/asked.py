@@ -67,18 +67,6 @@ def ask(
     return character.owing(check), steps
 
 
-def check_for(
-    rules: Rules,
-    character: Character,
-    label: str,
-    skill: int | None = None,
-    using: str | None = None,
-    modifier: int = 0,
-) -> Check:
-    """The check that `ask` would leave waiting."""
-    return ask(rules, character, label, skill, using, modifier)[0].checks[-1]
-
-
 def _limbs(rules: Rules, character: Character, typed: str) -> tuple[str, list[str]]:
     """The id that was meant, and the limbs that it calls on."""
     body = body_of(rules, character)

@@ -47,7 +47,7 @@ def checked(effect: Effect) -> Effect:
     within(FIELDS["ca_bonus"], effect.ca, 0, limits.MODIFIER)
     within(FIELDS["ced_bonus"], effect.ced, -limits.MODIFIER, limits.MODIFIER)
     within(FIELDS["penalty"], effect.penalty, -limits.MODIFIER, limits.MODIFIER)
-    lose, gain = (None if each is None else str(parse_dice(str(each))) for each in (effect.lose, effect.gain))
+    lose, gain = (None if each is None else str(parse_dice(each)) for each in (effect.lose, effect.gain))
     return replace(effect, name=sheets.label(effect.name, FIELDS["effect"]), lose=lose, gain=gain)
 
 

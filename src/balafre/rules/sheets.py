@@ -22,7 +22,6 @@ STE_PER_CON = 5
 _BLANK = asdict(Sheet("", 0))
 CLEARABLE = tuple(key for key, default in _BLANK.items() if default is None)
 SWITCHES = tuple(key for key, field in SHEET_FIELDS.items() if field.kind == "switch")
-WORDS = tuple(key for key, field in SHEET_FIELDS.items() if field.kind in ("text", "choice", "dice"))
 PERCENTAGES = tuple(key for key, field in SHEET_FIELDS.items() if field.percent)
 # A prefix that once named one of these goes on naming it.
 _FIRST_CLEARABLE = ("armour", "resistance", "perception", "spl", "skill", "damage", "type")

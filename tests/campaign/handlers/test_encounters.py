@@ -3,7 +3,7 @@
 import pytest
 
 from balafre import BalafreError, Campaign
-from balafre.campaign.stage import MOST_ENCOUNTERS
+from balafre.base import limits
 from tests.campaign.handlers.support import cast, marker, order, told
 
 PARTY, WOLVES = ["Aude", "Bastien", "Céleste"], ["Loup 1", "Loup 2", "Loup 3"]
@@ -158,12 +158,12 @@ def test_an_empty_stage_and_an_empty_list_say_what_to_do(cli):
 
 def test_encounters_have_a_limit():
     with Campaign.in_memory() as campaign:
-        rats = [{"name": f"Rat {n}", "con": 8, "encounter": f"Cave {n}"} for n in range(MOST_ENCOUNTERS)]
+        rats = [{"name": f"Rat {n}", "con": 8, "encounter": f"Cave {n}"} for n in range(limits.ENCOUNTERS)]
         campaign.play("import", characters=rats)
         campaign.add("Chat", con=8, encounter="cave 7")
         with pytest.raises(BalafreError, match="at most 200 encounters"):
             campaign.play("edit", name="Chat", encounter="Grenier")
-        assert len(campaign.encounters()) == MOST_ENCOUNTERS
+        assert len(campaign.encounters()) == limits.ENCOUNTERS
 
 
 def test_copies_added_later_come_on_with_their_pack(party):

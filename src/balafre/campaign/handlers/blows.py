@@ -37,8 +37,7 @@ def attack(draft: Draft, command: Attack) -> Attack:
 def _attack(draft: Draft, command: Attack, roller: Roller) -> Attack:
     first, second = draft.find_each((command.attacker, command.target))
     rules, attacker, target = draft.rules, draft.cast[first], draft.cast[second]
-    damage = None if command.damage is None else str(command.damage)
-    weapon = attacks.armed(rules, attacker, command.weapon, command.skill, damage, command.type or None)
+    weapon = attacks.armed(rules, attacker, command.weapon, command.skill, command.damage, command.type)
     # An amendment may bring a prefix, but a weapon that the entry's steps name is spelt out.
     played = draft.recorded.steps if draft.recorded else ()
     if command.weapon and any(told.values.get("weapon") == command.weapon for told in played):
@@ -59,7 +58,7 @@ def _attack(draft: Draft, command: Attack, roller: Roller) -> Attack:
         attacker=attacker.name,
         target=target.name,
         roll=roll,
-        damage=None if damage is None else str(blow.damage),
+        damage=None if command.damage is None else str(blow.damage),
         type=blow.type if command.type else None,
         at=blow.at,
         weapon=weapon.name if command.weapon else None,

@@ -71,8 +71,8 @@ def in_encounters(draft: Draft, members: Iterable[Sheet]) -> Iterator[Sheet]:
     known = {fold(name): name for name in stage.encounters(draft.state)}
     for sheet in members:
         if sheet.encounter:
-            if fold(sheet.encounter) not in known and len(known) >= stage.MOST_ENCOUNTERS:
-                raise Refusal("too-many-encounters", most=stage.MOST_ENCOUNTERS)
+            if fold(sheet.encounter) not in known and len(known) >= limits.ENCOUNTERS:
+                raise Refusal("too-many-encounters", most=limits.ENCOUNTERS)
             sheet = replace(sheet, encounter=known.setdefault(fold(sheet.encounter), sheet.encounter))
         yield sheet
 

@@ -52,8 +52,8 @@ def check_names(state: State, entry: Entry) -> None:
         now and getattr(was.get(key), "sheet", None) != now.sheet for key, now in entry.after.cast.items()
     ):
         must(len({fold(each.name) for each in state.cast.values()}) == len(state.cast), "names")
-        if len(stage.encounters(state)) > stage.MOST_ENCOUNTERS:
-            raise Refusal("too-many-encounters", most=stage.MOST_ENCOUNTERS)
+        if len(stage.encounters(state)) > limits.ENCOUNTERS:
+            raise Refusal("too-many-encounters", most=limits.ENCOUNTERS)
 
 
 def _is_label(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Weapons and effects."""
+"""Laying and lifting an effect."""
 
 from typing import Any
 
@@ -7,26 +7,14 @@ from msgspec.structs import asdict
 
 from balafre.base.names import choose
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import SetEffect, SetWeapon
+from balafre.campaign.commands import SetEffect
 from balafre.cli import options
 from balafre.cli.entries import play
 from balafre.cli.framework import PERCENT, command
 from balafre.cli.session import Session
 from balafre.rules import effects
-from balafre.rules.terms import FIELDS, HANDS
+from balafre.rules.terms import FIELDS
 from balafre.text.language import CODES
-
-
-@command("weapon")
-@options.character()
-@click.argument("weapon", shell_complete=options.WEAPONS)
-@options.field("skill")
-@options.damage()
-@options.damage_type()
-@click.option("--hands", "--mains", "hands", shell_complete=options.terms(lambda _: HANDS))
-@click.option("--drop", "--lacher", "drop", is_flag=True)
-def weapon(session: Session, **fields: Any) -> None:
-    play(session, SetWeapon(**fields))
 
 
 @command("effect")

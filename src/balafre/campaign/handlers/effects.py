@@ -1,36 +1,17 @@
-"""Weapons in hand, and effects that last."""
+"""Laying and lifting an effect."""
 
 from msgspec.structs import replace
 
 from balafre.base.names import fold
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import SetEffect, SetWeapon
+from balafre.campaign.commands import SetEffect
 from balafre.campaign.draft import Draft
-from balafre.rules import effects, sheets, weapons
+from balafre.rules import effects
 from balafre.rules.character import Effect
-from balafre.rules.terms import FIELDS
 
 
 def _text(dice: str | int | None) -> str | None:
     return None if dice is None else str(dice)
-
-
-def weapon(draft: Draft, command: SetWeapon) -> SetWeapon:
-    key = draft.find(command.name)
-    rules, character = draft.rules, draft.cast[key]
-    given = {"skill": command.skill, "damage": command.damage, "type": command.type, "hands": command.hands}
-    if command.drop:
-        if any(value is not None for value in given.values()):
-            raise Refusal("drop-alone")
-        dropped = weapons.find(character, command.weapon)
-        draft.must_be_the_same(command.weapon, dropped.name)
-        draft.keep(key, weapons.drop(rules, character, command.weapon))
-        return SetWeapon(character.name, dropped.name, drop=True)
-    name, damage = sheets.label(command.weapon, FIELDS["weapon"]), _text(command.damage)
-    draft.keep(key, weapons.give(rules, character, name, command.skill, damage, command.type, command.hands))
-    held = weapons.find(draft.cast[key], name)
-    spelt_out = {field: getattr(held, field) for field, value in given.items() if value is not None}
-    return SetWeapon(character.name, held.name, **spelt_out)
 
 
 def effect(draft: Draft, command: SetEffect) -> SetEffect:
