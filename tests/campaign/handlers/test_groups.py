@@ -105,3 +105,7 @@ def test_a_correction_that_fells_one_of_those_asked_leaves_the_others_their_chec
         party(line)
     assert party.json("amend 5 --damage 40")["entry"]["lost"] == []
     assert "unconscious" in party.refused("ask Aude Swim")
+
+
+def test_a_name_alone_is_not_taken_for_a_label_to_ask_of_everyone(party):
+    assert "label" in party.refused("ask aude --skill 50")
