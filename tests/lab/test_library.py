@@ -34,6 +34,17 @@ def test_a_simulation_is_what_the_command_prints(cli):
     assert typed(found, balafre.Simulation) == cli.json(line, MELEE)
 
 
+def test_a_whole_number_may_be_text_or_a_float_and_anything_else_is_refused():
+    assert balafre.odds(7, con="12", blows=2.0) == balafre.odds(7, con=12, blows=2)
+    assert balafre.simulate(MELEE, fights=1e2, seed="1") == balafre.simulate(MELEE, fights=100, seed=1)
+    for name in ("con", "blows", "modifier", "seed"):
+        with pytest.raises(balafre.BalafreError, match=f"^{name}: "):
+            balafre.odds(7, **{"con": 12, name: 1.5})
+    for name in ("fights", "flee", "threads", "seed"):
+        with pytest.raises(balafre.BalafreError, match=f"^{name}: "):
+            balafre.simulate(MELEE, **{name: "many"})
+
+
 def test_a_campaign_is_simulated_as_it_stands(cli):
     with balafre.Campaign.create(cli.path) as campaign:
         cli("add Aude --con 12 --skill 60 --damage 2d6")

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal, NotRequired, TypedDict, cast
 
 from balafre.base import limits
-from balafre.base.numbers import within
-from balafre.base.refusal import Refusal
+from balafre.base.numbers import parse_whole, within
+from balafre.base.refusal import Refusal, located
 from balafre.lab import budgets
 from balafre.library.campaign import Campaign, _language, _refusals, _rules
 from balafre.rules.terms import FIELDS
@@ -79,6 +79,26 @@ class Simulation(TypedDict):
     characters: list[Fate]
 
 
+def _whole(name: str, value: object) -> int:
+    """A bot passes on what was typed to it, and a designer writes `1e6`."""
+    with located("at-option", option=name):
+        return parse_whole(str(value))
+
+
+def _wholes(**given: object) -> dict[str, int]:
+    return {name: _whole(name, value) for name, value in given.items() if value is not None}
+
+
+def _texts(**given: object) -> dict[str, str]:
+    return {name: str(value) for name, value in given.items() if value is not None}
+
+
+def _seed(given: object) -> int | None:
+    seed = _wholes(seed=given).get("seed")
+    within(FIELDS["seed"], seed or 0, -limits.SEED, limits.SEED)
+    return seed
+
+
 def odds(
     damage: str | int,
     *,
@@ -107,16 +127,17 @@ def odds(
     from balafre.lab.serialising import document
     from balafre.lab.volley import ask, edition_of
 
-    fields = {
-        **{"con": con, "ste": ste, "armour": armour, "minor": minor, "body": body, "resistance": resistance},
-        **{"shield": shield, "spl_modifier": spl_modifier, "ced_bonus": ced_bonus, "ca_bonus": ca_bonus},
-        **{"damage": str(damage), "type": type, "skill": skill},
-    }
     with _refusals(_language(lang)):
-        within(FIELDS["seed"], seed or 0, -limits.SEED, limits.SEED)
+        fields = {
+            **_wholes(con=con, ste=ste, skill=skill, resistance=resistance),
+            **_wholes(shield=shield, spl_modifier=spl_modifier, ced_bonus=ced_bonus, ca_bonus=ca_bonus),
+            **_texts(damage=damage, type=type, armour=armour, body=body),
+            "minor": bool(minor),
+        }
         chosen = _rules(rules or edition_of(fields), settings)
-        volley = ask(chosen, fields, blows, None if at is None else str(at), modifier)
-        return cast(Odds, document(exact.odds(volley, seed)))
+        aim = None if at is None else str(at)
+        volley = ask(chosen, fields, _whole("blows", blows), aim, _whole("modifier", modifier or 0))
+        return cast(Odds, document(exact.odds(volley, _seed(seed))))
 
 
 def simulate(
@@ -141,7 +162,6 @@ def simulate(
 
     say = scenario._say if isinstance(scenario, Campaign) and lang is None else _language(lang)
     with _refusals(say):
-        within(FIELDS["seed"], seed or 0, -limits.SEED, limits.SEED)
         if isinstance(scenario, Campaign):
             with scenario._journal.reading():
                 fight = campaign_scenario(say, scenario._journal.state, encounter)
@@ -150,7 +170,10 @@ def simulate(
         else:
             raise Refusal("lab.error.file-or-encounter")
         tried = with_settings(fight.rules, {key: str(value) for key, value in (settings or {}).items()})
-        fight = with_tactics(under(fight, tried), flee if isinstance(flee, Mapping) else {"": flee}, tend)
+        by_side = flee if isinstance(flee, Mapping) else {} if flee is None else {"": flee}
+        shares = {side: _whole("flee", share) for side, share in by_side.items()}
+        fight, times = with_tactics(under(fight, tried), shares, bool(tend)), _whole("fights", fights)
         from balafre.lab.simulation import fights as simulator
 
-        return cast(Simulation, document(simulator.simulate(fight, fights, seed, threads)))
+        answer = simulator.simulate(fight, times, _seed(seed), _wholes(threads=threads).get("threads"))
+        return cast(Simulation, document(answer))
