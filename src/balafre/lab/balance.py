@@ -61,18 +61,18 @@ def balance(
     """Short trials find the place, taking it that more foes are no safer. Whole runs then decide."""
     from balafre.lab.simulation.fights import must_bound, play, prepare
     from balafre.lab.simulation.runner import Job
-    from balafre.lab.simulation.tables import shelves_for
+    from balafre.lab.simulation.tables import shared_tables_for
 
     must_bound(fights, threads)
     seed, risk = fresh_seed() if seed is None else seed, asked.risk / 100
-    shelves, prepared = shelves_for(asked.scenario), dict[int, tuple[Scenario, Job]]()
+    shared, prepared = shared_tables_for(asked.scenario), dict[int, tuple[Scenario, Job]]()
     dangers: dict[int, Estimate] = {}
     runs: dict[int, Simulation] = {}
 
     def simulated(count: int, times: int, shown: Progress) -> Simulation:
         if count not in prepared:
             scenario = asked.against(count)
-            prepared[count] = scenario, prepare(scenario, seed, shelves=shelves)
+            prepared[count] = scenario, prepare(scenario, seed, shared=shared)
         run = play(*prepared[count], times, threads, shown)
         dangers[count] = run.danger
         return run

@@ -9,8 +9,8 @@ from balafre.campaign.journal import Expect
 from balafre.views.json_shapes import Cast
 from balafre.views.log import EntryJSON
 from balafre.views.players import Word
-from balafre.web.playing import LONGEST_REQUEST
 from balafre.web.server.proposals import Fate, Proposed
+from balafre.web.server.receipts import LONGEST_REQUEST
 
 
 class Order(Struct, forbid_unknown_fields=True):

@@ -9,7 +9,7 @@ from litestar.static_files import create_static_files_router
 
 from balafre.base.refusal import Refusal
 from balafre.render.templating import STATIC
-from balafre.web import pages
+from balafre.web import refusals
 from balafre.web.lab import routes as lab
 from balafre.web.routes import (
     api,
@@ -74,7 +74,7 @@ def application(table: Table, host: Host | None = None) -> Litestar:
         ],
         middleware=[plain_forms, once],
         state=State({"table": table, "host": host or Host()}),
-        exception_handlers={Refusal: pages.on_refusal, Exception: pages.on_failure},
+        exception_handlers={Refusal: refusals.on_refusal, Exception: refusals.on_failure},
         request_max_body_size=LARGEST_BODY,
         openapi_config=None,
         logging_config=None,

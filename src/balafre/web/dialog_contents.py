@@ -23,7 +23,7 @@ from balafre.web.forms import Form
 _REMEMBERED, _OFFERED = 200, 6
 
 
-class Opening(NamedTuple):
+class DialogContext(NamedTuple):
     """The table as a dialog opens, and the fields of its address."""
 
     store: Store
@@ -68,36 +68,36 @@ def _prepared(state: State, name: str, members: list[int]) -> Prepared:
     return Prepared(name, _packs(state, living), len(living), waiting, len(members) - len(living))
 
 
-def _encounters(opening: Opening) -> dict[str, Any]:
-    prepared = [_prepared(opening.state, *each) for each in stage.encounters(opening.state).items()]
+def _encounters(context: DialogContext) -> dict[str, Any]:
+    prepared = [_prepared(context.state, *each) for each in stage.encounters(context.state).items()]
     return {"prepared": prepared, "longest_name": limits.NAME_LENGTH}
 
 
-def _encounter(opening: Opening) -> dict[str, Any]:
+def _encounter(context: DialogContext) -> dict[str, Any]:
     """One that has no member yet exists only in this dialog."""
-    typed = sheets.label(opening.query.text("name") or "", FIELDS["encounter"])
-    known = stage.encounters(opening.state)
+    typed = sheets.label(context.query.text("name") or "", FIELDS["encounter"])
+    known = stage.encounters(context.state)
     name = next((each for each in known if fold(each) == fold(typed)), typed)
-    return {"prepared": _prepared(opening.state, name, known.get(name, []))}
+    return {"prepared": _prepared(context.state, name, known.get(name, []))}
 
 
-def _someone(opening: Opening) -> dict[str, Any]:
-    opening.query.name(opening.state)
-    ((key, status),) = opening.chosen().items()
+def _someone(context: DialogContext) -> dict[str, Any]:
+    context.query.name(context.state)
+    ((key, status),) = context.chosen().items()
     return {"key": key, "status": status}
 
 
-def _initiative(opening: Opening) -> dict[str, Any]:
-    state = opening.state
+def _initiative(context: DialogContext) -> dict[str, Any]:
+    state = context.state
     if not (keys := [key for key in stage.order(state) if not state.cast[key].dead]):
         raise Refusal("stage-empty")
     apart = [Pack(state.cast[key].name, [key]) for key in keys]
-    return {"packs": apart if opening.query.flag("apart") else _packs(state, keys)}
+    return {"packs": apart if context.query.flag("apart") else _packs(state, keys)}
 
 
-def _aftercare(opening: Opening) -> dict[str, Any]:
+def _aftercare(context: DialogContext) -> dict[str, Any]:
     """Whoever needs care, the first to die first."""
-    needy = {key: status for key, status in opening.cast.items() if _needs_care(status)}
+    needy = {key: status for key, status in context.cast.items() if _needs_care(status)}
     keys = sorted(
         needy, key=lambda key: (needy[key].dies_in is None, needy[key].dies_in, not needy[key].bleeding)
     )
@@ -114,12 +114,12 @@ def _needs_care(status: Status) -> bool:
     return status.state != "dead" and (hurt or bool(status.allowed & {"staunch", "repair"}))
 
 
-def _rest(opening: Opening) -> dict[str, Any]:
+def _rest(context: DialogContext) -> dict[str, Any]:
     """Of the NPCs off stage, only allies are offered."""
-    state = opening.state
+    state = context.state
     shown = {
         key: status
-        for key, status in opening.cast.items()
+        for key, status in context.cast.items()
         if status.state != "dead" and (status.on_stage or not status.sheet.foe)
     }
     party = [status for status in shown.values() if status.on_stage and not status.sheet.foe]
@@ -129,20 +129,20 @@ def _rest(opening: Opening) -> dict[str, Any]:
     }
 
 
-def _effect(opening: Opening) -> dict[str, Any]:
-    rules, chosen = opening.state.rules, opening.chosen()
+def _effect(context: DialogContext) -> dict[str, Any]:
+    rules, chosen = context.state.rules, context.chosen()
     if not (living := {key: status for key, status in chosen.items() if "effect" in status.allowed}):
         raise Refusal("is-dead", name=next(iter(chosen.values())).name) if chosen else Refusal("nobody")
     ours = [preset for code in CODES for preset in effects.presets(rules, code).values()]
     own: dict[str, Effect] = {}
-    for entry in opening.store.latest("effect", _REMEMBERED):
+    for entry in context.store.latest("effect", _REMEMBERED):
         laid = entry.command
         if isinstance(laid, SetEffect) and not laid.end and (effect := _effect_of(laid)) not in ours:
             own.setdefault(fold(laid.label), effect)
     running = {fold(each.name): each.name for status in living.values() for each in status.effects}
     return {
         "chosen": living,
-        "presets": effects.presets(rules, opening.lang).values(),
+        "presets": effects.presets(rules, context.lang).values(),
         "own": list(own.values())[:_OFFERED],
         "running": running.values(),
     }
@@ -153,19 +153,19 @@ def _effect_of(laid: SetEffect) -> Effect:
     return replace(Effect(laid.label), **{name: value for name, value in given.items() if value})
 
 
-def _ask(opening: Opening) -> dict[str, Any]:
+def _ask(context: DialogContext) -> dict[str, Any]:
     """With nobody named, the players' characters on stage are ticked."""
-    state, chosen = opening.state, opening.chosen()
+    state, chosen = context.state, context.chosen()
     askable = {
         key: key in chosen if chosen else not status.sheet.npc
-        for key, status in opening.cast.items()
+        for key, status in context.cast.items()
         if "ask" in status.allowed and (key in chosen or (status.on_stage and not status.sheet.foe))
     }
     if not askable:
         raise Refusal("web.error.nobody-to-ask")
     scores = {fold(word) for key, name in CHECKS.items() for word in (key, name.fr, name.en)}
     earlier: dict[str, Ask] = {}
-    for entry in opening.store.latest("ask", _REMEMBERED):
+    for entry in context.store.latest("ask", _REMEMBERED):
         if isinstance(entry.command, Ask) and fold(entry.command.label) not in scores:
             earlier.setdefault(fold(entry.command.label), entry.command)
     return {
@@ -180,7 +180,7 @@ def _ask(opening: Opening) -> dict[str, Any]:
     }
 
 
-CONTENTS: dict[str, Callable[[Opening], dict[str, Any]]] = {
+CONTENTS: dict[str, Callable[[DialogContext], dict[str, Any]]] = {
     **dict.fromkeys(("edit", "overrule", "heal", "finish", "repair", "weapons", "memo"), _someone),
     "encounters": _encounters,
     "encounter": _encounter,

@@ -13,9 +13,7 @@ from balafre.web.forms import Form
 from balafre.web.pages import language_of
 from balafre.web.server.access import AnyRequest, table_of
 from balafre.web.server.open_campaign import OpenCampaign
-from balafre.web.server.receipts import LONGEST_NAME
-
-LONGEST_REQUEST = LONGEST_NAME
+from balafre.web.server.receipts import LONGEST_REQUEST
 
 
 def campaign_for(request: AnyRequest, form: Form) -> OpenCampaign:
@@ -28,7 +26,7 @@ def campaign_for(request: AnyRequest, form: Form) -> OpenCampaign:
 
 def request_id(sender: str, given: str | None) -> str | None:
     """Ids are kept apart by sender, so that nobody can ask for another's entry by guessing one."""
-    if given and (len(given) > LONGEST_NAME or not given.isprintable()):
+    if given and (len(given) > LONGEST_REQUEST or not given.isprintable()):
         raise Refusal("web.error.malformed")
     return f"{sender}:{given}" if given else None
 

@@ -21,9 +21,9 @@ from balafre.lab.scenario import Scenario
 from balafre.lab.simulation.kernel.entries import fights as kernel
 from balafre.lab.simulation.kernel.layout import Array
 from balafre.lab.simulation.runner import Job, run
-from balafre.lab.simulation.shared_tables import Shelves
-from balafre.lab.simulation.start_state import opening
-from balafre.lab.simulation.tables import fill, shelves_for
+from balafre.lab.simulation.shared_tables import SharedTables
+from balafre.lab.simulation.start_state import start_state
+from balafre.lab.simulation.tables import fill, shared_tables_for
 from balafre.lab.variation import Crossing, Sweep
 
 Key = TypeVar("Key")
@@ -37,11 +37,11 @@ def must_bound(fights: int, threads: int | None) -> None:
 
 
 def prepare(
-    scenario: Scenario, seed: int, last_turn: int = budgets.LAST_TURN, shelves: Shelves | None = None
+    scenario: Scenario, seed: int, last_turn: int = budgets.LAST_TURN, shared: SharedTables | None = None
 ) -> Job:
-    """`shelves` may come from a scenario with the same rules and weapons, which saves filling them again."""
-    tables = fill(scenario, shelves or shelves_for(scenario))
-    return Job(kernel, tables, opening(scenario, tables), seed, last_turn)
+    """`shared` may come from a scenario with the same rules and weapons, which saves filling it again."""
+    tables = fill(scenario, shared or shared_tables_for(scenario))
+    return Job(kernel, tables, start_state(scenario, tables), seed, last_turn)
 
 
 def play(scenario: Scenario, job: Job, fights: int, threads: int | None, progress: Progress) -> Simulation:

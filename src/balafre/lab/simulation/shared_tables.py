@@ -31,7 +31,7 @@ def scaled(value: int | Fraction, unit: int) -> int:
     return int(whole)
 
 
-class _Shelf:
+class _Table:
     """Runs of rows, each filled once."""
 
     def __init__(self, dtype: np.dtype[Any], most: int, code: str) -> None:
@@ -51,18 +51,18 @@ class _Shelf:
         return np.concatenate(self._runs, dtype=self._runs[0].dtype)
 
 
-class Shelves:
+class SharedTables:
     """Each method tells where its rows are. `highest` is the most that any blow deals."""
 
     def __init__(self, rules: Rules, highest: int) -> None:
         self._rules, self._highest = rules, highest
-        self.guards = _Shelf(np.dtype(np.int32), budgets.GUARDS, "lab.error.too-many-guards")
-        self.soaks = _Shelf(layout.SOAK, budgets.SOAKS, "lab.error.too-much-armour")
+        self.guards = _Table(np.dtype(np.int32), budgets.GUARDS, "lab.error.too-many-guards")
+        self.soaks = _Table(layout.SOAK, budgets.SOAKS, "lab.error.too-much-armour")
         self._soaked: dict[str | None, dict[str, int]] = {}
-        self.impacts = _Shelf(layout.IMPACT, budgets.IMPACTS, "lab.error.too-many-impacts")
+        self.impacts = _Table(layout.IMPACT, budgets.IMPACTS, "lab.error.too-many-impacts")
         self._injured: dict[Hashable, dict[str, int]] = {}
-        self.levels = _Shelf(layout.LEVEL, budgets.POOL_POINTS, "lab.error.pools-too-large")
-        self.burdens = _Shelf(layout.BURDEN, budgets.POOL_POINTS, "lab.error.pools-too-large")
+        self.levels = _Table(layout.LEVEL, budgets.POOL_POINTS, "lab.error.pools-too-large")
+        self.burdens = _Table(layout.BURDEN, budgets.POOL_POINTS, "lab.error.pools-too-large")
         shares = rules.wounds.shares.values() if rules.edition == "wounds" else ()
         self.whole_share = lcm(*(share.denominator for share in shares))
         # Shares add up over every wound that a part can take in a fight.

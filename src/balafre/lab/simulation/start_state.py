@@ -18,7 +18,7 @@ from balafre.rules.character import Character
 from balafre.rules.ruleset.model import GRADES, Rules
 
 
-def opening(scenario: Scenario, tables: Tables) -> State:
+def start_state(scenario: Scenario, tables: Tables) -> State:
     count = len(tables.sheets)
     pools = len(tables.parts) if scenario.rules.edition == "pools" else 0
     wounded = len(tables.parts) - pools

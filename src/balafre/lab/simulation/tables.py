@@ -11,7 +11,7 @@ from balafre.lab import budgets, probes
 from balafre.lab.scenario import Scenario
 from balafre.lab.simulation.kernel import layout
 from balafre.lab.simulation.kernel.layout import Array, Tables, records
-from balafre.lab.simulation.shared_tables import KINDS, Shelves, scaled
+from balafre.lab.simulation.shared_tables import KINDS, SharedTables, scaled
 from balafre.rules import armour, bleeding, checks, countdown, health, melee, weapons, wounds
 from balafre.rules.character import Character, Check, Weapon
 from balafre.rules.dice import Dice, parse_dice
@@ -22,13 +22,15 @@ _NEVER = 1 << 30
 Row = dict[str, Any]
 
 
-def shelves_for(scenario: Scenario) -> Shelves:
+def shared_tables_for(scenario: Scenario) -> SharedTables:
     held = [weapon for each in scenario.fighters for weapon in melee.ranked_weapons(each.sheet)]
-    return Shelves(scenario.rules, max((parse_dice(each.damage or "0").highest for each in held), default=0))
+    return SharedTables(
+        scenario.rules, max((parse_dice(each.damage or "0").highest for each in held), default=0)
+    )
 
 
-def fill(scenario: Scenario, shelves: Shelves) -> Tables:
-    builder = _Builder(scenario.rules, shelves)
+def fill(scenario: Scenario, shared: SharedTables) -> Tables:
+    builder = _Builder(scenario.rules, shared)
     for side in scenario.sides:
         first = len(builder.rows["sheets"])
         for fighter in side.fighters:
@@ -84,8 +86,8 @@ def _scaled_terms(dice: Dice) -> Iterator[tuple[int, ...]]:
 
 
 class _Builder:
-    def __init__(self, rules: Rules, shelves: Shelves) -> None:
-        self.rules, self.shelves = rules, shelves
+    def __init__(self, rules: Rules, shared: SharedTables) -> None:
+        self.rules, self.shared = rules, shared
         self.rows: defaultdict[str, list[Any]] = defaultdict(list)
 
     def _extend(self, name: str, rows: list[Any]) -> tuple[int, int]:
@@ -103,7 +105,7 @@ class _Builder:
             "minor": sheet.minor,
             "barred": not melee.in_the_fight(rules, Character(sheet, effects=character.effects)),
             "affected": bool(character.effects),
-            **self.shelves.soaks_of(character),
+            **self.shared.soaks_of(character),
         }
         row["first_limb"], row["end_limb"] = self._extend("intact", [limb not in unusable for limb in order])
         limbs = {limb: rank for rank, limb in enumerate(order, row["first_limb"])}
@@ -112,7 +114,7 @@ class _Builder:
         shield_arms = [limbs[arm] for arm in probes.shield_arms(rules, character)]
         row["first_shield_grip"], row["end_shield_grip"] = self._extend("grips", shield_arms)
         row["first_phase"], _ = self._extend("phases", list(self._phases(character, unit)))
-        row["first_impact"], row["last_impact"] = self.shelves.impacts_on(character, None, unit)
+        row["first_impact"], row["last_impact"] = self.shared.impacts_on(character, None, unit)
         waiting = [
             (checks.target(character, check), probes.failure_kills(rules, character, check))
             for check in character.checks
@@ -153,7 +155,7 @@ class _Builder:
                 "last_turn": last,
                 "hamper": health.effect_penalty(now),
                 "ca_bonus": armour.ca_bonus(now),
-                "first_stance": self.shelves.stances_of(now),
+                "first_stance": self.shared.stances_of(now),
                 "helpless": not health.can_act(self.rules, now),
                 "losing": melee.losing(now),
                 "gaining": melee.gaining(now),
@@ -174,23 +176,23 @@ class _Builder:
                     "bleed_steps": steps,
                     "point_loss": scaled(cost * steps, unit) // max(steps, 1),
                 }
-                zone["first_impact"], zone["last_impact"] = self.shelves.impacts_on(
+                zone["first_impact"], zone["last_impact"] = self.shared.impacts_on(
                     character, place.zone, unit
                 )
                 zone["serious"], zone["critical"] = wounds.least_damage(
                     rules, character.sheet.score, place.zone
                 )
             own = {"owner": len(self.rows["sheets"]), "limb": limbs[place.limb]}
-            parts.append(zones[place.zone] | own | self.shelves.injuries_to(character, location))
+            parts.append(zones[place.zone] | own | self.shared.injuries_to(character, location))
         return self._extend("parts", parts)
 
     def tables(self, scenario: Scenario) -> Tables:
-        rules, rows, shelves = self.rules, self.rows, self.shelves
+        rules, rows, shared = self.rules, self.rows, self.shared
         asphyxia = rules.settings.suffocation_turns is not None
         law = {
             "light_per_serious": rules.wounds.light_per_serious,
             "serious_per_critical": rules.wounds.serious_per_critical,
-            "whole_share": shelves.whole_share,
+            "whole_share": shared.whole_share,
             "check_die": rules.health.check_die,
             "aftermath": budgets.AFTERMATH,
             "rounding": _ROUNDINGS[rules.settings.rounding],
@@ -211,13 +213,13 @@ class _Builder:
             terms=np.array(rows["terms"], layout.TERM),
             phases=records(rows["phases"], layout.PHASE),
             formulas=records(rows["formulas"], layout.FORMULA),
-            guards=shelves.guards.array(),
-            soaks=shelves.soaks.array(),
-            impacts=shelves.impacts.array(),
+            guards=shared.guards.array(),
+            soaks=shared.soaks.array(),
+            impacts=shared.impacts.array(),
             waiting=np.array(rows["waiting"], layout.WAITING),
             d100=np.concatenate([_d100(body) for body in rules.bodies.values()]),
             parts=records(rows["parts"], layout.PART),
-            levels=shelves.levels.array(),
-            burdens=shelves.burdens.array(),
+            levels=shared.levels.array(),
+            burdens=shared.burdens.array(),
             intact=np.array(rows["intact"], np.bool_),
         )

@@ -49,8 +49,8 @@ def _last_used(store: Store, head: int) -> dict[int, str]:
 
 def _used_in(entry: Entry) -> dict[int, str]:
     command, keys = entry.command, {name: key for key, name in entry.names.items()}
-    deeds = command.attacks if isinstance(command, Assault) else (command,)
-    return {keys[each.attacker]: each.weapon or "" for each in deeds if isinstance(each, Attack)}
+    attacks = command.attacks if isinstance(command, Assault) else (command,)
+    return {keys[each.attacker]: each.weapon or "" for each in attacks if isinstance(each, Attack)}
 
 
 def chips(

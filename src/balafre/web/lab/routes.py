@@ -32,9 +32,8 @@ from balafre.web.lab import dangers, forms
 from balafre.web.lab.forms import QUESTIONS, Question
 from balafre.web.lab.messages import Status
 from balafre.web.lab.tasks import WORKERS
-from balafre.web.pages import fragment, language_of, page
+from balafre.web.pages import fragment, language_of, page, query_of
 from balafre.web.playing import campaign_for, play
-from balafre.web.routes.gm import query_of
 from balafre.web.server.access import AnyRequest, table_of
 
 _LINES = "application/x-ndjson"

@@ -14,8 +14,7 @@ from balafre.views.log import Line, line_json, line_of, lines_of, play_and_read,
 from balafre.views.rulebook import rules_json
 from balafre.views.status import status_json, table_json
 from balafre.web import answers
-from balafre.web.forms import Form
-from balafre.web.pages import language_of
+from balafre.web.pages import language_of, query_of
 from balafre.web.players import acting, judging
 from balafre.web.players.sight import sight_of
 from balafre.web.playing import request_id
@@ -57,7 +56,7 @@ def state(request: AnyRequest) -> answers.Table:
 
 @get("/api/log", guards=[gm_only], sync_to_thread=True)
 def log(request: AnyRequest) -> answers.Log:
-    after = Form(request.scope["query_string"]).whole("after") or 0
+    after = query_of(request).whole("after") or 0
     within("after", after, 0, 2**53)
     with table_of(request).current.reading() as (store, views):
         narrator = Narrator(language_of(request), views.state.rules)

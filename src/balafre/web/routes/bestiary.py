@@ -15,10 +15,9 @@ from balafre.rules.character import Character, Sheet
 from balafre.rules.ruleset.model import Rules
 from balafre.views.status import Status, status_of
 from balafre.web.forms import Form
-from balafre.web.pages import language_of, page
+from balafre.web.pages import language_of, page, query_of
 from balafre.web.playing import campaign_for
 from balafre.web.routes.dialogs import whence
-from balafre.web.routes.gm import query_of
 from balafre.web.server.access import AnyRequest, table_of
 
 

@@ -20,7 +20,7 @@ from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import EDITIONS, FIELDS
 from balafre.web.campaigns import listing, naming
 from balafre.web.forms import Form
-from balafre.web.pages import language_of, page
+from balafre.web.pages import language_of, page, query_of
 from balafre.web.routes import recovery
 from balafre.web.server.access import AnyRequest, table_of
 from balafre.web.server.open_campaign import key_of
@@ -94,7 +94,7 @@ def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     request_max_body_size=campaign_json.ARCHIVE_BYTES,
 )
 def import_(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    query = Form(request.scope["query_string"])
+    query = query_of(request)
     sent = query.text("filename") or ""
     name = query.text("name") or Path(sent).stem[: naming.LONGEST_NAME]
     path = naming.new_path(table_of(request), name or None)

@@ -22,8 +22,7 @@ from balafre.views.log import Line, lines_of, play_and_read
 from balafre.web import playing
 from balafre.web.forms import Form
 from balafre.web.forms.corrections import correction_of
-from balafre.web.pages import language_of, page
-from balafre.web.routes.gm import query_of
+from balafre.web.pages import language_of, page, query_of
 from balafre.web.server import receipts
 from balafre.web.server.access import AnyRequest, table_of
 

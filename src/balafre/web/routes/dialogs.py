@@ -9,11 +9,10 @@ from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.text.narration import Narrator
 from balafre.views.status import waiting
-from balafre.web.dialog_contents import CONTENTS, Opening
+from balafre.web.dialog_contents import CONTENTS, DialogContext
 from balafre.web.forms import Form, command_of
-from balafre.web.pages import TEMPLATES, language_of, page
+from balafre.web.pages import TEMPLATES, language_of, page, query_of
 from balafre.web.playing import campaign_for
-from balafre.web.routes.gm import query_of
 from balafre.web.server.access import AnyRequest, table_of
 
 _NAMES = {path.stem for path in (TEMPLATES / "dialogs").glob("*.html")}
@@ -38,7 +37,7 @@ def dialog(request: AnyRequest) -> Response[str]:
             "key": query.whole("who"),
         }
         if name in CONTENTS:
-            values |= CONTENTS[name](Opening(store, state, cast, query, language_of(request).code))
+            values |= CONTENTS[name](DialogContext(store, state, cast, query, language_of(request).code))
     return page(
         request, f"dialogs/{name}.html", encounters=stage.encounters(state), **whence(query), **values
     )

@@ -25,8 +25,7 @@ from balafre.text.sheet_rows import sheets_grid
 from balafre.views.fights import fights
 from balafre.web import playing
 from balafre.web.forms import Form
-from balafre.web.pages import download, html, language_of, page
-from balafre.web.routes.gm import query_of
+from balafre.web.pages import download, html, language_of, page, query_of
 from balafre.web.server.access import AnyRequest, table_of
 
 _ENCODINGS = ("ms-dos", "macintosh", "cp1250")

@@ -18,17 +18,14 @@ from balafre.web.gm.blow_preview import blow_preview, in_the_forms_words
 from balafre.web.gm.due import checks_due
 from balafre.web.gm.lineup import lineup_of, most_urgent
 from balafre.web.gm.selection import selection_of
-from balafre.web.pages import language_of, page
+from balafre.web.pages import language_of, page, query_of
+from balafre.web.players import judging
 from balafre.web.routes import proposals
 from balafre.web.server import streams
 from balafre.web.server.access import AnyRequest, table_of
 
 LOG_PAGE = 25
 _LONGEST_LOG = 2_000
-
-
-def query_of(request: AnyRequest) -> Form:
-    return Form(request.scope["query_string"])
 
 
 def locations_of(statuses: Iterable[Status]) -> dict[str, Location]:
@@ -88,7 +85,7 @@ async def changes(request: AnyRequest) -> Stream:
 @post("/gm/do", sync_to_thread=True, status_code=200)
 def do(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
-    with in_the_forms_words(), proposals.changing(request, form):
+    with in_the_forms_words(), judging.changing(request, form):
         return playing.play(request, form, lambda state: command_of(form, state))
 
 

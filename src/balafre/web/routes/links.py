@@ -11,7 +11,7 @@ from markupsafe import Markup
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.web.forms import Form
-from balafre.web.pages import language_of, page
+from balafre.web.pages import language_of, page, query_of
 from balafre.web.playing import campaign_for
 from balafre.web.server import gm_token
 from balafre.web.server.access import AnyRequest, gm_cookie, host_of, table_of
@@ -25,7 +25,7 @@ _COOKIE_SECONDS = 0.5
 
 @get("/gm/dialog/players", sync_to_thread=True)
 def dialog(request: AnyRequest) -> Response[str]:
-    table, host, query = table_of(request), host_of(request), Form(request.scope["query_string"])
+    table, host, query = table_of(request), host_of(request), query_of(request)
     campaign, key = table.current, query.whole("who")
     with campaign.reading() as (_, views):
         sheets = {each: character.sheet for each, character in views.state.cast.items()}

@@ -12,12 +12,11 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Answer, Attack, Command
 from balafre.campaign.invites import SHARED_SCREEN
 from balafre.text.steps import StepNarrator
-from balafre.web.forms import Form, answer_of
+from balafre.web.forms import Form, answer_of, care_of
 from balafre.web.pages import fragment, html, language_of, templates
 from balafre.web.players import acting
 from balafre.web.players.permissions import locations
 from balafre.web.players.sight import Sight, sight_of
-from balafre.web.routes.proposals import care_of
 from balafre.web.server import streams
 from balafre.web.server.access import AnyRequest, seat_of, seat_token, table_of
 from balafre.web.server.open_campaign import digest

@@ -7,17 +7,16 @@ from litestar.params import RawBody
 from markupsafe import Markup
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import Attack, Heal, Staunch
+from balafre.campaign.commands import Attack
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.text.narration import Narrator
 from balafre.views.log import Line
 from balafre.web import playing
-from balafre.web.forms import Form
+from balafre.web.forms import Form, care_of
 from balafre.web.gm.blow_preview import in_the_forms_words
-from balafre.web.pages import fragment, language_of, page
+from balafre.web.pages import fragment, language_of, page, query_of
 from balafre.web.players import judging
-from balafre.web.players.judging import changing as changing
 from balafre.web.players.permissions import locations
 from balafre.web.server.access import AnyRequest, table_of
 from balafre.web.server.proposals import Proposal, Proposed
@@ -62,7 +61,7 @@ def waiting_html(request: AnyRequest) -> Markup:
 @get("/gm/dialog/proposal", sync_to_thread=True)
 def dialog(request: AnyRequest) -> Response[str]:
     """To change a bandage or a healing. An attack is changed in the blow form."""
-    proposal = judging.one_waiting(request, Form(request.scope["query_string"]).text("id"))
+    proposal = judging.one_waiting(request, query_of(request).text("id"))
     state = table_of(request).current.reader.state
     names = {
         key: each.name for key, each in state.cast.items() if not each.off_stage or key == proposal.target
@@ -75,18 +74,6 @@ def dialog(request: AnyRequest) -> Response[str]:
         rules=state.rules,
         places=locations(state.rules),
     )
-
-
-def care_of(form: Form, name: str) -> Staunch | Heal:
-    """From a phone's form, or the GM's dialog, which has the same fields."""
-    at, wound = form.text("at"), form.text("wound")
-    if form.text("kind") == "staunch":
-        return Staunch(name, at)
-    if not wound and not form.flag("points"):
-        raise Refusal("web.error.no-points")
-    if wound and not at:
-        raise Refusal("web.error.wound-where")
-    return Heal(name, None if wound else form.text("points"), at, wound, bool(at) and form.flag("both"))
 
 
 @post("/gm/proposals/{proposal:str}", sync_to_thread=True, status_code=200)

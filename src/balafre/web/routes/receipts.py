@@ -26,7 +26,7 @@ async def of_a_player(request: AnyRequest) -> dict[str, Any]:
 
 
 async def _fate(request: AnyRequest) -> dict[str, Any]:
-    if len(name := request.path_params["name"]) > receipts.LONGEST_NAME:
+    if len(name := request.path_params["name"]) > receipts.LONGEST_REQUEST:
         raise Refusal("web.error.malformed")
     if request.method == "POST":
         receipts.withdraw(request, name)

@@ -11,7 +11,7 @@ from balafre.campaign.storage import backups, folder
 from balafre.text.salvage import lost_entries, verdict
 from balafre.web.campaigns import listing
 from balafre.web.forms import Form
-from balafre.web.pages import language_of, page
+from balafre.web.pages import language_of, page, query_of
 from balafre.web.server.access import AnyRequest, table_of
 from balafre.web.server.open_campaign import key_of
 
@@ -47,7 +47,7 @@ def salvage(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 def salvaged(request: AnyRequest) -> Response[str]:
     """Worked out again from the damaged file, so that the GM can come back to what is lost."""
     say = language_of(request)
-    path, damaged = listing.chosen_backup(table_of(request), Form(request.scope["query_string"]).text("key"))
+    path, damaged = listing.chosen_backup(table_of(request), query_of(request).text("key"))
     with closing(recovery.salvage(damaged.path)) as found:
         further = recovery.further_backup(
             [each for each in backups.of(path) if each.made < damaged.made], found

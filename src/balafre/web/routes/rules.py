@@ -17,8 +17,7 @@ from balafre.text.rulebook import difference_rows
 from balafre.text.rules_file import starting_file
 from balafre.web import playing
 from balafre.web.forms import Form, settings_of
-from balafre.web.pages import download, language_of, page
-from balafre.web.routes.gm import query_of
+from balafre.web.pages import download, language_of, page, query_of
 from balafre.web.server.access import AnyRequest, table_of
 
 

@@ -18,8 +18,7 @@ from balafre.views.log import line_of
 from balafre.views.story import Point, Story, stories_of
 from balafre.web.cache.views import CachedViews
 from balafre.web.forms import Form, setting_fields
-from balafre.web.pages import language_of, page
-from balafre.web.routes.gm import query_of
+from balafre.web.pages import language_of, page, query_of
 from balafre.web.server.access import AnyRequest, table_of
 
 _MOST_EPISODES = 200

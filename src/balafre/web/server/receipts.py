@@ -20,7 +20,7 @@ from balafre.web.server.open_campaign import digest
 KEPT = 200
 """Receipts for each sender."""
 
-LONGEST_NAME = 100
+LONGEST_REQUEST = 100
 _PREVIEW = "preview-"
 _STRANGERS = (401, 403, 429)
 
@@ -102,7 +102,7 @@ def once(app: ASGIApp) -> ASGIApp:
         request: AnyRequest = Request(scope)
         if scope.get("method") != "POST" or not (name := request.headers.get("x-request")):
             return await app(scope, receive, send)
-        if len(name) > LONGEST_NAME:
+        if len(name) > LONGEST_REQUEST:
             raise Refusal("web.error.malformed")
         if earlier := _sent_before(request, name):
             return await _repeat(earlier, send)
