@@ -76,8 +76,10 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """Text with composed accents and plain line ends. With no `encoding`, it is Unicode or Windows-1252."""
     import chardet
 
-    data = data.removesuffix(b"\x1a")  # the end of an MS-DOS file
-    encoding = encoding or chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"]
+    data = data.rstrip(b"\x1a")  # the end of an MS-DOS file
+    encoding = (
+        encoding or chardet.detect(data, include_encodings=_GUESSED, max_bytes=len(data) + 1)["encoding"]
+    )
     try:
         if encoding is None or "\0" in (text := data.decode(encoding)):
             raise Refusal("not-text")

@@ -34,9 +34,22 @@ def test_the_samples_give_one_cast(name, named):
     assert all(words in note for words, note in zip(named, notes_of(data), strict=True))
 
 
-@pytest.mark.parametrize("title", ["PJ", "Personnage", "Nom du perso", "Héros", "PC name", "Noms"])
+@pytest.mark.parametrize(
+    "title",
+    ["PJ", "P.J.", "Personnage (PJ)", "Noms des PJ", "Nom du héros", "Nom complet", "PC name", "Stats", ""],
+)
 def test_any_usual_title_for_names(title):
     assert sheets_of(f"{title};CON\nAude;12\n") == sheets_of(f"{title};Aude\nCON;12\n") == [Sheet("Aude", 12)]
+
+
+def test_a_player_s_name_is_not_their_character_s():
+    assert "“name” column is missing" in complaints("Nom du joueur;CON\nLéa;12\n")[0]
+
+
+@pytest.mark.parametrize("title", ["Constitution (CON)", "Score de CON"])
+def test_the_score_in_other_words(title):
+    assert sheets_of(f"Nom;{title}\nAude;12\n") == [Sheet("Aude", 12)]
+    assert "“douze” is not a number" in complaints(f"Nom;{title}\nAude;douze\n")[0]
 
 
 @pytest.mark.parametrize(
@@ -47,6 +60,10 @@ def test_any_usual_title_for_names(title):
         "Sous-total;",
         "Party average;#DIV/0!",
         "Total de la troupe;21",
+        "Total (2 persos);40",
+        "Moyenne de la troupe;11",
+        "Médiane;11",
+        "Total troupe;21",
         ";21",
     ],
 )
@@ -126,6 +143,20 @@ def test_sides_encounters_genders_and_memos(cli, tmp_path):
     assert "4 problems" in cli.refused("import", path)
     path.write_text("nom;CON\nBrigand;8\n")
     assert not cli.json("import --encounter Cave", path)["characters"][0]["on_stage"]
+
+
+@pytest.mark.parametrize(("title", "cell"), [("Allié", "oui"), ("Camp", "alliés"), ("Camp", "ennemi")])
+def test_someone_said_to_be_no_npc_stays_a_player_s_character_on_stage(title, cell):
+    assert sheets_of(f"Nom;CON;PNJ;Rencontre;{title}\nAude;12;non;Le gué;{cell}\n") == [Sheet("Aude", 12)]
+
+
+def test_sides_genders_and_armour_in_short():
+    assert sheets_of(
+        "Nom;PJ/PNJ;CON;Sexe;Armure\nAude;PJ;12;♀;une cotte de mailles\nBo;PNJ;9;♂;chain mail\n"
+    ) == [
+        Sheet("Aude", 12, "mail", gender="feminine"),
+        Sheet("Bo", 9, "mail", npc=True, gender="masculine"),
+    ]
 
 
 def test_cells_merged_over_an_encounter_or_over_a_character_s_weapons():

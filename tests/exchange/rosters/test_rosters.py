@@ -64,6 +64,12 @@ def test_any_other_encoding_is_named_by_the_user(cli, tmp_path, typed, codec):
     assert [each["name"] for each in cli.json("show")["characters"]] == ["Céleste", "Éloi"]
 
 
+@pytest.mark.parametrize("codec", ["cp850", "mac-roman"])
+@pytest.mark.parametrize("name", ["Céleste", "Zoé", "Hélène", "Éloi"])
+def test_an_encoding_that_was_not_named_garbles_no_name(codec, name):
+    assert "choose its encoding" in complaints(f"nom;CON\n{name};9\n".encode(codec))[0]
+
+
 def test_every_option_of_add_has_a_french_column():
     text = (
         "nom;STÉ;armure;corps;PNJ;figurant;caché;mod. SPL;bouclier;bonus CED;bonus de CA;résistance;"

@@ -20,7 +20,10 @@ _NO = {"non", "n", "faux", "no", "false", "f", "0", "☐"}
 _NOTHING = {"", "−", "/", "n/a", "na", "null", "aucun", "aucune", "sans", "neant", "none"}
 _LABELS = {"weapon", *(key for key, field in SHEET_FIELDS.items() if field.kind == "text")}
 _NO_GENDER = {"autre", "neutre", "nonbinaire", "nb", "iel", "other", "neutral", "nonbinary", "they", "?"}
-_LINKS = {"armure", "armour", "armor", "de", "d", "en", "a", "et", "avec", "sur", "and", "with", "over", "of"}
+_LINKS = {
+    "armure", "armour", "armor", "un", "une", "de", "d", "en", "a", "et", "avec", "sur", "and", "with",
+    "over", "of", "chain",
+}  # fmt: skip
 _NO_ARMOUR = {"pa", "san", "aucune", "rien", "nu", "no", "nothing", "unarmoured", "unarmored"}
 _SIDES = {
     "party": Named(fr="groupe", en="party", aliases=("le groupe", "PJ", "PC", "joueurs", "players", "héros")),
@@ -85,6 +88,8 @@ def read_cell(rules: Rules, field: str, cell: Cell) -> object:
             return _armour(rules, text)
         case "gender" if fold(text) in _NO_GENDER:
             return None
+        case "gender":
+            text = {"♀": "feminine", "♂": "masculine"}.get(text[0], text)
         case "damage":
             with suppress(Refusal):
                 text = str(parse_whole(text))

@@ -5,6 +5,8 @@ formula never worked out as an empty cell, so a roster would be misread in silen
 openpyxl can be told to stop at an unpacked size.
 """
 
+import re
+
 from balafre.base.files import check_size, decode
 from balafre.base.names import fold
 from balafre.base.refusal import Refusal
@@ -23,6 +25,8 @@ ENCODINGS = {
     "mac": "mac-roman",
 }
 
+# What Windows-1252 makes of a French accent that was saved for MS-DOS or Macintosh, as in "CŽleste".
+_MISREAD = re.compile("[A-Za-z][\u201aƒ‡\u02c6‰]|ƒ[a-z]|[a-z][ŠŽ]|[A-Z][ŠŽ][a-z]")
 _ZIP = b"PK\x03\x04"
 # The container of `.xls` files, and of any Excel workbook that has a password.
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -46,6 +50,8 @@ def read_grids(data: bytes, encoding: str | None = None) -> list[Grid]:
         raise Refusal(
             f"exchange.error.{'not-in-encoding' if codec else 'not-text'}", encoding=encoding
         ) from None
+    if not codec and _MISREAD.search(text):
+        raise Refusal("exchange.error.not-text")
     start = text.lstrip()[:1]
     if not start:
         raise Refusal("exchange.error.empty")

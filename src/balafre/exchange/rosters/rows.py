@@ -8,7 +8,7 @@ from balafre.exchange.rosters.cells import read_cell
 from balafre.exchange.rosters.columns import read_header, skipped
 from balafre.exchange.rosters.grid import Cell, Row
 from balafre.exchange.rosters.tables import Table
-from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS
+from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS, Title
 from balafre.exchange.rosters.totals import is_total
 from balafre.exchange.rosters.weapons import is_written_out, written_weapons
 from balafre.rules.character import Sheet, Weapon
@@ -66,7 +66,7 @@ class TableReader:
         """Each character's row, with those below it that only give another weapon."""
         groups, scores = list[dict[int, Row]](), list[int]()
         titles, named = self.header.titles, self._slots.get(0, {}).get("weapon")
-        required = {column for column, title in titles.items() if not title.lenient} | {self._name}
+        required = {column for column, title in titles.items() if not _is_optional(title)}
         others = {column for column in required if column and not self._is_part(column)}
         for number, row in self._filled_down():
             name, score = (row.get(column, _NO_CELL).text for column in (self._name, self._score))
@@ -86,7 +86,7 @@ class TableReader:
 
     def _filled_down(self) -> Iterator[tuple[int, Row]]:
         """An encounter or a side is often one cell, merged over its members' rows."""
-        shared = {n for n, title in self.header.titles.items() if title.lenient and title.field != "name"}
+        shared = {n for n, title in self.header.titles.items() if _is_optional(title)}
         merged: dict[int, tuple[int, Cell]] = {}
         for number, row in self.table.rows.items():
             merged = {n: held for n, held in merged.items() if number < held[0]}
@@ -113,7 +113,7 @@ class TableReader:
 
     def _fault(self, member: Member, row: int, column: int, cause: Refusal) -> None:
         title = self.header.titles[column]
-        if title.lenient and title.field != "name":
+        if _is_optional(title):
             self._misfits.setdefault(
                 column, Refusal("exchange.note.misfit", place=self.table.line(row), cause=cause)
             )
@@ -192,7 +192,12 @@ class TableReader:
     def _take_sides(self, member: Member) -> None:
         fields = member.fields
         side = fields.pop("side", None)
-        if side == "ally" or (side == "party" and (fields.get("npc") or fields.get("minor"))):
+        if fields.get("npc") is False and not fields.get("minor"):
+            # Someone who is said to be no NPC stays a player's character, and so on stage.
+            if fields.pop("ally", False) or side == "foes":
+                column = self.header.column("side" if side == "foes" else "ally")
+                self._idle.setdefault((column, "player"), []).append(member.row)
+        elif side == "ally" or (side == "party" and (fields.get("npc") or fields.get("minor"))):
             fields["ally"] = True
         elif side == "foes" or (self._name and self.header.titles[self._name].npcs and "npc" not in fields):
             fields["npc"] = True
@@ -201,6 +206,11 @@ class TableReader:
         elif "encounter" in fields and not any(map(fields.get, ("npc", "minor", "ally"))):
             del fields["encounter"]
             self._idle.setdefault((self.header.column("encounter"), "not-npc"), []).append(member.row)
+
+
+def _is_optional(title: Title) -> bool:
+    """A roster has no use without its names and scores, so these columns are never skipped."""
+    return title.lenient and title.field not in ("name", "con", "ste")
 
 
 def some(items: list[Any]) -> list[Any]:

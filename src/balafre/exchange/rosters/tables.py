@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
-from balafre.base.names import Named, choose
+from balafre.base.names import Named, choose, fold
 from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.grid import Cell, Grid, Row, column_letters
 from balafre.exchange.rosters.titles import title_of
 
 _SHEET = Named(fr="feuille", en="sheet")
+_CORNERS = {"", "caracteristique", "carac", "attribut", "stat", "characteristic", "attribute"}
 
 
 class Rank(NamedTuple):
@@ -114,8 +115,25 @@ def _start(grid: Grid) -> _Start | None:
         for column, cell in row.items():
             # Cells merged downwards lie within one character.
             columns.setdefault(column, {})[number] = cell._replace(span=1)
-    turned = _likeliest(grid.name, dict(sorted(columns.items())), turned=True)
-    return max(filter(None, (best, turned)), key=lambda start: start.merit, default=None)
+    columns = dict(sorted(columns.items()))
+    starts = (
+        best,
+        _likeliest(grid.name, columns, turned=True),
+        _untitled(grid.name, grid.rows, turned=False),
+        _untitled(grid.name, columns, turned=True),
+    )
+    return max(filter(None, starts), key=lambda start: start.merit, default=None)
+
+
+def _untitled(sheet: str, rows: dict[int, Row], turned: bool) -> _Start | None:
+    """The names come first and often have no title, or one that is about the other titles."""
+    named = {0: Cell("nom")}
+    top = next((number for number, row in rows.items() if is_header(row | named)), None)
+    first = min((min(row) for number, row in rows.items() if top and number > top), default=0)
+    if not top or not first or fold(rows[top].get(first, Cell("")).text).removesuffix("s") not in _CORNERS:
+        return None
+    # It is a guess, so any header whose names have a title comes first.
+    return _Start((1, -1), sheet, rows | {top: rows[top] | {first: named[0]}}, top, turned)
 
 
 def _likeliest(sheet: str, rows: dict[int, Row], turned: bool) -> _Start | None:

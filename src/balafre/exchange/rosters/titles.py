@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from balafre.base.names import Named, fold, nearest
+from balafre.base.names import Named, fold, nearest, words
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.terms import FIELDS
 
@@ -14,17 +14,20 @@ NAMES = FIELDS | {"side": Named(fr="camp", en="side")}
 
 _FIELDS = list(SHEET_FIELDS)
 _SINCE_THE_FIRST_RELEASE = _FIELDS[_FIELDS.index("ally") :]
-_NPC_NAMES = (
-    "nom du PNJ", "nom PNJ", "NPC name", "créature", "monstre", "monster", "adversaire", "ennemi", "foe",
-    "enemy",
-)  # fmt: skip
+# A title made of these words alone, in the singular or the plural, is that of the names or of the score.
+_NPCS = {"pnj", "npc", "creature", "monstre", "monster", "adversaire", "ennemi", "foe", "enemy", "enemie"}
+_MADE_OF = {
+    "name": _NPCS | {
+        "nom", "name", "prenom", "pj", "pc", "perso", "personnage", "character", "hero", "heroe",
+        "aventurier", "adventurer", "combattant", "fighter",
+    },
+    "con": {"con", "constitution"},
+    "ste": {"ste", "sante"},
+}  # fmt: skip
+_LINKS = {"", "de", "du", "d", "l", "la", "et", "ou", "of", "the", "or", "complet", "full", "score", "valeur"}
 _OWN_WORDS = {
-    "name": (
-        "PJ", "PC", "nom du PJ", "nom PJ", "PC name", "nom du perso", "nom perso", "nom personnage",
-        "nom de personnage", "personnage joueur", "player character", "prénom", "héros", "hero", "combattant",
-        "fighter", *_NPC_NAMES,
-    ),
-    "side": ("camp", "side"),
+    "name": ("personnage joueur", "player character"),
+    "side": ("camp", "side", "PJ/PNJ", "PJ ou PNJ", "PC/NPC"),
     "memo": ("note", "notes du MJ", "notes MJ", "GM notes", "remarque", "commentaire", "comment"),
     "type": ("type de dégât", "type dégâts", "type dégât"),
     "weapon": ("arme principale", "main weapon"),
@@ -47,12 +50,11 @@ class Title(NamedTuple):
 
 def _known() -> dict[str, Title]:
     titles = {
-        fold(word) + plural: Title(field, True, npcs=word in _NPC_NAMES)
+        fold(word) + plural: Title(field, True)
         for field, words in _OWN_WORDS.items()
         for word in words
         for plural in ("", "s")
     }
-    titles |= dict.fromkeys(("noms", "names", "personnages", "persos", "characters"), Title("name", True))
     titles |= dict.fromkeys(("armesecondaire", "secondaryweapon"), Title("weapon", True, 2))
     for field in (*_FIELDS, "count", "weapon", "hands"):
         title = Title(
@@ -73,6 +75,16 @@ def _bare(text: str) -> str:
     return fold(re.sub(r"\(\s*(en|in)?\s*%\s*\)|[%*:?.#\"“”«»]", "", text))
 
 
+def _phrased(text: str) -> Title | None:
+    """`Noms des PJ`, `Personnage (PJ)`, `Score de CON`; but not `Nom du joueur`."""
+    spaced = re.sub(r"[%*:?#\"“”«»()/]", " ", text.replace(".", ""))
+    said = {word.removesuffix("s") for word in words(spaced)} - _LINKS
+    for field, known in _MADE_OF.items():
+        if said and said <= known:
+            return Title(field, True, npcs=bool(said & _NPCS) and said.isdisjoint({"pj", "pc"}))
+    return None
+
+
 @lru_cache(maxsize=1024)
 def title_of(text: str) -> Title | None:
     """
@@ -82,6 +94,8 @@ def title_of(text: str) -> Title | None:
     bare = _bare(text)
     if bare in _TITLES:
         return _TITLES[bare]
+    if phrased := _phrased(text):
+        return phrased
     found = re.fullmatch(r"(\D+?)(?:(?:del?)?arme|weapon)?(?:n°)?([1-9][0-9]?)(\D*)", bare)
     if not found or (found[3] and found[1] not in ("arme", "weapon")):
         return None
