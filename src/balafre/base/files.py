@@ -23,6 +23,11 @@ _OS_CAUSES = {
 }
 
 
+def at_home(typed: str | Path) -> Path:
+    """Not every shell expands `~`. Unlike `Path.expanduser`, this leaves an unknown user's as it is."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
 def os_refusal(error: OSError, path: Path) -> Refusal:
     return Refusal(_OS_CAUSES.get(error.errno or 0, "file-failed"), path=path, detail=error.strerror or "")
 

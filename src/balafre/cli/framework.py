@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from balafre.base import limits
+from balafre.base.files import at_home
 from balafre.base.names import fold, nearest
 from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
@@ -60,7 +61,7 @@ class File(click.ParamType[Path]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         if not value or "\0" in str(value):
             raise Refusal("file-missing", path=f'"{value}"')
-        return Path(value)
+        return at_home(value)
 
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
         return click.Path().shell_complete(ctx, param, incomplete)

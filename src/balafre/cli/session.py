@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from balafre.base.files import at_home
 from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage import folder
@@ -36,7 +37,7 @@ class Session:
         named = self.file or os.environ.get("BALAFRE_FILE")
         if named and os.name == "nt":
             folder.must_not_be_a_device(Path(named).name)
-        return folder.at_home(named) if named else None
+        return at_home(named) if named else None
 
     @property
     def path(self) -> Path:

@@ -15,7 +15,10 @@ def test_a_tilde_that_the_shell_left_is_the_home_folder(tmp_path, monkeypatch):
     assert run(["new", "--file", "~/x.balafre"]) == 0
     monkeypatch.setenv("BALAFRE_FILE", "~/y.balafre")
     assert run(["new"]) == 0
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["x.balafre", "y.balafre"]
+    for line in ("backup ~/z.balafre", "rules --write ~/r.toml", "new --rules ~/r.toml --file ~/w.balafre"):
+        assert run(line.split()) == 0, line
+    made = sorted(path.name for path in tmp_path.iterdir())
+    assert made == ["r.toml", "w.balafre", "x.balafre", "y.balafre", "z.balafre"]
 
 
 def test_a_network_share_is_addressed_without_a_host():

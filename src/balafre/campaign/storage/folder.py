@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from balafre.base.files import os_refusal, write_bytes
+from balafre.base.files import at_home, os_refusal, write_bytes
 from balafre.base.refusal import Refusal
 
 SUFFIX = ".balafre"
@@ -19,11 +19,6 @@ def data_folder() -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("balafre", appauthor=False)
-
-
-def at_home(typed: str | Path) -> Path:
-    """Not every shell expands `~`. Unlike `Path.expanduser`, this leaves an unknown user's as it is."""
-    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def made_data_folder() -> Path:

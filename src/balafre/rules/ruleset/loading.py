@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict, replace
 
-from balafre.base.files import read_bytes
+from balafre.base.files import at_home, read_bytes
 from balafre.base.names import fold, nearest, pick
 from balafre.base.numbers import encode_fraction, within
 from balafre.base.refusal import Refusal, located
@@ -65,7 +65,7 @@ def verified(rules: Rules) -> Rules:
 def load_rules(source: str, folder: Path = Path()) -> Rules:
     """An edition by name, an example by name, or a rules file, whose path may be relative to `folder`."""
     data = rules_file(source, folder)
-    with located("in-file", path=folder / source):
+    with located("in-file", path=folder / at_home(source)):
         return parse_rules(data)
 
 
@@ -73,7 +73,7 @@ def rules_file(source: str, folder: Path = Path()) -> bytes:
     if source in {example.stem for example in EXAMPLES.glob("*.toml")}:
         return read_bytes(EXAMPLES / f"{source}.toml")
     if any(mark in source for mark in "./\\"):
-        return read_bytes(folder / source)
+        return read_bytes(folder / at_home(source))
     return f'extends = "{pick(source, EDITIONS, FIELDS["rules"])}"'.encode()
 
 
