@@ -20,10 +20,8 @@ _MOST_RANKED = 15
 
 def opening(say: Language, entry: Entry) -> str:
     match entry.command:
-        case c.Add(encounter=str(encounter)):
-            return say("brief.entry.add-waiting", encounter=encounter, **_who(say, entry.names.values()))
-        case c.Import():
-            return say("brief.entry.add", **_who(say, entry.names.values()))
+        case c.Add() | c.Import():
+            return _arrivals(say, entry)
         case c.Edit(name=name):
             return _edit(say, name, entry.steps)
         case c.Reveal(hide=True):
@@ -32,9 +30,7 @@ def opening(say: Language, entry: Entry) -> str:
             return _encounter(say, entry, command)
         case c.Order(names=names, initiative=initiative):
             ranked = [*names, *(f"{name} ({say.value(number)})" for name, number in initiative.items())]
-            return say(
-                "brief.entry.order", names=[*ranked[:_MOST_RANKED], "…"] if ranked[_MOST_RANKED:] else ranked
-            )
+            return say("brief.entry.order", names=_first(ranked, _MOST_RANKED))
         case c.Next():
             return say("brief.entry.turn", first=entry.turn) if entry.after.clock else ""
         case c.Turn(turns=turns):
@@ -58,6 +54,24 @@ def _who(say: Language, names: Collection[str]) -> dict[str, object]:
         "names": list(names) if count <= _MOST_NAMES else say("brief.entry.many", count=count),
         "count": count,
     }
+
+
+def _first(items: list[str], most: int) -> list[str]:
+    return [*items[:most], "…"] if items[most:] else items
+
+
+def _arrivals(say: Language, entry: Entry) -> str:
+    """Members of an encounter wait off stage."""
+    sheets = {key: each.sheet for key, each in entry.after.cast.items() if each}
+    waiting = {key: sheet.encounter for key, sheet in sheets.items() if sheet.encounter}
+    told = []
+    if present := [name for key, name in entry.names.items() if key not in waiting]:
+        told.append(say("brief.entry.add", **_who(say, present)))
+    if waiting:
+        names, encounters = [sheets[key].name for key in waiting], list(dict.fromkeys(waiting.values()))
+        where = _first(encounters, _MOST_NAMES)
+        told.append(say("brief.entry.add-waiting", encounter=where, **_who(say, names)))
+    return " ".join(told)
 
 
 def _encounter(say: Language, entry: Entry, command: c.Encounter) -> str:

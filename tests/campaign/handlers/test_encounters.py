@@ -178,3 +178,10 @@ def test_copies_added_later_come_on_with_their_pack(party):
 
 def test_the_log_spells_an_encounter_as_it_was_first_given(party):
     assert told(party, "add Ours --con 15 --encounter MEUTE") == "Ours waits off stage: Meute."
+
+
+def test_an_import_tells_who_comes_on_and_who_waits():
+    rows = [{"name": "Aude"}, {"name": "Rat", "encounter": "Cave"}, {"name": "Ours", "encounter": "Den"}]
+    with Campaign.in_memory(lang="en") as campaign:
+        report = campaign.play("import", characters=[row | {"con": 9} for row in rows])
+    assert report.summary == "Aude joins the cast. Rat and Ours wait off stage: Cave and Den."
