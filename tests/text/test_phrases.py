@@ -84,7 +84,7 @@ def test_a_sheet_has_its_weapons_and_its_memo_as_text(french):
 
 def test_the_cast_is_shown_in_order_with_the_marker_then_those_off_stage(french):
     french("add A --con 12", "add Loup --con 8 --encounter Meute", "add B --con 12", "order B", "next")
-    names = [line.split("  ")[0] for line in french("show").splitlines() if "█" in line or "scène" in line]
+    names = [line.split("  ")[0] for line in french("show").splitlines() if "█" in line or "couliss" in line]
     assert names == ["▶ B", "A", "En coulisses", "Loup (Meute)"]
 
 
