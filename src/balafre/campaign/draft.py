@@ -29,6 +29,12 @@ def find_in(state: State, typed: str) -> int:
     return find(state.cast, typed, state.departed)
 
 
+def find_among(seen: Mapping[int, Character], keys: Iterable[int], typed: str, state: State) -> int:
+    """In the past, a name may have been given several times: it means the last of those `keys` to bear it."""
+    bearers = {fold(seen[key].name): key for key in keys}
+    return find({key: seen[key] for key in bearers.values()}, typed, state.departed)
+
+
 def copies(state: State, typed: str, among: Iterable[int]) -> list[str]:
     """The names that `Loup` stands for, unless it is someone's own: `Loup 1` and `Loup 2`.
 

@@ -5,10 +5,9 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from balafre.base import limits
 from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
-from balafre.campaign.state import Entry, State
+from balafre.campaign.state import Entry, State, arrived_by
 from balafre.campaign.storage import backups, moving, remains
 from balafre.campaign.storage.remains import Remains
 from balafre.campaign.upgrades import upgrade
@@ -47,8 +46,9 @@ def salvage(path: Path) -> Salvaged:
             for number in takewhile(found.entries.__contains__, count(1)):
                 state = state.after(entry := found.entries[number])
                 store.append(entry, state, found.requests.get(number))
+            # The id of someone whose arrival is lost could go to another, and their link with it.
             for key, token in found.tokens.items():
-                if _arrived_by(key) <= state.head:
+                if arrived_by(key) <= state.head:
                     store.set_token(key, token)
             upgrade(store, found.format or _likely_format(found))
         unless_sound.pop_all()
@@ -68,11 +68,6 @@ def _first_rules(found: Remains) -> Rules | None:
 def _likely_format(found: Remains) -> int:
     """Format 1 has neither retellings nor departures. Where format 2 has none, an upgrade adds none."""
     return 2 if any(each.retold or each.after.departed for each in found.entries.values()) else 1
-
-
-def _arrived_by(key: int) -> int:
-    """The entry that gave a character their id. Once it is lost, the id and its link could go to another."""
-    return key // limits.CHARACTERS
 
 
 def further_backup(among: list[backups.Backup], salvaged: Salvaged) -> Further | None:
@@ -110,5 +105,5 @@ def _take_links(restored: Journal, newer: Path) -> None:
     with backups.looking_into(newer) as theirs, restored.writing() as store:
         tokens = theirs.tokens()
         for key in tokens.keys() | store.tokens().keys():
-            if store.fingerprint(_arrived_by(key)) == theirs.fingerprint(_arrived_by(key)):
+            if store.fingerprint(arrived_by(key)) == theirs.fingerprint(arrived_by(key)):
                 store.set_token(key, tokens.get(key))

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from balafre.base import limits
 from balafre.campaign.commands import Command, kind_of
 from balafre.rules.character import Character
 from balafre.rules.dice import Roll
@@ -104,6 +105,11 @@ class State(Struct, frozen=True):
             None if self.stage == other.stage else other.stage,
             {key: other.departed.get(key) for key, _ in sorted(names)},
         )
+
+
+def arrived_by(key: int) -> int:
+    """The entry that gave a character their id."""
+    return key // limits.CHARACTERS
 
 
 class Lost(Struct, frozen=True):

@@ -96,3 +96,24 @@ def test_any_fight_can_be_exported_and_the_last_one_played_is_the_default(bled, 
     assert "to the head" not in last
     assert "| Aude | 23/39" in first
     assert "the log holds 2" in bled.refused("export --fight 3", tmp_path / "none.md")
+
+
+def test_a_name_given_twice_means_who_bore_it_then_in_a_correction_and_now_in_a_story(cli):
+    for line in (
+        "new",
+        "add A --con 12",
+        "add Orc --con 8",
+        "hit A 3 fire",
+        "remove Orc",
+        "add Orc --con 20",
+    ):
+        cli(line)
+    cli("amend 3 --target orc")
+    assert "Orc takes 3 damage (26 → 23 PV)" in cli("log 3")
+    assert [each["max_hp"] for each in cli.json("story orc")["characters"]] == [65]
+
+
+def test_a_lost_entry_gives_its_cause_and_no_advice(cli):
+    for line in ("new", "add Orc --con 8 --encounter Den", "enter Orc", "hit Orc 3", "order Orc", "void 2"):
+        cli(line)
+    assert cli("log").count("[lost its point: Orc is off stage at that point]") == 2

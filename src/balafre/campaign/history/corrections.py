@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
-from balafre.campaign.draft import find
+from balafre.campaign.draft import find_among
 from balafre.campaign.history.retelling import Retelling, encode, is_correction, without_effect
 from balafre.campaign.history.rewind import Reading, Rewound, standing
 from balafre.campaign.history.reworking import Reworking
-from balafre.campaign.state import Entry, State
+from balafre.campaign.state import Entry, State, arrived_by
 from balafre.campaign.storage.store import Store
 from balafre.rules import health
 from balafre.rules.steps import Step, step
@@ -133,11 +133,14 @@ def _must_be_correctable(store: Store, command: c.Correction) -> None:
 
 
 def _with_targets(correction: Entry, past: Rewound, state: State) -> Entry:
-    """A new target goes by today's name, or by their last one if they have left."""
+    """A new target goes by today's name, or their last. Of namesakes, it is the one who was there then."""
     command = correction.command
     if not isinstance(command, c.Amend) or not command.targets:
         return correction
-    keys = [find(past.seen, name, state.departed) for name in command.targets]
+    likeliest_last = sorted(
+        past.seen, key=lambda key: (arrived_by(key) < command.entry, key in state.cast, key)
+    )
+    keys = [find_among(past.seen, likeliest_last, name, state) for name in command.targets]
     spelt_out = replace(command, targets=tuple(past.seen[key].name for key in keys))
     return replace(correction, command=spelt_out, names={key: past.seen[key].name for key in keys})
 

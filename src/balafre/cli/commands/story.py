@@ -7,7 +7,7 @@ from rich.text import Text
 
 from balafre.base.numbers import plain
 from balafre.base.refusal import Refusal
-from balafre.campaign.draft import find
+from balafre.campaign.draft import find_among
 from balafre.campaign.history.timeline import Timeline, what_if
 from balafre.cli import options, tables
 from balafre.cli.entries import difference_lines
@@ -36,7 +36,8 @@ def story(session: Session, name: str | None, whole: bool) -> None:
     if name is None:
         turns, stories = stories_of(fight, fight.seen, most_told=1)
     else:
-        turns, stories = stories_of(fight, [find(fight.seen, name, state.departed)])
+        present_last = sorted(fight.seen, key=state.cast.__contains__)
+        turns, stories = stories_of(fight, [find_among(fight.seen, present_last, name, state)])
     chosen = list(stories.values())
     if session.json:
         session.print_json({"characters": [_story_json(each) for each in chosen]})
