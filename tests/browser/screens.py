@@ -10,6 +10,11 @@ PHONE_390 = PHONE | {"viewport": {"width": 390, "height": 844}}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 # To preload styles, axe would add some of its own, which the content security policy forbids.
 AXE = {"resultTypes": ["violations"], "preload": False}
+# Under an open dialog the page is inert. Axe's whole report is slow to bring back.
+RUN_AXE = """async (options) => {
+  const { violations } = await axe.run(document.querySelector("dialog[open]") ?? document, options);
+  return violations.flatMap(({ id, nodes }) => nodes.map((at) => `${id}: ${at.html} ${at.failureSummary}`));
+}"""
 
 
 class Screens:
@@ -38,11 +43,9 @@ class Screens:
 
 def violations(page):
     """What axe finds, and whether the page spills sideways."""
-    found = [
-        f"{each['id']}: {node['html'][:150]} {node.get('failureSummary', '')}"
-        for each in Axe().run(page, options=AXE).response["violations"]
-        for node in each["nodes"]
-    ]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"() => {{ {Axe().axe_script} }}")
+    found = page.evaluate(RUN_AXE, AXE)
     spills = page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]
     return found + ["the page scrolls sideways"] * spills
 
