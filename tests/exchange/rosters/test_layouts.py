@@ -200,6 +200,11 @@ def test_a_column_that_was_once_unknown_and_does_not_fit_is_skipped_and_named(ti
     assert title in note
 
 
+def test_remarks_that_look_like_a_header_start_no_second_list():
+    text = "nom;CON;joueur;notes\nAude;12;;\n;;PJ;CON\nBo;9;;\n"
+    assert sheets_of(text) == [Sheet("Aude", 12), Sheet("Bo", 9)]
+
+
 def test_a_row_with_only_a_remark_is_still_no_character():
     assert sheets_of("nom;CON;notes\nAude;12;\n;;à revoir\n") == [Sheet("Aude", 12)]
 

@@ -89,7 +89,7 @@ def find_layout(grids: list[Grid], sheet: str | None) -> Layout:
     if not starts:
         raise Refusal("exchange.error.no-header")
     _, name, rows, top, turned = max(starts.values(), key=lambda start: start.merit)
-    tops = [top, *(n for n, row in rows.items() if n > top and is_header(row))]
+    tops = _tops(rows, top)
     tables = [Table(number, rows[number], {}, turned) for number in tops]
     rank = 0
     for (number, row), (following, _) in pairwise([*rows.items(), (0, Row())]):
@@ -99,6 +99,18 @@ def find_layout(grids: list[Grid], sheet: str | None) -> Layout:
         elif number > top and (len(row) > 1 or following not in tops[rank + 1 : rank + 2]):
             tables[rank].rows[number] = row
     return Layout(name, tables, [n for n, row in rows.items() if n < top and len(row) > 1], sheets)
+
+
+def _tops(rows: dict[int, Row], first: int) -> list[int]:
+    """The headers of lists put end to end. Under a plain one, "PJ" and "CON" among the notes are not one."""
+    tops = [first]
+    for number, row in rows.items():
+        if number > first and is_header(row):
+            last = rows[tops[-1]]
+            under = filter(None, (title_of(last[column].text) for column in last.keys() & row.keys()))
+            if not header_rank(last.values()).plain or not all(title.lenient for title in under):
+                tops.append(number)
+    return tops
 
 
 def is_header(row: Row) -> bool:
