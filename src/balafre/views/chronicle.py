@@ -16,6 +16,7 @@ from balafre.campaign.commands import Attack
 from balafre.campaign.history.past import corrected, mentioning, past_of
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
+from balafre.rules.character import Character
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Step
 from balafre.views.players import Word, in_sight, word_for
@@ -71,11 +72,18 @@ class Chronicle(NamedTuple):
     last_blow: Episode | None = None
 
 
-def chronicle(store: Store, state: State, known: Chronicle) -> Chronicle:
-    """Adds to what is `known`, which must be of the same past and the same people in sight."""
+def chronicle(store: Store, state: State, known: Chronicle, hidden: int | None = None) -> Chronicle:
+    """Adds to what is `known`, which must be of the same past and the same people in sight.
+
+    For the player of a `hidden` character, who sees what that character does.
+    """
+
+    def shows(key: int, character: Character) -> bool:
+        return in_sight(character) or (key == hidden and not character.off_stage)
+
     known = _if_recent(known, state)
     episodes, last_blow, oldest = list[Episode](), None, state.clock.turn - _TURNS
-    seen = {key: each for key, each in state.cast.items() if in_sight(each)}
+    seen = {key: each for key, each in state.cast.items() if shows(key, each)}
     then, rules = set(seen), state.rules
     for entry in _standing(store, state.head, known.head):
         before, after = entry.before.clock, entry.after.clock
@@ -83,14 +91,14 @@ def chronicle(store: Store, state: State, known: Chronicle) -> Chronicle:
             known = Chronicle()
             break
         for key, character in entry.before.cast.items():
-            if key in seen and character and in_sight(character):
+            if key in seen and character and shows(key, character):
                 then.add(key)
             else:
                 then.discard(key)
         witnessed = {
             key: seen[key]
             for key in entry.names
-            if key in then and ((later := entry.after.cast.get(key)) is None or in_sight(later))
+            if key in then and ((later := entry.after.cast.get(key)) is None or shows(key, later))
         }
         visible = replace(state, rules=rules, cast=witnessed)
         blows, changes = list(_blows(entry, visible)), list(_changes(entry, visible))

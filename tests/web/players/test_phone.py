@@ -90,6 +90,13 @@ def test_a_hidden_player_has_their_go_and_nobody_else_sees_it(read, cli):
     assert "Bastien" not in read("Aude", "calls") + read("Aude", "order") + read("--screen", "order")
 
 
+def test_a_hidden_player_is_told_of_their_own_attacks_and_nobody_else_is(read, cli):
+    cli("edit Bastien --hidden")
+    cli("attack Bastien Mordrec --skill 50 --roll 99 --damage 1 --type spell")
+    assert "Bastien misses Mordrec" in read("Bastien", "story")
+    assert "Bastien" not in read("Aude", "story") + read("--screen", "view")
+
+
 def test_a_benched_player_keeps_their_page_and_leaves_the_others(read, cli):
     cli("hit Bastien 3 --type spell")
     cli("bench Bastien")

@@ -58,6 +58,15 @@ def test_a_dropped_or_replaced_one_can_no_longer_be_accepted(inside, aude):
     assert (inside.entries(), fate(aude)) == (before, "dropped")
 
 
+def test_the_player_sees_that_the_gm_took_it_back(inside, aude, cli):
+    phone, home = seated(inside, token_of(cli, "Aude"))
+    entry = judge(inside, proposed(aude, REAL_DICE), True).json()["entry"]["id"]
+    for line, status in (("undo", "undone"), ("redo", "accepted"), (f"void {entry}", "undone")):
+        cli(line)
+        assert fate(aude) == status
+    assert "took this back" in text_of(phone.get(f"{home}/view").text, "proposal")
+
+
 def test_a_request_sent_again_is_the_same_proposal(inside, aude):
     proposal = proposed(aude, ATTACK, request="one")
     judge(inside, proposal, True)

@@ -35,19 +35,19 @@ class _Stories:
 
     def __init__(self) -> None:
         self._past: Past | None = None
-        self._public: tuple[object, Chronicle] = (None, Chronicle())
+        self._public: dict[int | None, tuple[object, Chronicle]] = {}
         self._own: dict[int, tuple[str, Chronicle]] = {}
 
     def _follow(self, store: Store) -> None:
         if (past := past_of(store)) is not self._past:
-            self._past, self._public, self._own = past, (None, Chronicle()), {}
+            self._past, self._public, self._own = past, {}, {}
 
-    def public(self, store: Store, state: State, in_sight: object) -> Chronicle:
+    def public(self, store: Store, state: State, in_sight: object, hidden: int | None = None) -> Chronicle:
         self._follow(store)
-        people, known = self._public
+        people, known = self._public.get(hidden, (None, Chronicle()))
         if people != in_sight or known.head != state.head:
-            known = chronicle(store, state, known if people == in_sight else Chronicle())
-            self._public = (in_sight, known)
+            known = chronicle(store, state, known if people == in_sight else Chronicle(), hidden)
+            self._public[hidden] = (in_sight, known)
         return known
 
     def own(self, store: Store, state: State, key: int) -> Chronicle:
@@ -119,8 +119,12 @@ class CachedViews:
     def player(self, store: Store, key: int) -> Audience:
         if key not in self._audiences:
             own = self._stories.own(store, self.state, key)
-            public = self._stories.public(store, self.state, self._people)
-            story = merged(own.episodes, public.episodes, self.state.cast[key].name)
+            if (character := self.state.cast[key]).sheet.hidden:
+                people = self._people, self._glimpse(key), character.off_stage
+                public = self._stories.public(store, self.state, people, key)
+            else:
+                public = self._stories.public(store, self.state, self._people)
+            story = merged(own.episodes, public.episodes, character.name)
             self._audiences[key] = self._audience([key], self.lineup(key), story)
         return self._audiences[key]
 

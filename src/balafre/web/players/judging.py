@@ -12,7 +12,7 @@ from balafre.campaign.journal import Played
 from balafre.campaign.state import State
 from balafre.web.forms import Form
 from balafre.web.server.access import AnyRequest, host_of, table_of
-from balafre.web.server.proposals import Proposal, Proposals, Proposed
+from balafre.web.server.proposals import Fate, Proposal, Proposals, Proposed
 
 
 def _proposals(request: AnyRequest) -> Proposals:
@@ -56,7 +56,8 @@ def accept(
             asked = as_named_now(journal.state, found)
             command = change(asked, journal.state) if change else asked
             played = journal.play(command, found.seed, known_as)
-        proposals.settle(found, "accepted" if command == asked else "changed", played.after.clock.turn)
+        fate: Fate = "accepted" if command == asked else "changed"
+        proposals.settle(found, fate, played.after.clock.turn, played.entry.id)
     table.ring()
     return played
 
@@ -84,5 +85,6 @@ def changing(request: AnyRequest, form: Form) -> Iterator[None]:
             raise Refusal("web.error.proposal-gone")
         yield
         if found and found.fate == "waiting":
-            proposals.settle(found, "changed", table.current.reader.state.clock.turn)
+            state = table.current.reader.state
+            proposals.settle(found, "changed", state.clock.turn, state.head)
     table.ring()

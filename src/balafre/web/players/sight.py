@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from balafre.campaign.history.checks import ticket
 from balafre.campaign.invites import SHARED_SCREEN
+from balafre.campaign.storage.store import Store
 from balafre.web.cache.views import Audience
 from balafre.web.server.access import AnyRequest, Seat, held_tokens, host_of, seat_among, seating, table_of
 from balafre.web.server.open_campaign import Reading
@@ -43,9 +46,15 @@ def sight_of(request: AnyRequest, token: str) -> Sight:
             views.player(store, key),
             _tabs(reading, (each for each in seats.values() if each.token in held)),
             ticket(store, views.state, key),
-            proposal if proposal and proposal.token == token else None,
+            _as_it_stands(store, proposal) if proposal and proposal.token == token else None,
             not host.preferences.balafre_rolls,
         )
+
+
+def _as_it_stands(store: Store, proposal: Proposal) -> Proposal:
+    if proposal.entry and ((marks := store.marks(proposal.entry)).undone or marks.voided_by):
+        return replace(proposal, fate="undone")
+    return proposal
 
 
 def _tabs(reading: Reading, seats: Iterable[Seat]) -> tuple[Tab, ...]:

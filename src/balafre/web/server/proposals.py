@@ -11,7 +11,7 @@ from balafre.campaign.commands import Attack, Heal, Staunch, kind_of
 from balafre.campaign.journal import new_seed
 
 Proposed = Attack | Staunch | Heal
-Fate = Literal["waiting", "accepted", "changed", "dropped", "withdrawn"]
+Fate = Literal["waiting", "accepted", "changed", "dropped", "withdrawn", "undone"]
 
 _REMEMBERED = 200
 
@@ -20,7 +20,7 @@ class Proposal(Struct, frozen=True):
     """`name` and `command` have the names that the player saw; `sender` and `target` say who they were.
 
     `token` is the link that sent it. `replaces` counts the sender's proposals that the GM left unanswered.
-    `turn` is that in which it met its fate.
+    `turn` is that in which it met its fate, and `entry` the one that played it.
     """
 
     id: str
@@ -33,6 +33,7 @@ class Proposal(Struct, frozen=True):
     replaces: int = 0
     fate: Fate = "waiting"
     turn: int = 0
+    entry: int = 0
 
     @property
     def kind(self) -> str:
@@ -77,9 +78,9 @@ class Proposals:
         current = next((each for each in self.latest.values() if each.id == proposal), None)
         return current or self._settled.get(proposal)
 
-    def settle(self, proposal: Proposal, fate: Fate, turn: int) -> None:
+    def settle(self, proposal: Proposal, fate: Fate, turn: int, entry: int = 0) -> None:
         with self.lock:
-            self._settled[proposal.id] = settled = replace(proposal, fate=fate, turn=turn)
+            self._settled[proposal.id] = settled = replace(proposal, fate=fate, turn=turn, entry=entry)
             if self.latest[proposal.sender].id == proposal.id:
                 self.latest = self.latest | {proposal.sender: settled}
             _trim(self._settled)
