@@ -28,7 +28,7 @@ from balafre.text.lab.csv_file import answer_csv
 from balafre.text.lab.reports import stakes
 from balafre.text.language import Language
 from balafre.web.forms import Form
-from balafre.web.lab import dangers, forms
+from balafre.web.lab import dangers, forms, offers
 from balafre.web.lab.forms import QUESTIONS, Question
 from balafre.web.lab.messages import Status
 from balafre.web.lab.tasks import WORKERS
@@ -66,7 +66,8 @@ def lab(request: AnyRequest) -> Response[Any]:
         present={key: each.sheet for key, each in living.items() if takes_part(each, encounter)},
         encounters=names,
         encounter=encounter,
-        offers=forms,
+        questions=QUESTIONS,
+        offers=offers,
         budgets=budgets,
         numbers=chances,
     )
