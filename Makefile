@@ -10,12 +10,14 @@ TOOLS := .venv-tools/bin/python
 run: .venv/.run
 	$(BIN)/balafre $(ARGS)
 
+# More workers than a small machine has cores: the browser's tests spend much of their time waiting.
+WORKERS ?= 4
 test: .venv/.dev
 	$(BIN)/python -m tests.chromium
 	$(BIN)/python -m compileall -q src
 	@# The kernel is compiled once here, rather than by each worker.
 	$(BIN)/balafre simulate tests/data/melee.toml --fights 1 >/dev/null
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

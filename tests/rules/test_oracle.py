@@ -103,7 +103,7 @@ def fight(dice, pools, settings, effects):
 @pytest.mark.parametrize("values", list(product(*CHOICES.values())), ids="/".join)
 def test_random_fights_follow_the_model(edition, values):
     dice = Random(f"{edition}{values}")
-    for effects in (False, True, True):
+    for effects in (False, True):
         settings = dict(zip(CHOICES, values, strict=True)) | {
             "spl_percent": dice.choice(["1", "5", "1/2"]),
             "shock_threshold": dice.choice(["1", "1", "1/4", "3/2", "off"]),

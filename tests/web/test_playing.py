@@ -8,72 +8,72 @@ from tests.table import Served
 from tests.web.support import Listener, do, keys, seated, token_of
 
 
-def test_a_retried_request_applies_once(table):
-    blow = {"who": keys(table)["Bastien"], "damage": "1d6", "type": "spell", "request": "same"}
+def test_a_retried_request_applies_once(inside):
+    blow = {"who": keys(inside)["Bastien"], "damage": "1d6", "type": "spell", "request": "same"}
     with ThreadPoolExecutor(4) as pool:
-        replies = list(pool.map(lambda _: do(table, "blow", **blow).json(), range(4)))
+        replies = list(pool.map(lambda _: do(inside, "blow", **blow).json(), range(4)))
     assert replies == replies[:1] * 4
-    assert [entry["kind"] for entry in table.entries()].count("hit") == 1
+    assert [entry["kind"] for entry in inside.entries()].count("hit") == 1
 
 
-def test_a_retry_succeeds_even_where_the_command_no_longer_could(table):
-    removal = {"who": keys(table)["Bastien"], "request": "same"}
-    assert [do(table, "remove", **removal).status_code for _ in range(2)] == [200, 200]
+def test_a_retry_succeeds_even_where_the_command_no_longer_could(inside):
+    removal = {"who": keys(inside)["Bastien"], "request": "same"}
+    assert [do(inside, "remove", **removal).status_code for _ in range(2)] == [200, 200]
 
 
-def test_two_screens_end_the_same_turn_once(table):
+def test_two_screens_end_the_same_turn_once(inside):
     with ThreadPoolExecutor(4) as pool:
-        replies = list(pool.map(lambda screen: do(table, "turn", turn=1, request=screen), range(1, 5)))
+        replies = list(pool.map(lambda screen: do(inside, "turn", turn=1, request=screen), range(1, 5)))
     assert sorted(reply.status_code for reply in replies) == [200, 409, 409, 409]
-    assert table.gm.get("/api/state").json()["turn"] == 2
+    assert inside.gm.get("/api/state").json()["turn"] == 2
 
 
-def test_gm_and_player_answer_the_same_check_once(table, cli):
+def test_gm_and_player_answer_the_same_check_once(inside, cli):
     cli("edit Bastien --resistance 15")
     cli("hit Bastien 10 --type spell")
     cli("hit Bastien 10 --type spell")
-    player, home = seated(table, token_of(cli, "Bastien"))
+    player, home = seated(inside, token_of(cli, "Bastien"))
     assert player.post(f"{home}/check", data={"die": "4", "checks": 2}).status_code == 200
-    assert do(table, "check", who=keys(table)["Bastien"], answer="fail", checks=2).status_code == 409
-    assert len(table.character("Bastien")["checks"]) == 1
+    assert do(inside, "check", who=keys(inside)["Bastien"], answer="fail", checks=2).status_code == 409
+    assert len(inside.character("Bastien")["checks"]) == 1
 
 
-def test_a_blow_lands_with_the_dice_of_its_preview(table):
-    blow = {"kind": "blow", "who": keys(table)["Aude"], "damage": "3d1000", "type": "blunt", "seed": 77}
-    preview = table.gm.post("/gm/preview", data=blow).text
-    assert len(table.entries()) == 4
-    landed = table.gm.post("/gm/do", data=blow).json()
+def test_a_blow_lands_with_the_dice_of_its_preview(inside):
+    blow = {"kind": "blow", "who": keys(inside)["Aude"], "damage": "3d1000", "type": "blunt", "seed": 77}
+    preview = inside.gm.post("/gm/preview", data=blow).text
+    assert len(inside.entries()) == 4
+    landed = inside.gm.post("/gm/do", data=blow).json()
     steps = re.compile(r'<ol class="steps">.*</ol>', re.S)
-    assert steps.search(preview)[0] == steps.search(table.gm.get(f"/gm/entry/{landed['entry']}").text)[0]
+    assert steps.search(preview)[0] == steps.search(inside.gm.get(f"/gm/entry/{landed['entry']}").text)[0]
 
 
-def test_a_correction_is_refused_if_the_campaign_moved_since_its_preview(table, cli):
+def test_a_correction_is_refused_if_the_campaign_moved_since_its_preview(inside, cli):
     cli("hit Bastien 13 --type spell")
     correction = {"kind": "amend", "entry": 5, "damage": 3, "was.damage": 13}
     seen = re.search(
-        r'name="last_entry" value="(\d+)"', table.gm.post("/gm/correction/preview", data=correction).text
+        r'name="last_entry" value="(\d+)"', inside.gm.post("/gm/correction/preview", data=correction).text
     )[1]
     cli("turn")
-    assert table.gm.post("/gm/correction", data=correction | {"last_entry": seen}).status_code == 409
-    assert table.character("Bastien")["hp"] == 32.5 - 13
+    assert inside.gm.post("/gm/correction", data=correction | {"last_entry": seen}).status_code == 409
+    assert inside.character("Bastien")["hp"] == 32.5 - 13
 
 
-def test_a_sheet_left_open_overwrites_nothing_newer(table, cli):
-    aude = keys(table)["Aude"]
+def test_a_sheet_left_open_overwrites_nothing_newer(inside, cli):
+    aude = keys(inside)["Aude"]
     cli("edit Aude --con 15 --rename Alda")
     untouched = {"con": 12, "was.con": 12, "name": "Aude", "was.name": "Aude"}
-    do(table, "edit", who=aude, shield=10, skill="", **untouched, **{"was.shield": "", "was.skill": 65})
-    sheet = table.character("Alda")["sheet"]
+    do(inside, "edit", who=aude, shield=10, skill="", **untouched, **{"was.shield": "", "was.skill": 65})
+    sheet = inside.character("Alda")["sheet"]
     assert (sheet["con"], sheet["shield"], "skill" in sheet) == (15, 10, False)
 
 
-def test_a_screen_showing_another_campaign_cannot_write_to_this_one(table):
-    refused = do(table, "turn", campaign="elsewhere")
-    assert (refused.status_code, len(table.entries())) == (409, 4)
+def test_a_screen_showing_another_campaign_cannot_write_to_this_one(inside):
+    refused = do(inside, "turn", campaign="elsewhere")
+    assert (refused.status_code, len(inside.entries())) == (409, 4)
 
 
-def test_bad_forms_name_their_cause_and_change_nothing(table):
-    aude = keys(table)["Aude"]
+def test_bad_forms_name_their_cause_and_change_nothing(inside):
+    aude = keys(inside)["Aude"]
     for kind, fields, cause in (
         ("add", {"name": "aude", "con": 3}, "already a character named"),
         ("add", {"name": "Odile", "con": "twelve"}, "CON: "),
@@ -84,14 +84,14 @@ def test_bad_forms_name_their_cause_and_change_nothing(table):
         ("heal", {"who": aude}, "how many PV"),
         ("dance", {}, "cannot read"),
     ):
-        refused = do(table, kind, **fields)
+        refused = do(inside, kind, **fields)
         assert (refused.status_code, cause in refused.json()["error"]["message"]) == (422, True), refused.text
-    assert len(table.entries()) == 4
+    assert len(inside.entries()) == 4
 
 
-def test_each_viewer_has_their_own_language(table):
+def test_each_viewer_has_their_own_language(inside):
     def turn_button(**headers):
-        return re.search(r'data-key="t">.*?</svg>(.*?)<', table.gm.get("/", headers=headers).text)[1]
+        return re.search(r'data-key="t">.*?</svg>(.*?)<', inside.gm.get("/", headers=headers).text)[1]
 
     assert turn_button() == "End turn"
     assert turn_button(**{"accept-language": "de,fr-CA;q=0.8"}) == "Fin du tour"

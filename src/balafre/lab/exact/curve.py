@@ -109,7 +109,10 @@ class _Chain:
         self.hp = ceil(health.hp(rules, volley.target) * unit)
         if self.hp > budgets.SCALED:
             raise OverBudget
-        losses = {zone: [min(int(each.loss * unit), self.hp) for each in rows[zone]] for zone in zones}
+        losses = {
+            zone: [min(loss.numerator * unit // loss.denominator, self.hp) for loss, _ in rows[zone]]
+            for zone in zones
+        }
         self.losses = {zone: np.array(losses[zone]) for zone in zones}
         self.resists = {
             zone: np.array([probes.pass_chance(rules, each.resist) for each in rows[zone]]) for zone in zones

@@ -101,7 +101,7 @@ export function deliver(url, body, name, watch) {
 }
 
 /** For a request that an earlier page sent. */
-export const recall = (name, watch) => forget(name, follow(name, never(), () => true, watch));
+export const findOut = (name, watch) => forget(name, follow(name, never(), () => true, watch));
 
 /** Like `ask`, for work that changes nothing and may be long: it is awaited for as long as it goes on. */
 export async function patiently(url, body, watch) {

@@ -1,6 +1,6 @@
 // Sending forms. Each press counts once or not at all, and the screen says which.
 
-import { deliver, hurry, newName, recall, unsettled } from "./delivery.js";
+import { deliver, hurry, newName, findOut, unsettled } from "./delivery.js";
 import { dialog, openDialog, sayInDialog } from "./dialogs.js";
 import { packed, reseed } from "./fields.js";
 import { explain, pause } from "./net.js";
@@ -25,17 +25,17 @@ export function afterSending(callback) {
 }
 
 /** What a press asks for, leaving out what a refresh changes. */
-function deedOf(form) {
+function intentOf(form) {
   const fields = new FormData(form);
   return [form.getAttribute("action"), fields.get("kind"), ...fields.getAll("who")].join();
 }
 
 /** Shows the wait for an outcome. Once the table has been silent, later presses wait for it too. */
-async function awaited(deed, start) {
+async function awaited(intent, start) {
   const notices = new Set();
   const outcome = start((known) => {
     notices.add(showWaiting(dialog.open ? dialog : document.body, known));
-    if (known.fate === "silent") doubt = { deed, outcome };
+    if (known.fate === "silent") doubt = { intent, outcome };
   });
   await outcome;
   notices.forEach((notice) => notice.remove());
@@ -45,8 +45,8 @@ async function awaited(deed, start) {
 
 /** Whether this press only asks again for what is in doubt, or cannot go before that is known. */
 async function heldBack(form) {
-  const { deed, outcome } = doubt;
-  const again = deed === deedOf(form);
+  const { intent, outcome } = doubt;
+  const again = intent === intentOf(form);
   hurry();
   const known = await Promise.race([outcome, pause(PATIENCE)]);
   if (!known && !again) complain(form, words.unsent);
@@ -65,7 +65,7 @@ async function send(form, submitter, lastEntry) {
   const next = submitter?.dataset.then ?? form.dataset.then;
   form.querySelector(SLOT)?.replaceChildren();
   const fromDialog = dialog.contains(form);
-  const outcome = await awaited(deedOf(form), (watch) => deliver(url, body, name, watch));
+  const outcome = await awaited(intentOf(form), (watch) => deliver(url, body, name, watch));
   const { reply, error } = outcome;
   if (error) {
     await settle(form, null);
@@ -130,7 +130,7 @@ document.addEventListener("submit", async (event) => {
 });
 
 for (const name of unsettled()) {
-  awaited(null, (watch) => recall(name, watch)).then(({ reply, error }) =>
+  awaited(null, (watch) => findOut(name, watch)).then(({ reply, error }) =>
     error ? tell([explain(error)], "fault") : tell(sentencesOf({ reply, late: true })),
   );
 }
