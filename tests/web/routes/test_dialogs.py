@@ -51,7 +51,7 @@ def test_dialogs_follow_the_wounds_and_the_gm_s_habits(inside, cli):
 
     after = words(inside.gm.get("/gm/dialog/aftercare"))
     assert "Bastien is still bleeding" in after
-    assert f"dies in {table.character('Bastien')['dies_in']} turns" in after
+    assert f"dies in {inside.character('Bastien')['dies_in']} turns" in after
     assert "Mordrec" not in after
 
 

@@ -24,6 +24,7 @@ from balafre.rules.ruleset.model import ZoneId
 _MOVES_AT_ONCE = 500_000
 # Up to so many moves from all states together, they are worked out once rather than at each blow.
 _FEW_MOVES = 20_000
+_FEW_HP = 500
 
 
 class OverBudget(Exception):
@@ -181,13 +182,29 @@ def _short_curve(chain: _Chain) -> list[float]:
     return curve
 
 
+def _curve_of_hp(chain: _Chain) -> list[float]:
+    """Where the state is the PV lost and nothing else, each blow is one convolution."""
+    hp, chance, net = chain.hp, chain.blows.chance[0], chain.blows.net[0]
+    loses, faints = np.zeros(hp + 1), 0.0
+    for site in chain.sites:
+        here, resists = site.chance * chance, chain.resists[site.zone].take(net, mode="clip")
+        loses += np.bincount(chain.losses[site.zone].take(net, mode="clip"), here * resists, hp + 1)
+        faints += float(here.dot(1 - resists))
+    falls, lost, down, curve = faints + loses[:0:-1].cumsum(), np.ones(1), 0.0, []
+    for _ in range(chain.volley.blows):
+        down += float(lost.dot(falls[: len(lost)]))
+        lost = np.convolve(lost, loses)[:hp]
+        curve.append(min(down, 1.0) if np.count_nonzero(lost) else 1.0)
+    return curve
+
+
 def exact_curve(volley: Volley, progress: Progress = SILENT) -> list[float]:
     if health.state(volley.rules, volley.target) != "conscious":
         return [1.0] * volley.blows
     chain = _Chain(volley)
     size, width = prod(chain.shape), chain.blows.net.shape[1] * len(chain.sites)
     if size * width <= _FEW_MOVES and not chain.vitals:
-        return _short_curve(chain)
+        return _curve_of_hp(chain) if size == chain.hp + 1 <= _FEW_HP else _short_curve(chain)
     states, chances = chain.start(), np.ones(1)
     batch, moves, down, curve = max(1, _MOVES_AT_ONCE // width), 0, 0.0, []
     for blow in range(1, volley.blows + 1):
