@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOOLS := .venv-tools/bin/python
 
 .PHONY: run test lint bench soak screenshots constraints
-.PHONY: dist check-windows check-launcher check-install check-wheels check-lowest check-browsers check-proxy
+.PHONY: dist check-windows check-launcher check-install check-wheels check-lowest check-browsers check-proxy check-buttons
 
 run: .venv/.run
 	$(BIN)/balafre $(ARGS)
@@ -54,6 +54,10 @@ check-launcher check-install check-wheels check-lowest: check-%: .venv-tools/.re
 
 check-browsers: .venv-tools/.ready .venv/.run
 	$(TOOLS) -m distribution.check_browsers $(ARGS)
+
+check-buttons: .venv/.dev
+	$(BIN)/python -m tests.chromium
+	$(BIN)/pytest tests/browser/check_every_button.py
 
 check-proxy: .venv/.dev
 	$(BIN)/python -m tests.chromium

@@ -46,6 +46,8 @@ def test_an_evening_s_files(screens, table, cli):
 
     for line in ("fight Gué", "hit Aude 3 --at head", "fight Tour", "hit Aude 2 --at chest", "fight"):
         cli(line)
+    gm.goto(table.origin)
+    expect(gm.locator("#log")).to_contain_text("Tour")
     dialog = open_dialog(gm, "export")
     log = dialog.get_by_role("button", name="Download Log")
     assert downloaded(gm, log).decode().startswith("# Tour")
