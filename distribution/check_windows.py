@@ -76,7 +76,11 @@ def _play_under_wine(balafre: Installed, opened: Path) -> None:
     with balafre.table() as table:
         wait_for("the browser", lambda: links() == [table.link])
         passed("a double click opens the table in the browser")
-        expect(table.send("/static/page.js").headers.get_content_type(), "text/javascript", "scripts' type")
+        expect(
+            table.send("/static/shared/page.js").headers.get_content_type(),
+            "text/javascript",
+            "scripts' type",
+        )
         play_at_the_table(balafre, table)
         balafre()
         wait_for("the browser, again", lambda: links() == [table.link] * 2)

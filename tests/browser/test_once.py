@@ -126,7 +126,7 @@ def test_quick_undos_long_corrections_and_slow_scripts(gm, table, cli):
     # Nothing shows before it works.
     held = []
     style = "[getComputedStyle(document.body).opacity, getComputedStyle(document.body).pointerEvents]"
-    gm.route("**/static/page.js", lambda route: held.append(route))
+    gm.route("**/static/shared/page.js", lambda route: held.append(route))
     gm.reload(wait_until="commit")
     gm.wait_for_function("() => document.readyState === 'interactive'", polling=50)
     assert gm.evaluate(style) == ["0", "none"]

@@ -61,4 +61,4 @@ def test_a_start_that_fails_with_no_terminal_says_why_in_the_browser(cli, opened
 def test_our_files_have_our_types_whatever_the_system_says(inside):
     mimetypes.add_type("text/plain", ".js")
     application(inside.table)
-    assert inside.gm.get("/static/page.js").headers["content-type"].startswith("text/javascript")
+    assert inside.gm.get("/static/shared/page.js").headers["content-type"].startswith("text/javascript")

@@ -60,5 +60,7 @@ def _error(request: AnyRequest, refusal: Refusal, status: int) -> Response[Any]:
     if status == 413 and not is_gm(request):
         message = language_of(request)("web.seat.too-large", kilobytes=LARGEST_FROM_A_PLAYER // 1_000)
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
-        return html(fragment(request, "error.html", message=message, code=code, home=is_gm(request)), status)
+        return html(
+            fragment(request, "shared/error.html", message=message, code=code, home=is_gm(request)), status
+        )
     return Response({"error": {"code": code, "message": message}}, status_code=status)

@@ -129,6 +129,6 @@ def test_a_bad_form_names_its_cause(kind, fields, cause):
 
 @pytest.mark.parametrize(("edition", "other"), [("pools", "ste"), ("wounds", "con")])
 def test_the_sheet_s_form_has_a_control_for_every_field_of_the_table(edition, other):
-    drawn = templates("fr").get_template("sheet-form.html").module.sheet(preset(edition), {})
+    drawn = templates("fr").get_template("dialog-parts/sheet-form.html").module.sheet(preset(edition), {})
     missing = {key for key in SHEET_FIELDS if f'name="{key}"' not in drawn and f'name="{key}.' not in drawn}
     assert missing == {other}

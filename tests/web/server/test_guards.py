@@ -108,7 +108,7 @@ def test_other_hosts_and_origins_are_refused_and_every_answer_carries_the_policy
     assert table.gm.post("/gm/do", data={"kind": "turn"}, headers={"origin": table.origin}).status_code == 200
     assert table.gm.get("/api/state").json()["turn"] == 2
 
-    for path in ("/", "/nowhere", "/static/gm.js", "/api/state", "/print?reference=1"):
+    for path in ("/", "/nowhere", "/static/gm/page.js", "/api/state", "/print?reference=1"):
         policy = table.gm.get(path).headers["content-security-policy"]
         assert policy.startswith("default-src 'none'; script-src 'self'; style-src 'self';")
     assert table.gm.get("/api/state").headers["cache-control"] == "no-store"

@@ -59,7 +59,7 @@ def lab(request: AnyRequest) -> Response[Any]:
         encounter = None if on_stage else next(filter(None, (each.sheet.encounter for each in foes)), None)
     return page(
         request,
-        "lab.html",
+        "lab/page.html",
         asked=asked,
         rules=state.rules,
         sheets={key: each.sheet for key, each in living.items()},
@@ -116,7 +116,7 @@ def _shown(request: AnyRequest, question: Question, answer: Answer) -> str:
     say = language_of(request)
     return fragment(
         request,
-        "lab-answer.html",
+        "lab/answer.html",
         report=question.report(answer),
         charts=[list(map(svg, column)) for column in columns(panels(say, question.rules, answer))],
         **(_resizing(request, answer) if isinstance(answer, Balance) else {}),
@@ -162,7 +162,7 @@ def _gaps(request: AnyRequest, state: State, refusal: Refusal) -> str:
         for key, character in state.cast.items()
         if (fields := [gap["what"] for gap in gaps if character.name in gap["names"]])
     ]
-    return fragment(request, "lab-gaps.html", lacking=lacking)
+    return fragment(request, "lab/gaps.html", lacking=lacking)
 
 
 ROUTES = [lab, groups, run, resize, encounter_dangers]

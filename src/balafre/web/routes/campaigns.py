@@ -33,7 +33,7 @@ def campaigns(request: AnyRequest) -> Response[str]:
     table = table_of(request)
     return page(
         request,
-        "campaigns.html",
+        "campaigns/page.html",
         listed=listing.listed(language_of(request), table),
         put_away={key: folder.shown(path.stem) for key, path in listing.put_away_paths().items()},
         awaited=naming.awaited(table),

@@ -78,7 +78,7 @@ def steps(request: AnyRequest) -> Response[str]:
     corrections = ["amend", "void"] if line.entry.kind in AMENDABLE else ["void"]
     if line.struck or line.entry.kind in ("undo", "redo"):
         corrections = []
-    return page(request, "entry.html", line=line, narrator=narrator.of(line), corrections=corrections)
+    return page(request, "gm/entry.html", line=line, narrator=narrator.of(line), corrections=corrections)
 
 
 def _line(request: AnyRequest, number: int) -> tuple[Line, Narrator]:
@@ -101,7 +101,7 @@ def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     (entry, before, after), _ = play_and_read(journal, command, None, dry_run=True)
     return page(
         request,
-        "correction-preview.html",
+        "dialog-parts/correction-preview.html",
         kind=entry.kind,
         differences=changes(say, before, after),
         consequences=Narrator(say, after.rules).consequences(entry),

@@ -59,7 +59,7 @@ def asked(request: AnyRequest, body: RawBody) -> Response[str]:
             narrator.step(step, name) for step in entry.steps if (step.who, step.form) == (key, "disabled")
         ]
         rows.append((name, waiting(after.rules, character, check), check.on_sheet, notes))
-    return page(request, "ask-preview.html", rows=rows)
+    return page(request, "dialog-parts/ask-preview.html", rows=rows)
 
 
 ROUTES = [dialog, asked]

@@ -45,7 +45,7 @@ def roster_preview(request: AnyRequest, body: RawBody) -> Response[str]:
         roster = Roster((), [refusal], [])
     return page(
         request,
-        "roster.html",
+        "campaigns/roster.html",
         roster=roster,
         cast=sheets_grid(say, state.rules, roster.characters),
         filename=filename,

@@ -68,13 +68,15 @@ def _screen(request: AnyRequest, template: str) -> Response[str]:
 @get("/", sync_to_thread=True)
 def screen(request: AnyRequest) -> Response[Any]:
     return (
-        _screen(request, "gm.html") if table_of(request).campaign else Redirect("/campaigns", status_code=303)
+        _screen(request, "gm/page.html")
+        if table_of(request).campaign
+        else Redirect("/campaigns", status_code=303)
     )
 
 
 @get("/gm/view")
 async def view(request: AnyRequest) -> Response[str]:
-    return await table_of(request).in_turn(_screen, request, "gm-view.html")
+    return await table_of(request).in_turn(_screen, request, "gm/view.html")
 
 
 @get(["/gm/events", "/api/events"])
@@ -93,7 +95,7 @@ def do(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     form = Form(body)
     journal = playing.campaign_for(request, form).writer
-    return page(request, "preview.html", **blow_preview(language_of(request), journal, form))
+    return page(request, "gm/preview.html", **blow_preview(language_of(request), journal, form))
 
 
 ROUTES = [screen, view, changes, do, preview]

@@ -30,14 +30,16 @@ def _kind(sight: Sight) -> str:
 def _written(request: AnyRequest, sight: Sight | None = None) -> str:
     """A view is a macro: a template would do its imports again for each phone, after each blow."""
     sight, say = sight or sight_of(request, seat_token(request)), language_of(request)
-    module: Any = templates(say.code).get_template(f"{_kind(sight)}-view.html").module
+    module: Any = templates(say.code).get_template(f"players/{_kind(sight)}-view.html").module
     return str(module.view(sight, partial(StepNarrator, say), locations, digest))
 
 
 @get("/p/{seat:str}", sync_to_thread=True)
 def own_page(request: AnyRequest) -> Response[str]:
     sight = sight_of(request, seat_token(request))
-    return html(fragment(request, f"{_kind(sight)}.html", sight=sight, view=Markup(_written(request, sight))))
+    return html(
+        fragment(request, f"players/{_kind(sight)}.html", sight=sight, view=Markup(_written(request, sight)))
+    )
 
 
 @get("/p/{seat:str}/view")

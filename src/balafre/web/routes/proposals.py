@@ -54,7 +54,9 @@ def waiting_html(request: AnyRequest) -> Markup:
         previews, rules = [_previewed(journal, each) for each in waiting], journal.state.rules
     narrator = Narrator(language_of(request), rules)
     return Markup(
-        fragment(request, "proposals.html", previews=previews, narrator=narrator, places=locations(rules))
+        fragment(
+            request, "players/proposals.html", previews=previews, narrator=narrator, places=locations(rules)
+        )
     )
 
 
@@ -68,7 +70,7 @@ def dialog(request: AnyRequest) -> Response[str]:
     }
     return page(
         request,
-        "proposal.html",
+        "players/proposal.html",
         proposal=proposal,
         names=names,
         rules=state.rules,

@@ -15,7 +15,7 @@ _STYLES_SECONDS = 1.0
 
 @get("/gm/dialog/quit", sync_to_thread=True)
 def dialog(request: AnyRequest) -> Response[str]:
-    return page(request, "quit.html")
+    return page(request, "quitting/quit.html")
 
 
 @post("/gm/quit", status_code=200)
@@ -32,7 +32,7 @@ async def closed(request: AnyRequest) -> Response[Any]:
         # The tab was left open, and the table has been started again since.
         return Redirect("/", status_code=303)
     host.stop_in(_STYLES_SECONDS)
-    return page(request, "closed.html")
+    return page(request, "quitting/closed.html")
 
 
 ROUTES = [dialog, quit_table, closed]

@@ -54,7 +54,7 @@ def salvaged(request: AnyRequest) -> Response[str]:
         )
         return page(
             request,
-            "salvaged.html",
+            "campaigns/salvaged.html",
             name=folder.shown(path.stem),
             key=key_of(path),
             verdict=verdict(say, found),

@@ -29,7 +29,7 @@ def rulebook(request: AnyRequest) -> Response[str]:
         for chapter, keys in groupby(rules_of(rules.edition), lambda key: key.partition(".")[0])
     }
     differences = difference_rows(language_of(request), rules)
-    return page(request, "rules.html", rules=rules, chapters=chapters, differences=differences)
+    return page(request, "rules/page.html", rules=rules, chapters=chapters, differences=differences)
 
 
 @get("/rules/file", sync_to_thread=True)
@@ -46,7 +46,7 @@ def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     say, steps = language_of(request), [step for step in entry.steps if step.who in entry.names]
     return page(
         request,
-        "rules-preview.html",
+        "rules/preview.html",
         differences=difference_rows(say, after.rules, before.rules),
         consequences=Narrator(say, after.rules).brief(steps, entry.names),
     )

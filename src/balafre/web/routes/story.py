@@ -43,7 +43,7 @@ def look_back(request: AnyRequest) -> Response[str]:
     idle = state.cast.keys() - past.active | set(shown) - told.keys()
     spared = [each.name for key, each in state.cast.items() if key in idle and not each.off_stage]
     values = {"told": told.values(), "spared": spared, "whole": whole, "number": number, "pages": pages}
-    return page(request, "story.html", state=state, rules=state.rules, **values)
+    return page(request, "story/page.html", state=state, rules=state.rules, **values)
 
 
 def _episodes(say: Language, key: int, story: Story) -> Iterator[tuple[Point, str]]:
@@ -65,7 +65,7 @@ def past_table(request: AnyRequest) -> Response[str]:
     state = stood if original else corrected
     return page(
         request,
-        "past-table.html",
+        "story/past-table.html",
         state=state,
         cast={
             key: each for key, each in CachedViews(state).statuses.items() if not state.cast[key].off_stage
@@ -106,7 +106,7 @@ def _supposed(
     journal, say = table_of(request).current.writer, language_of(request)
     actual, supposed, lost = what_if(journal.reading, journal.state, settings, rules, whole)
     losses = Narrator(say, actual.rules).losses(lost)
-    return page(request, "what-if.html", differences=changes(say, actual, supposed), losses=losses)
+    return page(request, "story/what-if.html", differences=changes(say, actual, supposed), losses=losses)
 
 
 ROUTES = [look_back, past_table, suppose, suppose_file]

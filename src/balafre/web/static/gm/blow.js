@@ -1,0 +1,202 @@
+// The blow form: a bare blow, or an attack by one or several.
+
+import { markPart, onPick } from "./body-picker.js";
+import { reseed } from "../shared/fields.js";
+import { hiddenFields } from "../shared/morph.js";
+import { preview } from "../shared/previews.js";
+
+export const form = document.getElementById("blow");
+/** On a phone or an upright tablet the cast, the figure and the form follow one another, and each tap leads on to the next. */
+export const narrow = matchMedia("(max-width: 899px)");
+const byId = (id) => document.getElementById(id);
+const fields = form?.elements;
+const ownType = fields?.type.options[0];
+const ATTACK_FIELDS = ["skill", "roll", "modifier", "why"];
+
+let targets = [];
+/** The attackers that the GM named, as "4,5"; "" for none; null to follow the marker. */
+let named = null;
+/** After a blow the marked one rests until a target is chosen, or the next roll would pass for the result. */
+let resting = false;
+/** Whether the GM has touched the attack's own fields. */
+let prepared = false;
+let shownAttackers = "";
+let usualType = "slashing";
+
+export const attacking = () => Boolean(shownAttackers);
+
+function attackers() {
+  const { marked, fit } = fields.attacker.dataset;
+  if (named === null) return resting || targets.includes(marked) ? "" : marked;
+  return named.split(",").filter((key) => fit.split(",").includes(key)).join();
+}
+
+function showAttackers(keys) {
+  const select = fields.attacker;
+  if (![...select.options].some(({ value }) => value === keys)) {
+    select.add(new Option(select.dataset.several.replace("#", keys.split(",").length), keys));
+  }
+  select.value = keys;
+  if (keys === shownAttackers) return;
+  if (!keys || !shownAttackers) {
+    const ordinary = ownType.selected || "usual" in fields.type.selectedOptions[0].dataset;
+    if (ordinary && keys) ownType.selected = true;
+    else if (ordinary) showUsualType();
+  }
+  shownAttackers = keys;
+  // A miss that was seen and never played must not pass to the next attacker.
+  reseed(form);
+  fields.proposal.value = "";
+  byId("pairs").replaceChildren();
+  arm(JSON.parse(select.dataset.weapons));
+}
+
+/** Until the preview brings the chips, each attacker's weapon is a hidden field. */
+function arm(weapons) {
+  const keys = shownAttackers.split(",").filter((key) => weapons[key]);
+  byId("arms").removeAttribute("role");
+  const name = (key) => (key === shownAttackers ? "weapon" : `weapon.${key}`);
+  byId("arms").replaceChildren(...keys.flatMap((key) => hiddenFields(name(key), [weapons[key]])));
+}
+
+function showUsualType() {
+  fields.type.querySelector(`[data-usual][value=${usualType}]`).selected = true;
+}
+
+/** Make the form agree with itself, and with the cast, which a refresh may have changed. */
+export function paint() {
+  showAttackers(attackers());
+  const keys = shownAttackers ? shownAttackers.split(",") : [];
+  const direct = keys.length === 1 && fields.direct.checked;
+  const aimless = keys.length > 0 && keys.every((key) => targets.includes(key));
+  form.classList.toggle("attack", keys.length > 0);
+  form.classList.toggle("group", keys.length > 1);
+  form.classList.toggle("direct", direct);
+  for (const name of ATTACK_FIELDS) fields[name].disabled = !keys.length;
+  fields.roll.disabled = fields.direct.disabled = keys.length !== 1;
+  fields.why.hidden = !fields.modifier.value;
+  fields.d100.disabled = fields.at.disabled;
+  fields.damage.required = !keys.length || direct;
+  for (const chip of form.querySelectorAll("[data-modifier]")) {
+    chip.setAttribute("aria-pressed", chip.dataset.modifier === fields.modifier.value);
+  }
+
+  const usable = [...form.querySelectorAll(".chip input:enabled")];
+  const held = usable.find(({ checked }) => checked) ?? usable[0];
+  if (held) held.checked = true;
+  const weapon = held?.dataset ?? {};
+  // A weapon with no type on the sheet takes that of the last bare blow.
+  const untyped = keys.length === 1 && !weapon.kind && byId("arms").matches("[role]");
+  ownType.hidden = ownType.disabled = !keys.length;
+  ownType.value = untyped ? usualType : "";
+  const kind = untyped ? usualType : weapon.kind;
+  ownType.text = [...fields.type.options].slice(1).find(({ value }) => value === kind)?.text ?? ownType.dataset.text;
+  fields.skill.placeholder = weapon.skill ?? "";
+  fields.damage.placeholder = weapon.damage ?? fields.damage.dataset.example;
+
+  const strike = byId("strike");
+  strike.disabled = aimless || "barred" in strike.dataset;
+  strike.textContent = strike.dataset.barred ?? strike.dataset[aimless ? "aim" : keys.length && !direct ? "attack" : "strike"];
+  const { marked, hint } = fields.attacker.dataset;
+  const box = form.querySelector(".preview");
+  box.dataset.hint = targets.includes(marked) ? hint : box.dataset.usual;
+  markPart(fields.at.value);
+}
+
+export function changed() {
+  paint();
+  preview(form);
+}
+
+/** On a touch screen the keypad is there to spare the keyboard, which would cover the figure. */
+export function focusDamage() {
+  if (matchMedia("(pointer: fine)").matches) fields.damage.focus({ preventScroll: true });
+}
+
+export function aimAt(keys, deliberately) {
+  if (keys.join() !== targets.join()) byId("pairs").replaceChildren();
+  targets = keys;
+  if (deliberately) resting = false;
+  byId("targets").replaceChildren(...hiddenFields("who", keys));
+}
+
+export function attackWith(keys) {
+  named = keys.join();
+  fields.direct.checked = false;
+}
+
+/** A weapon's type stays, since the same weapons come back. Fire or poison would skip the next armour. */
+export function clear() {
+  for (const name of [...ATTACK_FIELDS, "at", "d100", "damage", "proposal"]) fields[name].value = "";
+  fields.ignore_armour.checked = fields.direct.checked = prepared = false;
+  showUsualType();
+  named = null;
+  resting = true;
+  shownAttackers = "";
+  byId("arms").replaceChildren();
+  if (document.activeElement === fields.damage) fields.damage.blur();
+}
+
+/** Take over a player's proposal, with its dice. */
+export function load({ attacker, weapon, at, type, seed, ...given }) {
+  clear();
+  attackWith([attacker]);
+  paint();
+  arm({ [attacker]: weapon });
+  if (type) fields.type.value = type;
+  if (at) fields[/^\d+$/.test(at) ? "d100" : "at"].value = at;
+  for (const name of ["roll", "damage", "modifier", "proposal"]) fields[name].value = given[name] ?? "";
+  reseed(form, seed);
+  changed();
+}
+
+/** Damage given for one who attacks only by being marked means that the blow has landed already. */
+function edited(field) {
+  if (field === fields.d100) fields.at.value = "";
+  if (field === fields.at) fields.d100.value = "";
+  if (field === fields.attacker) attackWith([field.value]);
+  if (field === fields.type && !attacking() && "usual" in field.selectedOptions[0].dataset) usualType = field.value;
+  if (field === fields.direct) prepared = true;
+  if (ATTACK_FIELDS.includes(field.name)) {
+    prepared = true;
+    fields.direct.checked = false;
+  }
+  if (field === fields.damage && named === null && !prepared) fields.direct.checked = Boolean(field.value);
+}
+
+function onClick({ target }) {
+  const { sign, modifier } = target.closest("button")?.dataset ?? {};
+  const field = modifier ? fields.modifier : fields.damage;
+  if (sign) field.value += sign;
+  else if (modifier) field.value = field.value === modifier ? "" : modifier;
+  else if (target.closest("#erase")) field.value = field.value.slice(0, -1);
+  else if (target.closest("#reroll")) reseed(form);
+  else return;
+  edited(field);
+  changed();
+  focusDamage();
+}
+
+function pick(at, tapped) {
+  fields.at.value = fields.at.value === at ? "" : at;
+  fields.d100.value = "";
+  changed();
+  if (tapped && narrow.matches) form.scrollIntoView({ behavior: "smooth", block: "start" });
+  if (tapped) focusDamage();
+}
+
+if (form) {
+  onPick(pick);
+  form.addEventListener("click", onClick);
+  form.addEventListener("previewed", () => {
+    // The chips may settle the weapon or its type otherwise than they were previewed.
+    const sent = () => String(new URLSearchParams(new FormData(form)));
+    const previewed = sent();
+    paint();
+    if (sent() !== previewed) preview(form);
+  });
+  form.addEventListener("input", ({ target }) => {
+    edited(target);
+    paint();
+  });
+}

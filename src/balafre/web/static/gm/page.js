@@ -1,0 +1,154 @@
+// The GM's screen: keeping its parts fresh, and in step with one another.
+
+import * as blow from "./blow.js";
+import { dialog } from "../shared/dialogs.js";
+import { afterSending } from "../shared/forms.js";
+import { follow } from "../shared/live.js";
+import * as log from "./log.js";
+import { update } from "../shared/morph.js";
+import * as ordering from "./ordering.js";
+import { preview } from "../shared/previews.js";
+import { choose, chosen, members, onChoose, reconcile, setSeveral, step } from "./selection.js";
+import { listen } from "./shortcuts.js";
+
+const byId = (id) => document.getElementById(id);
+const clock = () => ({ ...byId("clock").dataset });
+const query = () => new URLSearchParams(chosen.map((key) => ["who", key]));
+const refresh = follow("/gm/events", () => `/gm/view?${query()}&log=${log.length}`, show);
+const smoothly = (element, block) => element.scrollIntoView({ behavior: "smooth", block });
+/** Settled once the screen shows whoever is chosen. */
+let catchingUp = null;
+/** Whether the GM has chosen someone since pressing "Next", without waiting for the table. */
+let ahead = false;
+
+/** The order takes less room only when it needs to. */
+function fitCast() {
+  const [cast, order] = [byId("cast"), byId("order")];
+  const { classList } = cast.parentElement;
+  const folds = cast.querySelector("details[open]") ? cast.querySelector("summary") : byId("folds");
+  classList.remove("dense", "terse");
+  for (const tighter of ["dense", "terse"]) {
+    if (order?.offsetHeight + folds.offsetHeight > cast.clientHeight - 4) classList.add(tighter);
+  }
+}
+
+function show(html) {
+  const [before, location] = [clock(), blow.form?.elements.at.value];
+  const unplaced = update(html);
+  const { campaign, seen, marked } = clock();
+  const same = campaign === document.body.dataset.campaign;
+  // Another campaign, a first character or none left: the page has another shape.
+  if (!same || unplaced.length || Boolean(blow.form) !== members().length > 0) {
+    if (same && dialog.open) return dialog.addEventListener("close", refresh, { once: true });
+    return window.location.replace(`/?${same ? query() : ""}`);
+  }
+  const [changed, lost] = [seen !== before.seen, reconcile()];
+  ordering.paint();
+  if (changed) fitCast();
+  log.refill();
+  if (marked !== before.marked && !blow.narrow.matches) members("[aria-current]")[0]?.scrollIntoView({ block: "nearest" });
+  if (blow.form) {
+    blow.aimAt(chosen);
+    // A blow meant for someone who has left must not fall on whoever is chosen next.
+    if (lost) blow.clear();
+    if (changed || lost || location !== blow.form.elements.at.value) blow.changed();
+    else blow.paint();
+  }
+  if (changed) dialog.querySelectorAll("form[data-preview]").forEach((form) => preview(form));
+  document.dispatchEvent(new CustomEvent("balafre:fresh", { detail: { changed } }));
+}
+
+onChoose(async (how) => {
+  if (how) ahead = true;
+  document.querySelector(".stage").scrollTop = 0;
+  history.replaceState(null, "", `/?${query()}`);
+  if (blow.form) {
+    blow.aimAt(chosen, Boolean(how));
+    blow.changed();
+    if (how === "tap" && blow.attacking()) blow.focusDamage();
+  }
+  const mine = (catchingUp = refresh());
+  await mine;
+  if (catchingUp === mine) catchingUp = null;
+  if (how !== "tap") return;
+  const aiming = blow.attacking() && chosen.length === 1 && !friendOfMarked();
+  if (blow.narrow.matches) smoothly(aiming ? blow.form : byId("subject"), "start");
+  else if (aiming) smoothly(byId("strike"), "nearest");
+});
+
+/** Someone of the marked one's own side is more often chosen for care than for a blow. */
+function friendOfMarked() {
+  const side = (selector) => members(selector)[0]?.parentElement.matches(".foes");
+  return blow.form.elements.attacker.value === clock().marked && side("[aria-current]") === side("[aria-pressed=true]");
+}
+
+function backToCast() {
+  if (blow.narrow.matches) scrollTo({ top: 0, behavior: "smooth" });
+}
+
+/** The marked one's sheet comes up, and no target lingers from the go before. */
+async function followMarker() {
+  await refresh();
+  const { marked } = clock();
+  if (!marked || ahead) return;
+  await choose([marked]);
+  if (blow.narrow.matches) smoothly(members("[aria-current]")[0], "center");
+}
+
+document.addEventListener("submit", ({ target }) => {
+  if (!target.querySelector("#next, [data-starts], [data-ends]") || !blow.form) return;
+  ahead = false;
+  blow.clear();
+  blow.changed();
+  setSeveral(false);
+});
+
+afterSending((form, reply) => {
+  if (reply?.entry) log.showLatest();
+  if (reply && form === blow.form) {
+    blow.clear();
+    setSeveral(false);
+    backToCast();
+    return choose(chosen.slice(0, 1));
+  }
+  if (reply && form.querySelector("#next")) return followMarker();
+  if (reply && form.querySelector("[data-ends]")) return choose([]);
+  return reply?.select ? choose([String(reply.select)]) : refresh();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const { load, attackWith } = target.closest("button")?.dataset ?? {};
+  if (attackWith) {
+    blow.attackWith(attackWith.split(","));
+    setSeveral(false);
+    blow.changed();
+    backToCast();
+  } else if (load) {
+    const proposal = JSON.parse(load);
+    setSeveral(false);
+    choose([String(proposal.who)]).then(() => {
+      blow.load(proposal);
+      smoothly(byId("strike"), "nearest");
+    });
+  }
+});
+
+log.onOlder(refresh);
+fitCast();
+addEventListener("resize", fitCast);
+if (blow.form) {
+  blow.aimAt(chosen, true);
+  blow.changed();
+}
+listen({
+  damage: blow.form?.elements.damage,
+  pending: () => catchingUp,
+  immediate: {
+    j: () => step(1),
+    k: () => step(-1),
+    "shift+j": () => ordering.nudge(chosen, 1),
+    "shift+k": () => ordering.nudge(chosen, -1),
+    "shift+arrowdown": () => ordering.nudge(chosen, 1),
+    "shift+arrowup": () => ordering.nudge(chosen, -1),
+  },
+});

@@ -1,0 +1,90 @@
+// A player's page.
+
+import { afterSending } from "../shared/forms.js";
+import { follow } from "../shared/live.js";
+import { update } from "../shared/morph.js";
+
+const { base } = document.getElementById("view").dataset;
+const title = document.title;
+const WAITING = `balafre-waiting${base}`;
+const WEAPON = `balafre-weapon${base}`;
+let calls = [];
+let go = "";
+
+const kinds = () => [...document.querySelectorAll("[name=act]")];
+
+/** The bar at the top stays in sight; a phone in a pocket, or another tab, needs more. */
+function signal() {
+  const now = [...document.querySelectorAll("[data-call]")];
+  const fresh = now.some(({ dataset }) => !calls.includes(dataset.call));
+  calls = now.map(({ dataset }) => dataset.call);
+  document.title = now.length ? `${now[0].querySelector("b").textContent} · ${title}` : title;
+  if (fresh && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 80, 120]);
+}
+
+/** A player's go opens their attack, unless they are busy with something else. */
+function offerAttack() {
+  const { acts } = document.getElementById("view").dataset;
+  const idle = !kinds().some(({ checked }) => checked) && !document.getElementById("withdraw");
+  if (acts && acts !== go && idle && document.querySelector("#attack [name=target]")) kinds()[0].checked = true;
+  go = acts;
+}
+
+/** A table that restarts forgets proposals. Only this phone knows that one was waiting. */
+function noticeLapse() {
+  const fate = document.getElementById("last-proposal").value;
+  if (fate) sessionStorage.setItem(WAITING, fate);
+  document.getElementById("lapsed").hidden = Boolean(fate) || sessionStorage.getItem(WAITING) !== "waiting";
+}
+
+function keepWeapon() {
+  const usable = [...document.querySelectorAll("[name=weapon]:enabled")];
+  const held = usable.find(({ value }) => value === sessionStorage.getItem(WEAPON)) ?? usable[0];
+  if (held) held.checked = true;
+}
+
+function chooseTheOnlyTarget() {
+  for (const form of document.querySelectorAll("#acts form")) {
+    const [only, other] = form.querySelectorAll("fieldset > .choices [name=target]");
+    if (only && !other && !form.querySelector("[name=target]:checked")) only.checked = true;
+  }
+}
+
+function settle() {
+  signal();
+  offerAttack();
+  noticeLapse();
+  keepWeapon();
+  chooseTheOnlyTarget();
+}
+
+const refresh = follow(`${base}/events`, () => `${base}/view`, (html) => {
+  update(html);
+  settle();
+});
+
+afterSending(async (form, reply) => {
+  if (reply?.id) {
+    form.reset();
+    form.querySelector(".fault")?.replaceChildren();
+    for (const kind of kinds()) kind.checked = false;
+  }
+  await refresh();
+  settle();
+  if (reply?.id) document.getElementById("proposal")?.scrollIntoView({ block: "nearest" });
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "weapon") sessionStorage.setItem(WEAPON, target.value);
+  if (target.name === "target") target.form.querySelector(".strong").scrollIntoView({ block: "nearest" });
+});
+
+// A second tap on the open form's name folds it away.
+document.addEventListener("click", (event) => {
+  const kind = event.target.closest(".kinds span")?.previousElementSibling;
+  if (!kind?.checked) return;
+  event.preventDefault();
+  kind.checked = false;
+});
+
+settle();
