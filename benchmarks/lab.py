@@ -22,12 +22,12 @@ from numba import njit
 from balafre.lab import budgets
 from balafre.lab.balance import balance, search
 from balafre.lab.exact.curve import exact_curve
+from balafre.lab.melee import Melee
 from balafre.lab.scenario_file import load_scenario
 from balafre.lab.simulation.fights import simulate
 from balafre.lab.simulation.kernel.layout import CURSOR
 from balafre.lab.simulation.kernel.stream import begin, below
 from balafre.lab.volley import ask, edition_of
-from balafre.rules.melee import Melee
 from balafre.rules.ruleset.loading import preset
 from benchmarks import lab_table
 from benchmarks.lab_icepool import Question

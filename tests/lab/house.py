@@ -6,12 +6,12 @@ from typing import Literal, get_args, get_origin, get_type_hints
 
 from msgspec.structs import replace
 
+from balafre.lab.melee import Side
 from balafre.lab.scenario import Scenario
 from balafre.rules import aftermath, checks, effects, health, overrule, pools, sheets, turns
 from balafre.rules.blow import Blow, strike
 from balafre.rules.character import Character, Effect, Weapon
 from balafre.rules.dice import SeededRoller, parse_dice
-from balafre.rules.melee import Side
 from balafre.rules.ruleset.loading import parse_rules
 from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Settings
 

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from balafre.lab.melee import Melee, Side, best_weapon, doomed, in_the_fight
 from balafre.rules import bleeding
 from balafre.rules.character import Character, Effect, Injury, Sheet, Weapon
 from balafre.rules.dice import SeededRoller
-from balafre.rules.melee import Melee, Side, best_weapon, doomed, in_the_fight
 from balafre.rules.ruleset.loading import preset
 
 RULES = preset("pools")

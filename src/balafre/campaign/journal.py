@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from balafre.base import limits
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
-from balafre.campaign import upgrades
 from balafre.campaign.commands import Amend, Answer, Command, Void
 from balafre.campaign.draft import find_in
+from balafre.campaign.migrations import upgrades
 from balafre.campaign.resolve import prepare, resolve
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage import backups, database

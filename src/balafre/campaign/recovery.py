@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
+from balafre.campaign.migrations.upgrades import upgrade
 from balafre.campaign.state import Entry, State, arrived_by
 from balafre.campaign.storage import backups, moving, remains
 from balafre.campaign.storage.remains import Remains
-from balafre.campaign.upgrades import upgrade
 from balafre.rules.ruleset.model import Rules
 
 

@@ -9,12 +9,12 @@ from balafre.base.refusal import Refusal
 from balafre.lab import budgets
 from balafre.lab.exact.curve import OverBudget, exact_curve
 from balafre.lab.exact.one_blow import one_blow
+from balafre.lab.melee import Side
 from balafre.lab.progress import SILENT, Progress
 from balafre.lab.results import Estimate, Odds, Ranking, exactly, fresh_seed, proportion
 from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
 from balafre.rules import health
-from balafre.rules.melee import Side
 from balafre.rules.terms import DAMAGE_TYPES
 
 # More than any CED.

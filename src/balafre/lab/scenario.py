@@ -10,10 +10,10 @@ from balafre.base.names import Named, choose, fold, numbered
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.lab import probes
+from balafre.lab.melee import Side, entering, in_the_fight, ranked_weapons
 from balafre.rules import checks
 from balafre.rules.character import Character, Weapon
 from balafre.rules.dice import parse_dice
-from balafre.rules.melee import Side, entering, in_the_fight, ranked_weapons
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import CHECKS, FIELDS
 

@@ -11,11 +11,11 @@ from balafre.base.files import read_bytes
 from balafre.base.names import fold
 from balafre.base.refusal import Refusal, located
 from balafre.base.toml_files import conform, parse_toml
+from balafre.lab.melee import Side
 from balafre.lab.scenario import Scenario, fleeing, ready
 from balafre.rules import sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.character import Character
-from balafre.rules.melee import Side
 from balafre.rules.ruleset.loading import load_rules, preset
 from balafre.rules.ruleset.model import Rules, Settings
 from balafre.rules.sheets import Recruit

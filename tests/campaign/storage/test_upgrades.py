@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
-from balafre.campaign import upgrades
 from balafre.campaign.journal import Journal
+from balafre.campaign.migrations import upgrades
 from balafre.campaign.storage import backups, database
 from balafre.exchange.archive.campaign_json import export_campaign, read_campaign
 from tests.released.support import EDITIONS, RELEASE, open_frozen

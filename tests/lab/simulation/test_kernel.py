@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from balafre.lab import budgets
+from balafre.lab import budgets, melee
 from balafre.lab.scenario_file import load_scenario, parse_scenario
 from balafre.lab.simulation.fights import prepare, simulate
 from balafre.lab.simulation.runner import Worker
-from balafre.rules import armour, bleeding, health, melee, pools
+from balafre.rules import armour, bleeding, health, pools
 from balafre.rules.attack import attack_penalty
 from balafre.rules.character import Injury, Wound
 from balafre.rules.ruleset import model

@@ -11,6 +11,7 @@ import pytest
 from msgspec.structs import replace
 
 from balafre.lab import budgets
+from balafre.lab.melee import Melee
 from balafre.lab.odds import odds
 from balafre.lab.progress import Progress
 from balafre.lab.results import mean_length, proportion
@@ -19,7 +20,6 @@ from balafre.lab.simulation.fights import compare, simulate
 from balafre.lab.variation import sweep
 from balafre.lab.volley import ask
 from balafre.rules import bleeding, health
-from balafre.rules.melee import Melee
 from balafre.rules.ruleset.loading import preset
 from tests.lab import house
 from tests.lab.simulation.stream import Stream

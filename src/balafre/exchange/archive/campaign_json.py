@@ -9,10 +9,10 @@ from msgspec import Raw
 from balafre.base.files import check_size
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.journal import Journal
+from balafre.campaign.migrations.upgrades import upgrade
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.database import FORMAT
 from balafre.campaign.storage.store import encode
-from balafre.campaign.upgrades import upgrade
 from balafre.exchange import versioned
 from balafre.exchange.archive.audit import Auditor
 from balafre.rules.ruleset.loading import verified

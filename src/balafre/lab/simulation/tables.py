@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from balafre.lab import budgets, probes
+from balafre.lab import budgets, melee, probes
 from balafre.lab.scenario import Scenario
 from balafre.lab.simulation.kernel import layout
 from balafre.lab.simulation.kernel.layout import Array, Tables, records
 from balafre.lab.simulation.shared_tables import KINDS, SharedTables, scaled
-from balafre.rules import armour, bleeding, checks, countdown, health, melee, weapons, wounds
+from balafre.rules import armour, bleeding, checks, countdown, health, weapons, wounds
 from balafre.rules.character import Character, Check, Weapon
 from balafre.rules.dice import Dice, parse_dice
 from balafre.rules.ruleset.model import Body, Rules

@@ -14,13 +14,13 @@ from time import monotonic
 
 from balafre.base.refusal import Refusal
 from balafre.lab.balance import Search, balance
+from balafre.lab.melee import Side
 from balafre.lab.odds import odds, rank_armours
 from balafre.lab.progress import Progress
 from balafre.lab.results import Answer
 from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
 from balafre.rules.character import Character, Sheet
-from balafre.rules.melee import Side
 from balafre.rules.ruleset.loading import preset
 from balafre.web.lab.messages import Status, Task
 

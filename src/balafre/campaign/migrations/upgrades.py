@@ -13,8 +13,8 @@ from balafre.campaign.storage.store import Store
 
 def _to_format_2(store: Store) -> None:
     """Its other new keys have defaults. These two are worked out from the journal."""
-    from balafre.campaign.departures import record_departures
-    from balafre.campaign.history.old_corrections import retell
+    from balafre.campaign.migrations.departures import record_departures
+    from balafre.campaign.migrations.format_1_corrections import retell
 
     record_departures(store)
     retell(store)

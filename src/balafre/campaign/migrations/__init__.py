@@ -1,0 +1,1 @@
+"""Bringing campaigns of older formats to today's."""
