@@ -11,8 +11,8 @@ from litestar.datastructures import State
 
 from balafre.campaign.journal import Journal
 from balafre.web.app import application
-from balafre.web.server.host import Host
 from balafre.web.server.network import Network
+from balafre.web.server.server_state import ServerState
 from balafre.web.server.table import Table
 from tests.table import Served
 
@@ -82,7 +82,7 @@ class Inside(Served):
     origin = "http://127.0.0.1:8765"
 
     def start(self):
-        self.table, self.host = Table("t" * 32, self.path, "en"), Host(Network(port=8765))
+        self.table, self.host = Table("t" * 32, self.path, "en"), ServerState(Network(port=8765))
         self.table.open(self.path)
         _application().state = State({"table": self.table, "host": self.host})
         self._running = ExitStack()

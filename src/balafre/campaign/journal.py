@@ -26,7 +26,7 @@ from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import FIELDS
 
 if TYPE_CHECKING:
-    from balafre.campaign.history.corrections import Prepared
+    from balafre.campaign.history.corrections import PreparedCorrection
 
 _MEMORY = Path(":memory:")
 
@@ -155,10 +155,10 @@ class Journal:
         storable(played.entry)
         return played
 
-    def _prepare(self, command: Command, progress: Progress | None) -> "Prepared | None":
+    def _prepare(self, command: Command, progress: Progress | None) -> "PreparedCorrection | None":
         return prepare(self.reading, lambda: self.state, command, progress)
 
-    def _resolve(self, command: Command, seed: int | None, prepared: "Prepared | None") -> Played:
+    def _resolve(self, command: Command, seed: int | None, prepared: "PreparedCorrection | None") -> Played:
         within(FIELDS["seed"], seed or 0, -limits.SEED, limits.SEED)
         with self.reading() as store:
             state = self.state

@@ -9,8 +9,8 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
 from balafre.campaign.migrations.upgrades import upgrade
 from balafre.campaign.state import Entry, State, arrived_by
-from balafre.campaign.storage import backups, moving, remains
-from balafre.campaign.storage.remains import Remains
+from balafre.campaign.storage import backups, damaged_file, moving
+from balafre.campaign.storage.damaged_file import SoundParts
 from balafre.rules.ruleset.model import Rules
 
 
@@ -36,7 +36,7 @@ class Further(NamedTuple):
 
 def salvage(path: Path) -> Salvaged:
     """Every entry before the first damaged one. The file is left as it is."""
-    found = remains.read(path)
+    found = damaged_file.read(path)
     if (rules := _first_rules(found)) is None:
         raise Refusal("nothing-to-salvage", path=path)
     state = State(rules)
@@ -56,7 +56,7 @@ def salvage(path: Path) -> Salvaged:
     return Salvaged(journal, state.head, found.last, found.complete, later)
 
 
-def _first_rules(found: Remains) -> Rules | None:
+def _first_rules(found: SoundParts) -> Rules | None:
     """Failing their own snapshot: those that were first changed, or else those that never were."""
     if "origin" in found.snapshots:
         return found.snapshots["origin"].rules
@@ -65,7 +65,7 @@ def _first_rules(found: Remains) -> Rules | None:
     return found.snapshots["recent"].rules if "recent" in found.snapshots else None
 
 
-def _likely_format(found: Remains) -> int:
+def _likely_format(found: SoundParts) -> int:
     """Format 1 has neither retellings nor departures. Where format 2 has none, an upgrade adds none."""
     return 2 if any(each.retold or each.after.departed for each in found.entries.values()) else 1
 

@@ -13,13 +13,13 @@ from balafre.campaign.state import Cursor, Entry, State
 from balafre.campaign.storage.store import Store
 
 if TYPE_CHECKING:
-    from balafre.campaign.history.corrections import Prepared, Progress
-    from balafre.campaign.history.rewind import Reading
+    from balafre.campaign.history.corrections import PreparedCorrection, Progress
+    from balafre.campaign.history.standing_entries import Reading
 
 
 def prepare(
     reading: "Reading", current: Callable[[], State], command: c.Command, progress: "Progress | None" = None
-) -> "Prepared | None":
+) -> "PreparedCorrection | None":
     """The long part of a correction, to be done before any lock is taken. Other commands have none."""
     if not isinstance(command, c.Amend | c.Void):
         return None
@@ -29,7 +29,7 @@ def prepare(
 
 
 def resolve(
-    store: Store, state: State, command: c.Command, seed: int, prepared: "Prepared | None" = None
+    store: Store, state: State, command: c.Command, seed: int, prepared: "PreparedCorrection | None" = None
 ) -> Entry:
     number = state.head + 1
     blank = Entry(id=number, command=command, turn=state.clock.turn, seed=seed, cursor=Cursor(undo=number))

@@ -11,7 +11,7 @@ from pathlib import Path
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.invites import join_path
 from balafre.cli.session import Session
-from balafre.web.server import gm_token, notices
+from balafre.web.server import gm_token, running_tables
 from balafre.web.server.network import Network, public_origin
 
 
@@ -21,7 +21,7 @@ def open_table(session: Session, port: int | None, lan: bool, public_url: str | 
     with ExitStack() as starting:
         # A port that is asked for by number is a table of its own.
         if port is None:
-            starting.enter_context(notices.starting())
+            starting.enter_context(running_tables.starting())
             if (running := _already_open(session.named_path, network)) and (token := gm_token.saved()):
                 starting.close()
                 link = running.direct + join_path(token)
@@ -31,7 +31,7 @@ def open_table(session: Session, port: int | None, lan: bool, public_url: str | 
                 return
         ready = False
 
-        def announce(notice: notices.Notice, token: str, warnings: list[Refusal]) -> None:
+        def announce(notice: running_tables.RunningTable, token: str, warnings: list[Refusal]) -> None:
             nonlocal ready
             ready = True
             starting.close()
@@ -49,16 +49,18 @@ def open_table(session: Session, port: int | None, lan: bool, public_url: str | 
             raise
 
 
-def _already_open(named: Path | None, wanted: Network) -> notices.Notice | None:
+def _already_open(named: Path | None, wanted: Network) -> running_tables.RunningTable | None:
     """A table that holds that file, or any that was given none; and that is as widely open as was asked."""
-    for notice in notices.running():
+    for notice in running_tables.running():
         same = notice.campaign == str(named.resolve()) if named else notice.named is None
         if same and notice.lan >= wanted.lan and wanted.public in (None, notice.public):
             return notice
     return None
 
 
-def _announce(session: Session, notice: notices.Notice, token: str, warnings: list[Refusal]) -> str:
+def _announce(
+    session: Session, notice: running_tables.RunningTable, token: str, warnings: list[Refusal]
+) -> str:
     """The GM's own link needs no proxy, which may not be up yet."""
     say, link = session.say, notice.direct + join_path(token)
     document, lines = {"url": link}, [say("cli.serving", link=link)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.history.timeline import corrected_table
+from balafre.campaign.history.fight_history import corrected_table
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.text import phrases

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from balafre.base.numbers import ZERO, multiple
 from balafre.rules import health, pools
 from balafre.rules.character import Character
-from balafre.rules.remembering import remembered
+from balafre.rules.last_answer import remembered
 from balafre.rules.ruleset.model import Rules, ZoneId
 from balafre.rules.steps import Outcome, Step, step
 

@@ -11,7 +11,7 @@ from balafre.base.names import Named
 Kind = Literal["whole", "switch", "text", "choice", "dice", "weapons"]
 Group = Literal["identity", "role", "attack", "defence", "checks", "notes"]
 # From the narrowest to the widest: the GM alone, the character's own player too, the whole table.
-Audience = Literal["gm", "owner", "table"]
+SeenBy = Literal["gm", "owner", "table"]
 _AUDIENCES = ("gm", "owner", "table")
 
 
@@ -28,7 +28,7 @@ class Field(NamedTuple):
     name: Named
     flag: str = ""
     bounds: tuple[int, int] = (0, 0)
-    seen_by: Audience = "gm"
+    seen_by: SeenBy = "gm"
     percent: bool = False
     on_check_die: bool = False
     takes_none: bool = False
@@ -38,7 +38,7 @@ class Field(NamedTuple):
         """Its name on a `Sheet`, which keeps CON or STÉ as `score`."""
         return "score" if self.id in ("con", "ste") else self.id
 
-    def is_seen_by(self, audience: Audience) -> bool:
+    def is_seen_by(self, audience: SeenBy) -> bool:
         return _AUDIENCES.index(audience) <= _AUDIENCES.index(self.seen_by)
 
 

@@ -14,7 +14,7 @@ from balafre.rules import pools, wounds
 from balafre.rules.character import Character
 from balafre.rules.character import body_of as body_of
 from balafre.rules.character import place_of as place_of
-from balafre.rules.remembering import remembered
+from balafre.rules.last_answer import remembered
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, step
 from balafre.rules.wounds import conditions as conditions

@@ -12,7 +12,7 @@ from balafre.base.numbers import within
 from balafre.base.refusal import Refusal, located
 from balafre.rules.character import Character, Sheet, Weapon
 from balafre.rules.dice import parse_dice
-from balafre.rules.fields import SHEET_FIELDS, Audience
+from balafre.rules.fields import SHEET_FIELDS, SeenBy
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import ARMS, DAMAGE_TYPES, EDITIONS, FIELDS, GENDERS, HANDS, NONE, SCORES
 
@@ -218,7 +218,7 @@ def as_recruit(rules: Rules, sheet: Sheet) -> Recruit:
     return Recruit(**fields)
 
 
-def seen_by(sheet: Sheet, audience: Audience) -> Sheet:
+def seen_by(sheet: Sheet, audience: SeenBy) -> Sheet:
     """A blank sheet, filled with only what the table of fields lets that audience see."""
     shown = {field.attribute for field in SHEET_FIELDS.values() if field.is_seen_by(audience)}
     return replace(Sheet("", 0), **{key: getattr(sheet, key) for key in shown})

@@ -37,7 +37,7 @@ from msgspec.structs import replace
 
 from balafre.base.numbers import ONE, ZERO
 from balafre.rules.character import Character, Wound, body_of, place_of
-from balafre.rules.remembering import remembered
+from balafre.rules.last_answer import remembered
 from balafre.rules.ruleset.model import Condition, Grade, Location, Rules, Threshold, WoundEffect, ZoneId
 from balafre.rules.steps import Outcome, step
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from balafre.base.names import Named
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
-from balafre.campaign.history.retelling import changed_by_rulings
+from balafre.campaign.history.corrected_entry import changed_by_rulings
 from balafre.campaign.state import Entry, Lost
 from balafre.rules.blow import NOWHERE
 from balafre.rules.ruleset.model import HUMAN
 from balafre.rules.steps import Step
 from balafre.rules.terms import NONE
-from balafre.text.openings import opening
+from balafre.text.first_sentences import opening
 from balafre.text.steps import StepNarrator
 from balafre.views.log import Line
 

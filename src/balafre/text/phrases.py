@@ -12,7 +12,7 @@ from balafre.rules.ruleset.model import GRADES, HUMAN, Rules
 from balafre.rules.terms import CONDITIONS
 from balafre.text.language import Language
 from balafre.text.steps import penalty_text
-from balafre.views.difference import Difference
+from balafre.views.difference import CharacterDifference
 from balafre.views.status import Part, Status, Waiting
 
 
@@ -188,7 +188,7 @@ def part(say: Language, status: Status, shown: Part) -> str:
     return ", ".join([*([] if silent else [injury(say, status, shown)]), *part_notes(say, shown)])
 
 
-def changes(say: Language, difference: Difference) -> list[tuple[str, str, str]]:
+def changes(say: Language, difference: CharacterDifference) -> list[tuple[str, str, str]]:
     """(what, before, after) for each thing that differs."""
     before, after = difference.before, difference.after
     if before is None or after is None:

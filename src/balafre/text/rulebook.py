@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, fields
 
 from balafre.rules import bleeding, care, effects, overrule
-from balafre.rules.ruleset.loading import Difference, differences, preset
+from balafre.rules.ruleset.loading import RuleDifference, differences, preset
 from balafre.rules.ruleset.model import (
     GRADES,
     HUMAN,
@@ -28,7 +28,7 @@ from balafre.text.rule_keys import key_name, value_words
 from balafre.text.steps import penalty_text
 
 
-class Grid(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     headers: list[str]
     rows: list[list[str]]
@@ -67,7 +67,7 @@ def wording(say: Language, rules: Rules, rule: str) -> str:
     )
 
 
-def grids(say: Language, rules: Rules) -> list[Grid]:
+def grids(say: Language, rules: Rules) -> list[TextTable]:
     bodies = [body_grid(say, rules, body) for body in rules.bodies.values()]
     tables = [*damage_grids(say, rules), armour_grid(say, rules), presets_grid(say, rules)]
     return [settings_grid(say, rules), *tables, *bodies]
@@ -83,12 +83,12 @@ def setting_text(say: Language, key: str, value: object) -> str:
     return say("rule.page.off") if value is None else say.value(value)
 
 
-def settings_grid(say: Language, rules: Rules) -> Grid:
+def settings_grid(say: Language, rules: Rules) -> TextTable:
     rows = [
         [say(f"rule.setting.{key}.label"), setting_text(say, key, value), f"{key} = {toml_value(value)}"]
         for key, value in asdict(rules.settings).items()
     ]
-    return Grid(say("rule.page.settings"), _headers(say, "setting", "in-force", "key"), rows)
+    return TextTable(say("rule.page.settings"), _headers(say, "setting", "in-force", "key"), rows)
 
 
 def difference_rows(say: Language, rules: Rules, base: Rules | None = None) -> list[list[str]]:
@@ -105,11 +105,11 @@ def difference_rows(say: Language, rules: Rules, base: Rules | None = None) -> l
     ]
 
 
-def _is_removed(difference: Difference) -> bool:
+def _is_removed(difference: RuleDifference) -> bool:
     return difference.value is None and not difference.key.startswith(("settings.", "rest."))
 
 
-def presets_grid(say: Language, rules: Rules) -> Grid:
+def presets_grid(say: Language, rules: Rules) -> TextTable:
     rows = [
         [
             effect.name,
@@ -118,7 +118,7 @@ def presets_grid(say: Language, rules: Rules) -> Grid:
         ]
         for effect in effects.presets(rules, say.code).values()
     ]
-    return Grid(say("rule.page.presets"), _headers(say, "effect", "while-it-lasts", "duration"), rows)
+    return TextTable(say("rule.page.presets"), _headers(say, "effect", "while-it-lasts", "duration"), rows)
 
 
 def penalty_words(say: Language, penalty: Penalty | None, *, both_scales: bool = False) -> str:
@@ -151,7 +151,7 @@ def _threshold(say: Language, rules: Rules, threshold: Threshold) -> str:
     return f"{'>' if threshold.strict else '≥'} {' + '.join(terms)}"
 
 
-def damage_grids(say: Language, rules: Rules) -> list[Grid]:
+def damage_grids(say: Language, rules: Rules) -> list[TextTable]:
     """What damage does to each zone, and in the wounds edition to each kind of location."""
     rows = []
     for zone, numbers in rules.zones.items():
@@ -165,7 +165,7 @@ def damage_grids(say: Language, rules: Rules) -> list[Grid]:
         rows.append([capital(say.value(zone, "zone")), factor, *middle, _bleeds(say, rules, zone)])
     grades = [capital(say.value(grade, "grade")) for grade in GRADES]
     middle = _headers(say, "per-quarter", "at-zero") if rules.edition == "pools" else grades[1:]
-    zones = Grid(
+    zones = TextTable(
         say("rule.page.zones"), [*_headers(say, "zone", "factor"), *middle, say("status.label.outlook")], rows
     )
     if rules.edition == "pools":
@@ -178,10 +178,10 @@ def damage_grids(say: Language, rules: Rules) -> list[Grid]:
         ]
         for key, row in rules.wounds.effects.items()
     ]
-    return [zones, Grid(say("rule.page.effects"), [say("status.label.location"), *grades], wounds)]
+    return [zones, TextTable(say("rule.page.effects"), [say("status.label.location"), *grades], wounds)]
 
 
-def armour_grid(say: Language, rules: Rules) -> Grid:
+def armour_grid(say: Language, rules: Rules) -> TextTable:
     def row(armour: Armour) -> list[str]:
         cells = [
             f"{say.value(armour.against(kind).deflection, '%')} / {armour.against(kind).ca}"
@@ -196,10 +196,10 @@ def armour_grid(say: Language, rules: Rules) -> Grid:
         "SPL",
         "PD",
     ]
-    return Grid(say("rule.page.armours"), headers, [row(armour) for armour in rules.armours.values()])
+    return TextTable(say("rule.page.armours"), headers, [row(armour) for armour in rules.armours.values()])
 
 
-def body_grid(say: Language, rules: Rules, body: Body) -> Grid:
+def body_grid(say: Language, rules: Rules, body: Body) -> TextTable:
     pools, score = rules.edition == "pools", say.value(rules.edition, "score")
     rows = [
         [
@@ -211,7 +211,7 @@ def body_grid(say: Language, rules: Rules, body: Body) -> Grid:
         for place in body.locations.values()
     ]
     headers = ["d100", say("status.label.location"), *_headers(say, "zone", *(["pool"] if pools else []))]
-    return Grid(say("rule.page.body", body=body), headers, rows)
+    return TextTable(say("rule.page.body", body=body), headers, rows)
 
 
 def toml_value(value: object) -> str:

@@ -8,19 +8,19 @@ from balafre.rules.sheets import Recruit, recruit
 from balafre.rules.terms import FIELDS
 from balafre.text import phrases
 from balafre.text.language import Language, capital
-from balafre.text.rulebook import Grid
+from balafre.text.rulebook import TextTable
 from balafre.views.status import status_of
 
 _MEMO_SHOWN = 30
 
 
-def sheets_grid(say: Language, rules: Rules, recruits: Iterable[Recruit]) -> Grid:
+def sheets_grid(say: Language, rules: Rules, recruits: Iterable[Recruit]) -> TextTable:
     """A column that nobody fills is left out. A cell has a line for each weapon."""
     headers = [say(f"status.label.{key}") for key in ("name", "sheet", "armour", "attack")]
     headers += [capital(say.value(FIELDS[key])) for key in ("encounter", "memo")]
     rows = [_row(say, rules, sheet) for fields in recruits for sheet in recruit(rules, fields)]
     used = [rank for rank in range(len(headers)) if any(row[rank] for row in rows)]
-    return Grid("", [headers[rank] for rank in used], [[row[rank] for rank in used] for row in rows])
+    return TextTable("", [headers[rank] for rank in used], [[row[rank] for rank in used] for row in rows])
 
 
 def _row(say: Language, rules: Rules, sheet: Sheet) -> list[str]:

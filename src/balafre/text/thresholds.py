@@ -6,12 +6,12 @@ from balafre.rules.ruleset.model import Grade, Rules
 from balafre.rules.ruleset.validation import span
 from balafre.rules.wounds import least_damage
 from balafre.text.language import Language, capital
-from balafre.text.rulebook import Grid, penalty_words
+from balafre.text.rulebook import TextTable, penalty_words
 
 _MOST_COUNTS = 3
 
 
-def locations_grid(say: Language, rules: Rules, character: Character) -> Grid:
+def locations_grid(say: Language, rules: Rules, character: Character) -> TextTable:
     """One row for each location, in the body's order."""
     pools = rules.edition == "pools"
     rows = [
@@ -27,7 +27,7 @@ def locations_grid(say: Language, rules: Rules, character: Character) -> Grid:
         headers += [say("rule.page.per-quarter"), say("paper.column.bleeding")]
     else:
         headers = [say("paper.column.grade", grade=grade) for grade in ("light", "serious", "critical")]
-    return Grid(say("paper.locations"), [say("status.label.location"), "d100", *headers], rows)
+    return TextTable(say("paper.locations"), [say("status.label.location"), "d100", *headers], rows)
 
 
 def _pool_cells(say: Language, rules: Rules, character: Character, location: str) -> list[str]:
@@ -48,7 +48,7 @@ def _wound_cells(say: Language, rules: Rules, character: Character, location: st
     return [*(span(low, high) if low <= high else "—" for low, high in ranges), f"≥ {critical}"]
 
 
-def wound_bleeding_grid(say: Language, rules: Rules, character: Character) -> Grid:
+def wound_bleeding_grid(say: Language, rules: Rules, character: Character) -> TextTable:
     lights = range(1, min(rules.wounds.light_per_serious, _MOST_COUNTS + 1))
     cases: list[tuple[Grade, int]] = [("light", count) for count in lights]
     cases += [("serious", 1), ("critical", 1)]
@@ -61,4 +61,4 @@ def wound_bleeding_grid(say: Language, rules: Rules, character: Character) -> Gr
         for zone, key in examples.items()
     ]
     headers = [say(f"status.wounds.{grade}", count=count) for grade, count in cases]
-    return Grid(say("paper.wound-bleeding"), [say("rule.page.zone"), *headers], rows)
+    return TextTable(say("paper.wound-bleeding"), [say("rule.page.zone"), *headers], rows)

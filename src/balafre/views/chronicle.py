@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from balafre.campaign.commands import Attack
-from balafre.campaign.history.past import corrected, mentioning, past_of
+from balafre.campaign.history.entry_lookup import corrected, mentioning, past_of
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.rules.character import Character

@@ -7,7 +7,7 @@ from balafre.campaign.state import State
 from balafre.views.status import Status, status_json, status_of
 
 
-class Difference(NamedTuple):
+class CharacterDifference(NamedTuple):
     """A side is `None` where the character is not in the cast. `fields` holds the JSON that differs."""
 
     name: str
@@ -16,7 +16,7 @@ class Difference(NamedTuple):
     fields: dict[str, dict[str, Any]]
 
 
-def compare(before: State, after: State) -> list[Difference]:
+def compare(before: State, after: State) -> list[CharacterDifference]:
     found = []
     for key in sorted(before.cast.keys() | after.cast.keys()):
         was, now = before.cast.get(key), after.cast.get(key)
@@ -32,11 +32,11 @@ def compare(before: State, after: State) -> list[Difference]:
             if old.get(field) != new.get(field)
         }
         if fields:
-            found.append(Difference(str((new or old)["name"]), earlier, later, fields))
+            found.append(CharacterDifference(str((new or old)["name"]), earlier, later, fields))
     return found
 
 
-def differences_json(differences: list[Difference]) -> list[dict[str, Any]]:
+def differences_json(differences: list[CharacterDifference]) -> list[dict[str, Any]]:
     return [{"name": each.name, "changes": each.fields} for each in differences]
 
 

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from balafre.campaign.history.past import corrected, past_of
+from balafre.campaign.history.entry_lookup import corrected, past_of
 from balafre.campaign.journal import Journal
 
 _PREPARING = {"add", "import", "edit", "weapon", "rules", "undo", "redo"}

@@ -7,8 +7,8 @@ from zlib import crc32
 from msgspec import json
 
 from balafre.campaign.commands import Amend, Command, Void
-from balafre.campaign.history.past import Past, past_of
-from balafre.campaign.history.retelling import Retelling, changed_by_rulings, is_correction
+from balafre.campaign.history.corrected_entry import Retelling, changed_by_rulings, is_correction
+from balafre.campaign.history.entry_lookup import Past, past_of
 from balafre.campaign.journal import Expect, Journal, Played, Progress
 from balafre.campaign.state import Entry, Lost
 from balafre.campaign.storage.store import Marks, Store

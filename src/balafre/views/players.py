@@ -14,7 +14,7 @@ from balafre.rules.ruleset.model import Rules
 Word = Literal["unhurt", "hurt", "down", "dead"]
 
 
-class Glimpse(Struct, frozen=True):
+class PublicCharacter(Struct, frozen=True):
     """Someone on stage: a name and a word. `played` is for a player's character."""
 
     name: str
@@ -30,7 +30,7 @@ class Glimpse(Struct, frozen=True):
 class Lineup(Struct, frozen=True):
     """Those in sight, in order of play. `acting` and `next` are names, and empty until there is a marker."""
 
-    order: tuple[Glimpse, ...]
+    order: tuple[PublicCharacter, ...]
     acting: str = ""
     next: str = ""
 
@@ -46,9 +46,9 @@ def word_for(rules: Rules, character: Character) -> Word:
     return "hurt" if character.lost or character.injuries or character.maimed else "unhurt"
 
 
-def glimpse_of(rules: Rules, character: Character) -> Glimpse:
+def public_character(rules: Rules, character: Character) -> PublicCharacter:
     sheet = character.sheet
-    return Glimpse(sheet.name, word_for(rules, character), sheet.feminine, not sheet.npc)
+    return PublicCharacter(sheet.name, word_for(rules, character), sheet.feminine, not sheet.npc)
 
 
 def known_to(state: State, key: int) -> State:
@@ -59,7 +59,7 @@ def known_to(state: State, key: int) -> State:
     return replace(state, cast=state.cast | {key: replace(own, sheet=replace(own.sheet, hidden=False))})
 
 
-def lineup(state: State, glimpses: dict[int, Glimpse]) -> Lineup:
+def lineup(state: State, glimpses: dict[int, PublicCharacter]) -> Lineup:
     """The next is the next one standing: passing over an NPC who is helpless would betray the effect."""
     keys = stage.visible_order(state)
     order = tuple(glimpses[key] for key in keys)

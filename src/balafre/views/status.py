@@ -11,7 +11,7 @@ from balafre.campaign import stage
 from balafre.campaign.state import State
 from balafre.rules import allowed, armour, attack, bleeding, care, checks, countdown, health, pools, sheets
 from balafre.rules.character import Character, Check, Effect, Sheet
-from balafre.rules.fields import Audience
+from balafre.rules.fields import SeenBy
 from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Body, Condition, Edition, Grade, Location, Rules
 from balafre.views import json_shapes
 
@@ -102,7 +102,7 @@ def _counts(character: Character, location: str) -> dict[Grade, int]:
     return counts
 
 
-def status_of(rules: Rules, character: Character, audience: Audience = "gm") -> Status:
+def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> Status:
     """Its sheet has only the fields that the `audience` may see."""
     sheet, body = character.sheet, health.body_of(rules, character)
     flows, disabled = bleeding.flows(rules, character), health.disabled(rules, character)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import NamedTuple
 
-from balafre.campaign.history.timeline import Timeline
+from balafre.campaign.history.fight_history import Timeline
 from balafre.campaign.state import State
 from balafre.rules import health
 from balafre.rules.ruleset.model import Rules

@@ -29,9 +29,9 @@ from balafre.web.routes import (
     story,
 )
 from balafre.web.server import access
-from balafre.web.server.host import Host
 from balafre.web.server.plain_forms import plain_forms
 from balafre.web.server.receipts import once
+from balafre.web.server.server_state import ServerState
 from balafre.web.server.table import Table
 
 # Routes that take a file set a limit of their own.
@@ -55,7 +55,7 @@ _FOR_THE_GM = (
 )
 
 
-def application(table: Table, host: Host | None = None) -> Litestar:
+def application(table: Table, host: ServerState | None = None) -> Litestar:
     for suffix, media_type in _STATIC_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     for_the_gm = [route for module in _FOR_THE_GM for route in module.ROUTES]
@@ -73,7 +73,7 @@ def application(table: Table, host: Host | None = None) -> Litestar:
             create_static_files_router("/static", [Path(__file__).parent / "static", STATIC]),
         ],
         middleware=[plain_forms, once],
-        state=State({"table": table, "host": host or Host()}),
+        state=State({"table": table, "host": host or ServerState()}),
         exception_handlers={Refusal: refusals.on_refusal, Exception: refusals.on_failure},
         request_max_body_size=LARGEST_BODY,
         openapi_config=None,

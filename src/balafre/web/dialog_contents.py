@@ -44,7 +44,7 @@ class Pack(NamedTuple):
     keys: list[int]
 
 
-class Prepared(NamedTuple):
+class EncounterRow(NamedTuple):
     """An encounter: its living members, and how many are `waiting` off stage or `dead`."""
 
     name: str
@@ -62,10 +62,10 @@ def _packs(state: State, keys: Iterable[int]) -> list[Pack]:
     return list(packs.values())
 
 
-def _prepared(state: State, name: str, members: list[int]) -> Prepared:
+def _prepared(state: State, name: str, members: list[int]) -> EncounterRow:
     living = [key for key in members if not state.cast[key].dead]
     waiting = sum(state.cast[key].off_stage for key in living)
-    return Prepared(name, _packs(state, living), len(living), waiting, len(members) - len(living))
+    return EncounterRow(name, _packs(state, living), len(living), waiting, len(members) - len(living))
 
 
 def _encounters(context: DialogContext) -> dict[str, Any]:

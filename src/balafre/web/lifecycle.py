@@ -18,10 +18,10 @@ from balafre.campaign.storage.folder import default_campaign
 from balafre.text.language import Language
 from balafre.web.app import application
 from balafre.web.lab.tasks import keep_workers
-from balafre.web.server import addresses, gm_token, notices
-from balafre.web.server.host import Host
+from balafre.web.server import addresses, gm_token, running_tables
 from balafre.web.server.network import Network
 from balafre.web.server.request_guard import RequestGuard
+from balafre.web.server.server_state import ServerState
 from balafre.web.server.table import Table
 from balafre.web.server.watching import watch
 
@@ -38,7 +38,11 @@ class Server(uvicorn.Server):
     """`held` is let go once it has stopped, and before the signal that stopped it ends the process."""
 
     def __init__(
-        self, table: Table, host: Host, held: ExitStack, on_ready: Callable[[notices.Notice], None]
+        self,
+        table: Table,
+        host: ServerState,
+        held: ExitStack,
+        on_ready: Callable[[running_tables.RunningTable], None],
     ) -> None:
         config = uvicorn.Config(
             RequestGuard(application(table, host), host.network),
@@ -61,7 +65,7 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         self.table.loop = asyncio.get_running_loop()
         self.host.rebind, self.host.stop_in = self._rebind, self._stop_in
-        notices.post(notice := self._notice())
+        running_tables.post(notice := self._notice())
         chores = (watch(self.table), self._keep_known(notice), keep_workers())
         self._tasks = [asyncio.create_task(chore) for chore in chores]
         # What is loaded by now stays for good: sparing it each collection avoids a pause in mid-fight.
@@ -69,13 +73,15 @@ class Server(uvicorn.Server):
         gc.set_threshold(_OBJECTS_A_COLLECTION)
         self._on_ready(notice)
 
-    def _notice(self) -> notices.Notice:
+    def _notice(self) -> running_tables.RunningTable:
         network, campaign = self.host.network, self.table.campaign
         paths = (campaign.path if campaign else None, self.table.named)
         held, named = (str(path.resolve()) if path else None for path in paths)
-        return notices.Notice(network.origin, network.direct, network.lan, network.public, held, named)
+        return running_tables.RunningTable(
+            network.origin, network.direct, network.lan, network.public, held, named
+        )
 
-    async def _keep_known(self, posted: notices.Notice) -> None:
+    async def _keep_known(self, posted: running_tables.RunningTable) -> None:
         """Follow the campaign and the network, and a token that another table of this user has replaced."""
         table, network = self.table, self.host.network
         known = None
@@ -85,7 +91,7 @@ class Server(uvicorn.Server):
             if now != known:
                 known = now
                 if (notice := await asyncio.to_thread(self._notice)) != posted and not self.host.quitting:
-                    notices.post(posted := notice)
+                    running_tables.post(posted := notice)
                 if (token := gm_token.saved()) and token != table.gm_token:
                     table.gm_token = token
                     table.ring()
@@ -106,7 +112,7 @@ class Server(uvicorn.Server):
 
     def _stop_in(self, seconds: float) -> None:
         self.host.quitting = True
-        notices.withdraw()
+        running_tables.withdraw()
         asyncio.get_running_loop().call_later(seconds, setattr, self, "should_exit", True)
 
     async def shutdown(self, sockets: list[socket] | None = None) -> None:
@@ -114,7 +120,7 @@ class Server(uvicorn.Server):
         self.table.stop()
         for task in self._tasks:
             task.cancel()
-        notices.withdraw()
+        running_tables.withdraw()
         await super().shutdown(sockets)
         for fault in self.table.close():
             logging.getLogger("balafre").error(Language(self.table.language).refusal(fault))
@@ -134,14 +140,14 @@ def serve_table(
     port: int | None,
     network: Network,
     language: str,
-    announce: Callable[[notices.Notice, str, list[Refusal]], None],
+    announce: Callable[[running_tables.RunningTable, str, list[Refusal]], None],
 ) -> None:
     """Until it is stopped. Once it listens, `announce` gets its notice, the GM's token and any warnings."""
     table, path = Table(gm_token.current(), named, language), named or default_campaign()
     with ExitStack() as stack:
         listener = stack.enter_context(addresses.listen(port, network.lan))
         network.port = listener.getsockname()[1]
-        stack.enter_context(notices.alive())
+        stack.enter_context(running_tables.alive())
         try:
             warnings = table.open(path) if path.exists() else []
         except Refusal as refusal:
@@ -152,7 +158,7 @@ def serve_table(
         if network.lan and not addresses.adapters():
             warnings.append(Refusal("web.error.no-network"))
         server = Server(
-            table, Host(network), stack, lambda notice: announce(notice, table.gm_token, warnings)
+            table, ServerState(network), stack, lambda notice: announce(notice, table.gm_token, warnings)
         )
         # Windows's usual loop closes the listener for good when a phone drops while connecting.
         with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:

@@ -1,6 +1,6 @@
 import pytest
 
-from balafre.campaign.history import replay
+from balafre.campaign.history import resolving_again
 
 
 @pytest.fixture
@@ -179,9 +179,9 @@ def test_what_if_shows_who_would_have_ended_differently_and_writes_nothing(fight
 def test_no_rule_is_called_once_the_table_is_back_as_later_entries_found_it(fight, monkeypatch):
     for line in ("rest 30", "hit Bastien 4 --type fire", "turn"):
         fight(line)
-    resolved, perform = set(), replay.perform
+    resolved, perform = set(), resolving_again.perform
     monkeypatch.setattr(
-        replay, "perform", lambda draft, deed: resolved.add(draft.entry) or perform(draft, deed)
+        resolving_again, "perform", lambda draft, deed: resolved.add(draft.entry) or perform(draft, deed)
     )
     fight("amend 3 --damage 12")
     assert (resolved, hps(fight)) == ({3, 4, 5, 6, 7}, [39, 28.5])

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.command_table import AMENDABLE, with_changes
-from balafre.campaign.history.retelling import decode
+from balafre.campaign.history.corrected_entry import decode
 from balafre.campaign.state import Entry
 from balafre.rules.terms import FIELDS
 
@@ -17,7 +17,7 @@ _LABELS = {"at": "location", "roll": "die", "targets": "character", "ignore_armo
 _SEVERAL = ("targets", "names")
 
 
-class Meant(NamedTuple):
+class AmendedEntry(NamedTuple):
     """`ranks` says which location roll belongs to each target of a shared blow."""
 
     entry: Entry
@@ -38,9 +38,9 @@ class InForce:
             else:
                 self._amendments.setdefault(entry.target, []).insert(0, entry)
 
-    def meant(self, entry: Entry) -> Meant:
+    def meant(self, entry: Entry) -> AmendedEntry:
         if entry.id not in self._amendments:
-            return Meant(entry, {})
+            return AmendedEntry(entry, {})
         ranks = _by_position(entry)
         held = dict(ranks)
         for amendment in self._amendments[entry.id]:
@@ -49,7 +49,7 @@ class InForce:
             by_position = own is not None and decode(own).by_position
             ranks = _by_position(entry) if by_position else _by_target(ranks, held, list(_by_position(entry)))
             held |= ranks
-        return Meant(entry, ranks)
+        return AmendedEntry(entry, ranks)
 
 
 def _by_position(entry: Entry) -> dict[int, int]:

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from balafre.campaign import commands as c
-from balafre.campaign.history.retelling import Answers, CheckId
+from balafre.campaign.history.corrected_entry import Answers, CheckId
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.rules import checks

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import find_among
-from balafre.campaign.history.retelling import Retelling, encode, is_correction, without_effect
-from balafre.campaign.history.rewind import Reading, Rewound, standing
-from balafre.campaign.history.reworking import Reworking
+from balafre.campaign.history.corrected_entry import Retelling, encode, is_correction, without_effect
+from balafre.campaign.history.old_and_new import Reworking
+from balafre.campaign.history.standing_entries import Reading, StandingEntries, standing
 from balafre.campaign.state import Entry, State, arrived_by
 from balafre.campaign.storage.store import Store
 from balafre.rules import health
@@ -23,7 +23,7 @@ Progress = Callable[[int, int], None]
 _ATTEMPTS = 3
 
 
-class Prepared:
+class PreparedCorrection:
     """A correction worked out for the journal as it then was, or the refusal that it met."""
 
     def __init__(
@@ -82,10 +82,10 @@ class Prepared:
 
 def prepare(
     reading: Reading, current: Callable[[], State], command: c.Correction, progress: Progress | None
-) -> Prepared:
+) -> PreparedCorrection:
     """Start again if another screen changes the past meanwhile, but not for ever."""
     for _ in range(_ATTEMPTS):
-        prepared = Prepared(reading, current(), command, progress)
+        prepared = PreparedCorrection(reading, current(), command, progress)
         if prepared.catch_up(reading, current()):
             break
     return prepared
@@ -93,7 +93,7 @@ def prepare(
 
 def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> Entry:
     """All in one transaction."""
-    return Prepared(lambda: nullcontext(store), state, command, None).finish(store, state, blank)
+    return PreparedCorrection(lambda: nullcontext(store), state, command, None).finish(store, state, blank)
 
 
 def root_of(store: Store, number: int) -> int:
@@ -108,7 +108,7 @@ def _rework(reading: Reading, state: State, command: c.Correction, progress: Pro
     with reading() as store:
         _must_be_correctable(store, command)
         root = root_of(store, command.entry)
-    past = Rewound(reading, state, root, trace_checks=True)
+    past = StandingEntries(reading, state, root, trace_checks=True)
     correction = Entry(id=state.head + 1, command=command, target=command.entry)
     work = Reworking(past, _with_targets(correction, past, state), root)
     for done, (played, told) in enumerate(past.forward(), 1):
@@ -132,7 +132,7 @@ def _must_be_correctable(store: Store, command: c.Correction) -> None:
         raise Refusal("amend-correction", entry=old.id, original=old.target)
 
 
-def _with_targets(correction: Entry, past: Rewound, state: State) -> Entry:
+def _with_targets(correction: Entry, past: StandingEntries, state: State) -> Entry:
     """A new target goes by today's name, or their last. Of namesakes, it is the one who was there then."""
     command = correction.command
     if not isinstance(command, c.Amend) or not command.targets:

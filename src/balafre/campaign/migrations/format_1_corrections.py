@@ -7,19 +7,19 @@ from contextlib import nullcontext
 
 from msgspec.structs import replace
 
-from balafre.campaign.history.amendments import Meant
+from balafre.campaign.history.amendments import AmendedEntry
+from balafre.campaign.history.corrected_entry import Answers, Retelling, decode, encode, without_effect
 from balafre.campaign.history.corrections import root_of
-from balafre.campaign.history.replay import Replayed
-from balafre.campaign.history.retelling import Answers, Retelling, decode, encode, without_effect
-from balafre.campaign.history.rewind import Rewound
-from balafre.campaign.history.reworking import Reworking
+from balafre.campaign.history.old_and_new import Reworking
+from balafre.campaign.history.resolving_again import Replayed
+from balafre.campaign.history.standing_entries import StandingEntries
 from balafre.campaign.state import Change, Entry, State
 from balafre.campaign.storage.store import Store
 
 
 class _AsInFormat1(Reworking):
-    def again(self, meant: Meant, told: Retelling, answers: Answers) -> Replayed:
-        revised, _ = self.revised.again(Meant(meant.entry, {}), {})
+    def again(self, meant: AmendedEntry, told: Retelling, answers: Answers) -> Replayed:
+        revised, _ = self.revised.again(AmendedEntry(meant.entry, {}), {})
         if meant.entry.id != self.root and self._changed_by_rulings_alone(meant.entry, told, revised):
             revised = told
         return Replayed(replace(revised, answers=answers | revised.answers))
@@ -48,7 +48,7 @@ def retell(store: Store) -> None:
 
 def _retold(store: Store, state: State, correction: Entry) -> Entry:
     root = root_of(store, correction.target)
-    past = Rewound(lambda: nullcontext(store), state, root, trace_checks=True)
+    past = StandingEntries(lambda: nullcontext(store), state, root, trace_checks=True)
     work = _AsInFormat1(past, correction, root)
     for played, told in past.forward():
         work.take(played, told)

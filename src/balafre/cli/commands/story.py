@@ -8,7 +8,7 @@ from rich.text import Text
 from balafre.base.numbers import plain
 from balafre.base.refusal import Refusal
 from balafre.campaign.draft import find_among
-from balafre.campaign.history.timeline import Timeline, what_if
+from balafre.campaign.history.fight_history import Timeline, what_if
 from balafre.cli import options, tables
 from balafre.cli.entries import difference_lines
 from balafre.cli.framework import Decorator, command

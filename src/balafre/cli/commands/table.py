@@ -38,7 +38,7 @@ def invite(session: Session, name: str | None, screen: bool, revoke: bool) -> No
         invites.revoke(journal, key)
         session.answer({"path": None}, say("cli.revoked", name=who))
         return
-    from balafre.web.server.notices import origin_of
+    from balafre.web.server.running_tables import origin_of
 
     path, origin = invites.join_path(invites.invite(journal, key)), origin_of(journal.path)
     if session.json:

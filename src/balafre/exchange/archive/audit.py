@@ -11,9 +11,9 @@ from balafre.base.names import is_unprintable
 from balafre.base.refusal import Refusal, located
 from balafre.campaign import commands as c
 from balafre.campaign.history.amendments import amended
+from balafre.campaign.history.corrected_entry import Retelling, encode, is_correction
 from balafre.campaign.history.corrections import root_of
-from balafre.campaign.history.retelling import Retelling, encode, is_correction
-from balafre.campaign.history.rewind import Rewound
+from balafre.campaign.history.standing_entries import StandingEntries
 from balafre.campaign.resolve import resolve
 from balafre.campaign.state import Change, Cursor, Entry, State
 from balafre.campaign.storage.store import Store
@@ -62,8 +62,8 @@ class Auditor:
         """They must lead from the same past as was told until then to the table that the correction gives."""
         root, reading = root_of(self._store, correction.target), lambda: nullcontext(self._store)
         must(min(retold) == root, "retold")
-        past = Rewound(reading, after, root)
-        state, start = past.start, Rewound(reading, before, root).start
+        past = StandingEntries(reading, after, root)
+        state, start = past.start, StandingEntries(reading, before, root).start
         must((state.cast, state.rules) == (start.cast, start.rules), "retold")
         must(retold.keys() <= {*past.numbers}, "retold")
         for played, told in past.forward():

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from balafre.base import limits
 from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.cells import is_switch
-from balafre.exchange.rosters.tables import Table
+from balafre.exchange.rosters.tables import RosterTable
 from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS, Title, nearest_field, title_of
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import score_field
@@ -21,7 +21,7 @@ class Header(NamedTuple):
         return next((n for n, title in self.titles.items() if (title.field, title.slot) == (field, slot)), 0)
 
 
-def read_header(rules: Rules, table: Table) -> Header:
+def read_header(rules: Rules, table: RosterTable) -> Header:
     header, titles = Header({}, [], []), _titles(table)
     for column in sorted(table.header.keys() - titles.keys()):
         if table.turned and not any(column in row for row in table.rows.values()):
@@ -52,13 +52,13 @@ def read_header(rules: Rules, table: Table) -> Header:
     return header
 
 
-def skipped(table: Table, column: int, cause: Refusal) -> Refusal:
+def skipped(table: RosterTable, column: int, cause: Refusal) -> Refusal:
     return Refusal(
         "exchange.note.skipped", place=table.place(column), header=table.header[column].text, cause=cause
     )
 
 
-def _titles(table: Table) -> dict[int, Title]:
+def _titles(table: RosterTable) -> dict[int, Title]:
     """Where "Arme" comes again, so may "Dégâts" and the like: they are the next weapon's."""
     titles: dict[int, Title] = {}
     slot, taken = 0, set[tuple[str, int]]()
@@ -83,7 +83,7 @@ def _titles(table: Table) -> dict[int, Title]:
     return titles
 
 
-def _require(rules: Rules, table: Table, header: Header) -> None:
+def _require(rules: Rules, table: RosterTable, header: Header) -> None:
     score = score_field(rules)
     if other := header.column("ste" if score == "con" else "con"):
         del header.titles[other]

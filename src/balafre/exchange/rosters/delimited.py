@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from io import StringIO
 
 from balafre.base.refusal import Refusal
-from balafre.exchange.rosters.grid import Budget, Grid, Row, cell_of
+from balafre.exchange.rosters.grid import Budget, CellGrid, Row, cell_of
 from balafre.exchange.rosters.tables import header_rank, is_header
 
 _DELIMITERS = "\t;,|"
@@ -14,7 +14,7 @@ _SNIFFED_LINES = 200
 _LONGEST_HEADER = 20_000
 
 
-def read_delimited(text: str) -> Grid:
+def read_delimited(text: str) -> CellGrid:
     """The delimiter is the one that makes a header of some line or column.
 
     Counting them would trip on `9,0`.
@@ -33,7 +33,7 @@ def read_delimited(text: str) -> Grid:
             row, width = {n: cell._replace(flaw=None) for n, cell in row.items()}, max(width, len(fields))
         if row:
             rows[number] = row
-    return Grid("", rows)
+    return CellGrid("", rows)
 
 
 def _first_lines(text: str) -> list[str]:

@@ -12,7 +12,7 @@ from balafre.base.names import fold
 from balafre.base.refusal import Refusal
 from balafre.exchange.rosters import ods, xlsx
 from balafre.exchange.rosters.delimited import read_delimited
-from balafre.exchange.rosters.grid import Grid
+from balafre.exchange.rosters.grid import CellGrid
 from balafre.exchange.rosters.workbook_zip import opened
 
 # As Excel names its kinds of text, with the code pages that it uses in western Europe.
@@ -37,7 +37,7 @@ def is_text(data: bytes) -> bool:
     return not data.startswith((_ZIP, _OLE, b"%PDF"))
 
 
-def read_grids(data: bytes, encoding: str | None = None) -> list[Grid]:
+def read_grids(data: bytes, encoding: str | None = None) -> list[CellGrid]:
     check_size(len(data))
     codec = None if encoding is None else _codec(encoding)
     if data.startswith(_OLE):
@@ -70,7 +70,7 @@ def _codec(typed: str) -> str:
     return codec
 
 
-def _workbook(data: bytes) -> list[Grid]:
+def _workbook(data: bytes) -> list[CellGrid]:
     with opened(data) as package:
         if workbook := xlsx.find_workbook(package):
             return xlsx.read_xlsx(package, workbook)

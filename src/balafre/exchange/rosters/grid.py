@@ -27,7 +27,7 @@ class Cell(NamedTuple):
 Row = dict[int, Cell]
 
 
-class Grid(NamedTuple):
+class CellGrid(NamedTuple):
     """Rows, and their cells, by their number from 1."""
 
     name: str

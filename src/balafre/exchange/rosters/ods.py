@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from balafre.exchange.rosters.grid import Budget, Cell, Grid, Row, cell_of, number_cell
+from balafre.exchange.rosters.grid import Budget, Cell, CellGrid, Row, cell_of, number_cell
 from balafre.exchange.rosters.workbook_zip import Package, attributes
 
 CONTENT = "content.xml"
 
 
-def read_ods(package: Package) -> list[Grid]:
-    grids, hidden_styles, budget = list[Grid](), set[str](), Budget()
+def read_ods(package: Package) -> list[CellGrid]:
+    grids, hidden_styles, budget = list[CellGrid](), set[str](), Budget()
     rows, number = dict[int, Row](), 1
     for element in package.elements(CONTENT, "style", "table-row", "table"):
         given = attributes(element)
@@ -21,7 +21,7 @@ def read_ods(package: Package) -> list[Grid]:
             number += repeats
         elif element.tag == "table":
             if given.get("style-name") not in hidden_styles:
-                grids.append(Grid(given.get("name", ""), rows))
+                grids.append(CellGrid(given.get("name", ""), rows))
             rows, number = {}, 1
         elif any(attributes(each).get("display") == "false" for each in element.findall("table-properties")):
             hidden_styles.add(given["name"])

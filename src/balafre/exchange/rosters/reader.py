@@ -11,9 +11,9 @@ from balafre.base.names import fold, numbered
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.state import State
 from balafre.exchange.rosters.formats import read_grids
-from balafre.exchange.rosters.grid import Grid, column_letters
+from balafre.exchange.rosters.grid import CellGrid, column_letters
 from balafre.exchange.rosters.rows import Member, TableReader, some
-from balafre.exchange.rosters.tables import Layout, Table, find_layout
+from balafre.exchange.rosters.tables import Layout, RosterTable, find_layout
 from balafre.rules.sheets import Recruit, check_field, recruit, score_field
 
 _MOST_COLUMNS = 1_000
@@ -86,7 +86,7 @@ def _spelt(value: object) -> object:
     return [_spelt(each) for each in value] if isinstance(value, list) else value
 
 
-def _keep_within_limits(tables: list[Table]) -> None:
+def _keep_within_limits(tables: list[RosterTable]) -> None:
     titles = {cell.text for table in tables for cell in table.header.values()}
     if max(len(titles), *(len(table.header) for table in tables)) > _MOST_COLUMNS:
         raise Refusal("exchange.error.too-many-columns", most=_MOST_COLUMNS)
@@ -96,7 +96,7 @@ def _keep_within_limits(tables: list[Table]) -> None:
 
 
 def _left_out(
-    grids: list[Grid], layout: Layout, readers: list[TableReader], chosen: bool
+    grids: list[CellGrid], layout: Layout, readers: list[TableReader], chosen: bool
 ) -> Iterator[Refusal]:
     turned = layout.tables[0].turned
     row_name, column_name = (column_letters, str) if turned else (str, column_letters)

@@ -7,7 +7,7 @@ from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.cells import read_cell
 from balafre.exchange.rosters.columns import read_header, skipped
 from balafre.exchange.rosters.grid import Cell, Row
-from balafre.exchange.rosters.tables import Table
+from balafre.exchange.rosters.tables import RosterTable
 from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS, Title
 from balafre.exchange.rosters.totals import is_total
 from balafre.exchange.rosters.weapons import is_written_out, written_weapons
@@ -30,7 +30,7 @@ class Member(NamedTuple):
 class TableReader:
     """`stray` are the rows that hold no character, and `notes` say what else was left out."""
 
-    def __init__(self, rules: Rules, table: Table, encounter: str | None) -> None:
+    def __init__(self, rules: Rules, table: RosterTable, encounter: str | None) -> None:
         self.table, self.header = table, read_header(rules, table)
         self.notes, self.stray = self.header.notes, list[int]()
         self._rules, self._encounter = rules, encounter

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from balafre.base.names import Named, choose, fold
 from balafre.base.refusal import Refusal
-from balafre.exchange.rosters.grid import Cell, Grid, Row, column_letters
+from balafre.exchange.rosters.grid import Cell, CellGrid, Row, column_letters
 from balafre.exchange.rosters.titles import title_of
 
 _SHEET = Named(fr="feuille", en="sheet")
@@ -25,7 +25,7 @@ class Rank(NamedTuple):
     known: int
 
 
-class Table(NamedTuple):
+class RosterTable(NamedTuple):
     """A header and the rows below it. If it was `turned`, each of these rows is a column of the file."""
 
     top: int
@@ -50,7 +50,7 @@ class Layout(NamedTuple):
     """The tables of one sheet, what lies `above` them, and every sheet that has a header."""
 
     sheet: str
-    tables: list[Table]
+    tables: list[RosterTable]
     above: list[int]
     sheets: list[str]
 
@@ -79,7 +79,7 @@ class _Start(NamedTuple):
     turned: bool
 
 
-def find_layout(grids: list[Grid], sheet: str | None) -> Layout:
+def find_layout(grids: list[CellGrid], sheet: str | None) -> Layout:
     """From the first complete header; failing that the likeliest, whose lack can then be named."""
     starts = {rank: start for rank, grid in enumerate(grids) if (start := _start(grid))}
     sheets = [start.sheet for start in starts.values() if start.merit[0]]
@@ -90,7 +90,7 @@ def find_layout(grids: list[Grid], sheet: str | None) -> Layout:
         raise Refusal("exchange.error.no-header")
     _, name, rows, top, turned = max(starts.values(), key=lambda start: start.merit)
     tops = _tops(rows, top)
-    tables = [Table(number, rows[number], {}, turned) for number in tops]
+    tables = [RosterTable(number, rows[number], {}, turned) for number in tops]
     rank = 0
     for (number, row), (following, _) in pairwise([*rows.items(), (0, Row())]):
         if rank + 1 < len(tops) and number == tops[rank + 1]:
@@ -118,7 +118,7 @@ def is_header(row: Row) -> bool:
     return not any(cell.text[:1].isdigit() for cell in row.values()) and header_rank(row.values()).complete
 
 
-def _start(grid: Grid) -> _Start | None:
+def _start(grid: CellGrid) -> _Start | None:
     best = _likeliest(grid.name, grid.rows, turned=False)
     if best and best.merit[0]:
         return best
@@ -160,7 +160,7 @@ def _likeliest(sheet: str, rows: dict[int, Row], turned: bool) -> _Start | None:
     return best
 
 
-def _chosen(grids: list[Grid], typed: str) -> int:
+def _chosen(grids: list[CellGrid], typed: str) -> int:
     """By its name, or else by its place among the visible sheets."""
     names = {rank: grid.name for rank, grid in enumerate(grids) if grid.name}
     if not names:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from xml.etree.ElementTree import Element
 
-from balafre.exchange.rosters.grid import Budget, Cell, Grid, Row, cell_of, number_cell
+from balafre.exchange.rosters.grid import Budget, Cell, CellGrid, Row, cell_of, number_cell
 from balafre.exchange.rosters.workbook_zip import Package, attributes
 
 # The formats that a workbook uses by number without spelling them out.
@@ -31,7 +31,7 @@ def _links(package: Package, part: str) -> list[dict[str, str]]:
     ]
 
 
-def read_xlsx(package: Package, workbook: str) -> list[Grid]:
+def read_xlsx(package: Package, workbook: str) -> list[CellGrid]:
     links = _links(package, workbook)
     paths = {link["Id"]: link["Target"] for link in links}
 
@@ -42,7 +42,7 @@ def read_xlsx(package: Package, workbook: str) -> list[Grid]:
     formats = [code for part in parts("styles") for code in _formats(package, part)]
     reader, worksheets = _Reader(package, strings, formats), set(parts("worksheet"))
     return [
-        Grid(sheet["name"], reader.rows(paths[sheet["id"]]))
+        CellGrid(sheet["name"], reader.rows(paths[sheet["id"]]))
         for sheet in map(attributes, package.elements(workbook, "sheet"))
         if sheet.get("state", "visible") == "visible" and paths[sheet["id"]] in worksheets
     ]

@@ -30,7 +30,7 @@ EXAMPLES = Path(__file__).parent / "examples"
 _KEYS = ["extends", *(key for key in Rules.__struct_fields__ if key not in ("edition", "altered"))]
 
 
-class Difference(NamedTuple):
+class RuleDifference(NamedTuple):
     """A key whose value is not the preset's; `None` where one side has none."""
 
     key: str
@@ -153,17 +153,17 @@ def with_settings(rules: Rules, typed: Mapping[str, object]) -> Rules:
     )
 
 
-def differences(rules: Rules, base: Rules | None = None) -> list[Difference]:
+def differences(rules: Rules, base: Rules | None = None) -> list[RuleDifference]:
     """How the rules differ from `base`, in name too; or else from their preset, whatever their name."""
     found = _compare(base or preset(rules.edition), rules, "")
     return [each for each in found if each.key != "altered" and (base or each.key != "name")]
 
 
-def _compare(was: object, now: object, key: str) -> Iterator[Difference]:
+def _compare(was: object, now: object, key: str) -> Iterator[RuleDifference]:
     if isinstance(was, Struct) and isinstance(now, Struct):
         was, now = asdict(was), asdict(now)
     if isinstance(was, dict) and isinstance(now, dict):
         for name in was | now:
             yield from _compare(was.get(name), now.get(name), f"{key}.{name}" if key else name)
     elif was != now:
-        yield Difference(key, was, now)
+        yield RuleDifference(key, was, now)

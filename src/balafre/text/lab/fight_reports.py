@@ -10,7 +10,7 @@ from balafre.text.lab.chances import chance, decimal, grouped, mean, percent, ro
 from balafre.text.lab.reports import Report, context, headers
 from balafre.text.lab.sweeps import varied_name, varied_value
 from balafre.text.language import Language
-from balafre.text.rulebook import Grid
+from balafre.text.rulebook import TextTable
 
 # A fight is near even up to about 70% against 30%, if the favourite wins at least this share of them.
 _EVEN_LEAD, _DECIDED = 0.4, 0.1
@@ -95,8 +95,8 @@ def simulation_report(say: Language, scenario: Scenario, run: Simulation) -> Rep
         context(say, scenario.rules, _runs(say, run)),
         " ".join(headline),
         [
-            Grid(say("lab.title.wins"), titles, wins),
-            Grid(say("lab.title.fates"), headers(say, "character", *run.possible_fates), fates),
+            TextTable(say("lab.title.wins"), titles, wins),
+            TextTable(say("lab.title.fates"), headers(say, "character", *run.possible_fates), fates),
         ],
         [
             *danger_notes(say, party),
@@ -145,8 +145,10 @@ def comparison_report(say: Language, scenario: Scenario, answer: Comparison | re
         context(say, scenario.rules, _runs(say, even), varied=keys),
         _most_even(say, values, even, runs),
         [
-            Grid(say("lab.title.wins"), [*names, *even.wins, *headers(say, "draw", "danger", "turns")], wins),
-            Grid(say("lab.title.tolls"), [*names, *even.wins], tolls),
+            TextTable(
+                say("lab.title.wins"), [*names, *even.wins, *headers(say, "draw", "danger", "turns")], wins
+            ),
+            TextTable(say("lab.title.tolls"), [*names, *even.wins], tolls),
         ],
         [*danger_notes(say, scenario.sides[0].name), say("lab.report.intervals")],
         _cast(say, scenario, keys),
@@ -173,7 +175,7 @@ def balance_report(say: Language, scenario: Scenario, balance: Balance) -> Repor
         _versus(say, scenario),
         context(say, scenario.rules, *facts),
         say(f"lab.report.{form}", count=count, foe=foe, chance=first, more=count + 1, next=more),
-        [Grid(say("lab.page.outlook", side=party), titles, rows)],
+        [TextTable(say("lab.page.outlook", side=party), titles, rows)],
         [*danger_notes(say, party), say("lab.report.intervals")],
         _cast(say, scenario, [f"{foe}.count"]),
     )

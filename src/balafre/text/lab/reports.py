@@ -9,7 +9,7 @@ from balafre.rules.ruleset.model import Rules, Settings
 from balafre.text import rulebook
 from balafre.text.lab.chances import decimal, percent
 from balafre.text.language import Language
-from balafre.text.rulebook import Grid
+from balafre.text.rulebook import TextTable
 
 
 class Report(NamedTuple):
@@ -18,7 +18,7 @@ class Report(NamedTuple):
     title: str
     context: str
     headline: str
-    grids: list[Grid]
+    grids: list[TextTable]
     notes: list[str]
     cast: Sequence[str] = ()
 

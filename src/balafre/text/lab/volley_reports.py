@@ -8,7 +8,7 @@ from balafre.rules.terms import FIELDS
 from balafre.text.lab.chances import chance, decimal, grouped, percent
 from balafre.text.lab.reports import Report, context, headers
 from balafre.text.language import Language, capital
-from balafre.text.rulebook import Grid
+from balafre.text.rulebook import TextTable
 
 _DAMAGE_ROWS = 24
 _CURVE_ROWS = 50
@@ -77,9 +77,9 @@ def odds_report(say: Language, volley: Volley, odds: Odds) -> Report:
         *_volley_words(say, volley, armour=True),
         f"{say('lab.report.even-after', blows=even)} {headline}" if even else headline,
         [
-            Grid(say("lab.title.one-blow"), headers(say, "effect", "chance"), effects),
-            Grid(say("lab.title.damage"), headers(say, "damage", "chance"), damage),
-            Grid(say("lab.title.curve"), headers(say, "blows", "down"), curve),
+            TextTable(say("lab.title.one-blow"), headers(say, "effect", "chance"), effects),
+            TextTable(say("lab.title.damage"), headers(say, "damage", "chance"), damage),
+            TextTable(say("lab.title.curve"), headers(say, "blows", "down"), curve),
         ],
         [_method(say, [odds])],
     )
@@ -111,7 +111,7 @@ def armours_report(say: Language, volley: Volley, ranking: Ranking) -> Report:
         *_volley_words(say, volley, armour=False),
         headline,
         [
-            Grid(
+            TextTable(
                 say("lab.title.armours"),
                 titles,
                 [*rows, row(say("lab.label.unarmoured"), ranking.unarmoured)],

@@ -1,6 +1,6 @@
 """Every screen tells the same recent entries again after each blow. They are read and decoded once."""
 
-from balafre.campaign.history.past import Past
+from balafre.campaign.history.entry_lookup import Past
 from balafre.campaign.state import Entry
 from balafre.campaign.storage.store import Marks, Store
 

@@ -5,18 +5,18 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from balafre.campaign.history.past import Past, past_of
+from balafre.campaign.history.entry_lookup import Past, past_of
 from balafre.campaign.state import State
 from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import seen_by
 from balafre.views import players
 from balafre.views.chronicle import Chronicle, Episode, chronicle, merged, own_story
-from balafre.views.players import Glimpse, Lineup
+from balafre.views.players import Lineup, PublicCharacter
 from balafre.views.status import Status, status_of
 
 
-class Audience(Struct, frozen=True):
+class PlayersView(Struct, frozen=True):
     """All that a player's page, or the shared screen, is built from. `others` are in order of arrival.
 
     The shared screen's `story` is the last blow.
@@ -25,7 +25,7 @@ class Audience(Struct, frozen=True):
     rules: Rules
     turn: int
     shown: tuple[Status, ...]
-    others: tuple[Glimpse, ...]
+    others: tuple[PublicCharacter, ...]
     lineup: Lineup
     story: tuple[Episode, ...]
 
@@ -62,8 +62,8 @@ class CachedViews:
         self.state = state
         self._statuses: dict[int, Status] = {}
         self._as_owned: dict[int, Status] = {}
-        self._glimpsed: dict[int, Glimpse] = {}
-        self._audiences: dict[int | None, Audience] = {}
+        self._glimpsed: dict[int, PublicCharacter] = {}
+        self._audiences: dict[int | None, PlayersView] = {}
         self._stories: _Stories = previous._stories if previous else _Stories()
         if previous and previous.state.rules is state.rules:
             untouched = {key for key, each in state.cast.items() if previous.state.cast.get(key) is each}
@@ -87,13 +87,13 @@ class CachedViews:
             self._as_owned[key] = replace(status, sheet=seen_by(status.sheet, "owner"))
         return self._as_owned[key]
 
-    def _glimpse(self, key: int) -> Glimpse:
+    def _glimpse(self, key: int) -> PublicCharacter:
         if key not in self._glimpsed:
-            self._glimpsed[key] = players.glimpse_of(self.state.rules, self.state.cast[key])
+            self._glimpsed[key] = players.public_character(self.state.rules, self.state.cast[key])
         return self._glimpsed[key]
 
     @cached_property
-    def _in_sight(self) -> dict[int, Glimpse]:
+    def _in_sight(self) -> dict[int, PublicCharacter]:
         return {key: self._glimpse(key) for key, each in self.state.cast.items() if players.in_sight(each)}
 
     @cached_property
@@ -109,14 +109,14 @@ class CachedViews:
             return self._lineup
         return players.lineup(state, self._in_sight | {key: self._glimpse(key)})
 
-    def shared_screen(self, store: Store) -> Audience:
+    def shared_screen(self, store: Store) -> PlayersView:
         if None not in self._audiences:
             shown = [key for key, glimpse in self._in_sight.items() if glimpse.played]
             blow = self._stories.public(store, self.state, self._people).last_blow
             self._audiences[None] = self._audience(shown, self._lineup, (blow,) if blow else ())
         return self._audiences[None]
 
-    def player(self, store: Store, key: int) -> Audience:
+    def player(self, store: Store, key: int) -> PlayersView:
         if key not in self._audiences:
             own = self._stories.own(store, self.state, key)
             if (character := self.state.cast[key]).sheet.hidden:
@@ -128,7 +128,9 @@ class CachedViews:
             self._audiences[key] = self._audience([key], self.lineup(key), story)
         return self._audiences[key]
 
-    def _audience(self, shown: list[int], lineup: Lineup, story: tuple[Episode, ...]) -> Audience:
+    def _audience(self, shown: list[int], lineup: Lineup, story: tuple[Episode, ...]) -> PlayersView:
         others = tuple(glimpse for key, glimpse in self._in_sight.items() if key not in shown)
         state = self.state
-        return Audience(state.rules, state.clock.turn, tuple(map(self.owned, shown)), others, lineup, story)
+        return PlayersView(
+            state.rules, state.clock.turn, tuple(map(self.owned, shown)), others, lineup, story
+        )

@@ -17,7 +17,7 @@ from balafre.text.narration import Narrator
 from balafre.views.log import line_of
 from balafre.views.status import Status, status_of
 from balafre.web.forms import Form, command_of
-from balafre.web.gm import arms
+from balafre.web.gm import weapon_chips
 
 # Refusals that advise a command or an option, and what the table says instead.
 _REWORDED = {
@@ -117,4 +117,4 @@ def _chips(form: Form, state: State, attacker: int, targets: list[int]) -> list[
         **numbers,
     )
     target = state.cast[targets[0]] if len(targets) == 1 else None
-    return arms.chips(state.rules, state.cast[attacker], target, typed)
+    return weapon_chips.chips(state.rules, state.cast[attacker], target, typed)

@@ -19,7 +19,7 @@ class Pack(NamedTuple):
     statuses: list[Status]
 
 
-class Prepared(NamedTuple):
+class EncounterCard(NamedTuple):
     """An encounter that could be sprung, with how many of each kind wait in it."""
 
     name: str
@@ -37,7 +37,7 @@ class Lineup(NamedTuple):
     packs: list[Pack]
     fallen: list[int]
     off_stage: list[int]
-    prepared: list[Prepared]
+    prepared: list[EncounterCard]
     fit: dict[int, str]
     foes: list[int]
     foes_standing: bool
@@ -80,12 +80,12 @@ def _folds_away(status: Status) -> bool:
     return status.state == "dead" or (status.state != "conscious" and status.sheet.foe)
 
 
-def _prepared(waiting: list[Status]) -> list[Prepared]:
+def _prepared(waiting: list[Status]) -> list[EncounterCard]:
     counts: dict[str, Counter[str]] = {}
     for status in waiting:
         if status.sheet.encounter and status.state == "conscious":
             counts.setdefault(status.sheet.encounter, Counter())[numbered(status.name)[0]] += 1
-    return [Prepared(name, tuple(kinds.items())) for name, kinds in counts.items()]
+    return [EncounterCard(name, tuple(kinds.items())) for name, kinds in counts.items()]
 
 
 def most_urgent(lineup: Lineup, cast: dict[int, Status]) -> list[int]:

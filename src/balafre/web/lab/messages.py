@@ -16,7 +16,7 @@ class Task(NamedTuple):
     threads: int | None = None
 
 
-class Status(NamedTuple):
+class JobProgress(NamedTuple):
     """`waiting` is for a worker to be free."""
 
     done: float = 0

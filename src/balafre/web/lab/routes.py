@@ -30,7 +30,7 @@ from balafre.text.language import Language
 from balafre.web.forms import Form
 from balafre.web.lab import dangers, forms, offers
 from balafre.web.lab.forms import QUESTIONS, Question
-from balafre.web.lab.messages import Status
+from balafre.web.lab.messages import JobProgress
 from balafre.web.lab.tasks import WORKERS
 from balafre.web.pages import fragment, language_of, page, query_of
 from balafre.web.playing import campaign_for, play
@@ -103,7 +103,7 @@ async def _lines(request: AnyRequest, question: Question) -> AsyncIterator[bytes
         async for message in messages:
             if table_of(request).closing:
                 return
-            if isinstance(message, Status):
+            if isinstance(message, JobProgress):
                 doing = "waiting" if message.waiting else "compiling" if message.compiling else "working"
                 yield _line(status=say(f"lab.run.{doing}"), done=message.done)
             elif isinstance(message, Refusal):

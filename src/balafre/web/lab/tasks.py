@@ -14,7 +14,7 @@ from typing import IO, Any, cast
 from balafre.base.refusal import Refusal
 from balafre.lab.results import Answer
 from balafre.lab.volley import Volley
-from balafre.web.lab.messages import Status, Task
+from balafre.web.lab.messages import JobProgress, Task
 
 _BEAT_SECONDS = 0.25
 _AT_ONCE = 3
@@ -41,7 +41,7 @@ class _Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._thread = ThreadPoolExecutor(1)
         self._lock, self._dismissed = threading.Lock(), False
-        self.status = Status()
+        self.status = JobProgress()
 
     def submit(self, task: Task | None, cancelled: threading.Event) -> asyncio.Future[Answer | Refusal]:
         """With no `task`, it only gets the simulator ready."""
@@ -74,7 +74,7 @@ class _Worker:
             while True:
                 orders.write(pickle.dumps(order))
                 orders.flush()
-                if not isinstance(message := pickle.load(messages), Status):
+                if not isinstance(message := pickle.load(messages), JobProgress):
                     return cast(Answer | Refusal, message)
                 self.status, order = message, not cancelled.is_set()
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -84,7 +84,7 @@ class _Worker:
                 orders.close()
             return Refusal("lab.error.stopped")
         finally:
-            self.status = Status()
+            self.status = JobProgress()
 
     def dismiss(self) -> None:
         with self._lock:
@@ -111,13 +111,13 @@ class Workers:
             return worker
         return None
 
-    async def work(self, task: Task) -> AsyncGenerator[Status | Answer | Refusal, None]:
+    async def work(self, task: Task) -> AsyncGenerator[JobProgress | Answer | Refusal, None]:
         """A status at every beat, then the outcome. Closing the generator cancels the work.
 
         The main worker still finishes a compilation, since the next question would only begin it again.
         """
         while not (worker := self._hire(task)):
-            yield Status(waiting=True)
+            yield JobProgress(waiting=True)
             await asyncio.sleep(_BEAT_SECONDS)
         cancelled = threading.Event()
         try:

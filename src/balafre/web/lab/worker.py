@@ -1,6 +1,6 @@
 """The process that works out the lab's answers. It is started afresh, never forked, on every system.
 
-It reads pickled `Task`s on standard input until that closes. For each, it writes pickled `Status`es, each
+It reads pickled `Task`s on standard input until that closes. For each, it writes its `JobProgress`, each time
 answered by whether to go on, then the answer or a refusal.
 """
 
@@ -22,18 +22,18 @@ from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
 from balafre.rules.character import Character, Sheet
 from balafre.rules.ruleset.loading import preset
-from balafre.web.lab.messages import Status, Task
+from balafre.web.lab.messages import JobProgress, Task
 
 _NICENESS = 5
 _QUIET_SECONDS = 0.05
 
 
-def _send(message: Status | Answer | Refusal) -> None:
+def _send(message: JobProgress | Answer | Refusal) -> None:
     sys.stdout.buffer.write(pickle.dumps(message))
     sys.stdout.buffer.flush()
 
 
-def _wanted(status: Status) -> bool:
+def _wanted(status: JobProgress) -> bool:
     _send(status)
     return bool(pickle.load(sys.stdin.buffer))
 
@@ -43,11 +43,11 @@ class _Sent(Progress):
         self._due = monotonic() + _QUIET_SECONDS
 
     def compiling(self, started: bool) -> None:
-        _wanted(Status(compiling=started))
+        _wanted(JobProgress(compiling=started))
 
     def advance(self, done: float) -> None:
         if monotonic() >= self._due:
-            if not _wanted(Status(done)):
+            if not _wanted(JobProgress(done)):
                 raise Refusal("lab.error.stopped")
             self._due = monotonic() + _QUIET_SECONDS
 

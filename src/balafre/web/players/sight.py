@@ -1,4 +1,4 @@
-"""What one link sees. A player's templates receive a `Sight`, never the campaign."""
+"""What one link sees. A player's templates receive a `SeatView`, never the campaign."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from balafre.campaign.history.checks import ticket
 from balafre.campaign.invites import SHARED_SCREEN
 from balafre.campaign.storage.store import Store
-from balafre.web.cache.views import Audience
+from balafre.web.cache.views import PlayersView
 from balafre.web.server.access import AnyRequest, Seat, held_tokens, host_of, seat_among, seating, table_of
 from balafre.web.server.open_campaign import Reading
 from balafre.web.server.proposals import Proposal
@@ -22,26 +22,26 @@ class Tab(NamedTuple):
     call: str
 
 
-class Sight(NamedTuple):
+class SeatView(NamedTuple):
     """`ticket` names the check that waits. `tabs` has the seat's own character too."""
 
     seat: Seat
-    audience: Audience
+    audience: PlayersView
     tabs: tuple[Tab, ...] = ()
     ticket: int = 0
     proposal: Proposal | None = None
     own_dice: bool = True
 
 
-def sight_of(request: AnyRequest, token: str) -> Sight:
+def sight_of(request: AnyRequest, token: str) -> SeatView:
     table, host = table_of(request), host_of(request)
     with seating(table) as (seats, reading):
         seat, (store, views) = seat_among(seats, token), reading
         if (key := seat.character) == SHARED_SCREEN:
-            return Sight(seat, views.shared_screen(store))
+            return SeatView(seat, views.shared_screen(store))
         proposal = host.proposals[table.current.key].latest.get(key)
         held = {token, *held_tokens(request)}
-        return Sight(
+        return SeatView(
             seat,
             views.player(store, key),
             _tabs(reading, (each for each in seats.values() if each.token in held)),

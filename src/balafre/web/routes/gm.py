@@ -13,7 +13,7 @@ from balafre.views.log import lines_of
 from balafre.views.status import Status
 from balafre.web import playing
 from balafre.web.forms import Form, command_of
-from balafre.web.gm import arms
+from balafre.web.gm import weapon_chips
 from balafre.web.gm.blow_preview import blow_preview, in_the_forms_words
 from balafre.web.gm.due import checks_due
 from balafre.web.gm.lineup import lineup_of, most_urgent
@@ -41,7 +41,7 @@ def _screen(request: AnyRequest, template: str) -> Response[str]:
         state, cast = views.state, views.statuses
         lineup = lineup_of(state, cast)
         lines = list(lines_of(store, map(store.entry, range(state.head, 0, -1)[:length])))
-        weapons = arms.proposed_weapons(store, state.head, {key: cast[key] for key in lineup.fit})
+        weapons = weapon_chips.proposed_weapons(store, state.head, {key: cast[key] for key in lineup.fit})
         due = checks_due(store, state, cast)
     selection = selection_of(query.ids("who"), lineup, cast)
     return page(

@@ -16,18 +16,18 @@ from balafre.web.forms import Form, answer_of, care_of
 from balafre.web.pages import fragment, html, language_of, templates
 from balafre.web.players import acting
 from balafre.web.players.permissions import locations
-from balafre.web.players.sight import Sight, sight_of
+from balafre.web.players.sight import SeatView, sight_of
 from balafre.web.server import streams
 from balafre.web.server.access import AnyRequest, seat_of, seat_token, table_of
 from balafre.web.server.open_campaign import digest
 from balafre.web.server.rates import LARGEST_FROM_A_PLAYER
 
 
-def _kind(sight: Sight) -> str:
+def _kind(sight: SeatView) -> str:
     return "screen" if sight.seat.character == SHARED_SCREEN else "player"
 
 
-def _written(request: AnyRequest, sight: Sight | None = None) -> str:
+def _written(request: AnyRequest, sight: SeatView | None = None) -> str:
     """A view is a macro: a template would do its imports again for each phone, after each blow."""
     sight, say = sight or sight_of(request, seat_token(request)), language_of(request)
     module: Any = templates(say.code).get_template(f"players/{_kind(sight)}-view.html").module

@@ -7,7 +7,7 @@ from litestar import Response, get, post
 from litestar.params import RawBody
 
 from balafre.base import limits
-from balafre.campaign.history.timeline import Timeline, corrected_table, what_if
+from balafre.campaign.history.fight_history import Timeline, corrected_table, what_if
 from balafre.render.hp_chart import hp_chart
 from balafre.rules.ruleset.loading import parse_rules
 from balafre.rules.ruleset.model import Rules

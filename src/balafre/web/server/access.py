@@ -15,8 +15,8 @@ from litestar.response import Redirect
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.campaign.state import State
-from balafre.web.server.host import Host
 from balafre.web.server.open_campaign import Reading, digest
+from balafre.web.server.server_state import ServerState
 from balafre.web.server.table import Table
 
 Connection = ASGIConnection[Any, Any, Any, Any]
@@ -51,8 +51,8 @@ def table_of(connection: Connection) -> Table:
     return table
 
 
-def host_of(connection: Connection) -> Host:
-    host: Host = connection.app.state.host
+def host_of(connection: Connection) -> ServerState:
+    host: ServerState = connection.app.state.host
     return host
 
 

@@ -18,7 +18,7 @@ from balafre.campaign.storage.folder import data_folder, made_data_folder
 _LONGEST_START = 60
 
 
-class Notice(msgspec.Struct, frozen=True):
+class RunningTable(msgspec.Struct, frozen=True):
     """`origin` is for players' links, `direct` for the GM's. `named` is the file given to `serve`, if any."""
 
     origin: str
@@ -37,7 +37,7 @@ def _lock_of(notice: Path) -> FileLock:
     return FileLock(notice.with_suffix(".lock"), timeout=0)
 
 
-def post(notice: Notice) -> None:
+def post(notice: RunningTable) -> None:
     with suppress(Refusal, UnicodeError):
         write_bytes(_own(), msgspec.json.encode(notice), overwrite=True)
 
@@ -71,7 +71,7 @@ def starting() -> Iterator[None]:
         yield
 
 
-def running() -> list[Notice]:
+def running() -> list[RunningTable]:
     found = []
     for path in sorted(data_folder().glob(".table-*.json")):
         with suppress(OSError, msgspec.DecodeError):
@@ -80,7 +80,7 @@ def running() -> list[Notice]:
                     _remove(path)
                 _remove(path.with_suffix(".lock"))
             except Timeout:
-                found.append(msgspec.json.decode(path.read_bytes(), type=Notice))
+                found.append(msgspec.json.decode(path.read_bytes(), type=RunningTable))
     return found
 
 

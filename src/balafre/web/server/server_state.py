@@ -9,7 +9,7 @@ from balafre.web.server.proposals import Proposals
 from balafre.web.server.rates import PROPOSING, READING, SENDING, Allowance
 
 
-class Host:
+class ServerState:
     """The server sets `rebind` and `stop_in` once it listens. `proposals` are by campaign."""
 
     def __init__(self, network: Network | None = None) -> None:

@@ -20,7 +20,7 @@ _LONGEST_GAP = 1_000
 _DAMAGE = (Refusal, sqlite3.Error, UnicodeDecodeError)
 
 
-class Remains(NamedTuple):
+class SoundParts(NamedTuple):
     """`last` is the last entry known to have existed. Unless `complete`, there may have been later ones.
 
     `format` is `None` where the header that gives it is damaged.
@@ -35,7 +35,7 @@ class Remains(NamedTuple):
     format: int | None = None
 
 
-def read(path: Path) -> Remains:
+def read(path: Path) -> SoundParts:
     # Like any command, this first lets SQLite undo a write that was cut short.
     try:
         with backups.looking_into(path) as store:
@@ -87,7 +87,7 @@ def _mended(image: bytes) -> list[bytes]:
     return [bytes(first[:length]) + padded[length:] for length in (_HEADER, size)]
 
 
-def _read(store: Store) -> Remains:
+def _read(store: Store) -> SoundParts:
     with closing(store.connection):
         # SQLite then puts up with a schema that is partly wrong.
         store.connection.execute("PRAGMA writable_schema=ON")
@@ -109,4 +109,4 @@ def _read(store: Store) -> Remains:
                         requests[number] = request
         # An id has no checksum: one that is out of all proportion is damage.
         complete = head is not None and last <= head <= last + _LONGEST_GAP
-        return Remains(snapshots, entries, requests, tokens, head if head and complete else last, complete)
+        return SoundParts(snapshots, entries, requests, tokens, head if head and complete else last, complete)

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from msgspec import Raw
 from msgspec.structs import replace
 
-from balafre.campaign.history.retelling import Retelling, as_told, is_correction
+from balafre.campaign.history.corrected_entry import Retelling, as_told, is_correction
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.rules.character import Character
@@ -34,7 +34,7 @@ def standing(reading: Reading, state: State) -> Iterator[Entry]:
         last = max(0, last - _PAGE) if found else wanted
 
 
-class Rewound:
+class StandingEntries:
     """The corrected past from entry `since` on. `start` is restored: what is older is never resolved again.
 
     With `trace_checks`, it begins early enough to hold the entries that raised the checks then waiting.

@@ -11,8 +11,8 @@ from balafre.campaign import commands as c
 from balafre.campaign.command_table import perform
 from balafre.campaign.draft import Draft
 from balafre.campaign.history import checks
-from balafre.campaign.history.amendments import Meant
-from balafre.campaign.history.retelling import Answers, Retelling, without_effect
+from balafre.campaign.history.amendments import AmendedEntry
+from balafre.campaign.history.corrected_entry import Answers, Retelling, without_effect
 from balafre.campaign.state import Entry, Lost, State
 from balafre.rules.steps import Step
 
@@ -22,17 +22,17 @@ class Replayed(NamedTuple):
     refusal: Refusal | None = None
 
 
-class Course:
+class PastVersion:
     """One version of the past as it unfolds: the table, and who raised each check that waits."""
 
     def __init__(self, state: State, waiting: checks.Waiting | None = None) -> None:
         self.state = state
         self.waiting = checks.untraced(state) if waiting is None else dict(waiting)
 
-    def fork(self) -> "Course":
-        return Course(self.state, self.waiting)
+    def fork(self) -> "PastVersion":
+        return PastVersion(self.state, self.waiting)
 
-    def joins(self, other: "Course") -> bool:
+    def joins(self, other: "PastVersion") -> bool:
         return self.waiting == other.waiting and self.state == other.state
 
     def answers(self, told: Retelling) -> Answers:
@@ -43,7 +43,7 @@ class Course:
         checks.follow(self.waiting, told.entry, self.answers(told))
         self.state = self.state.changed(told.entry.after)
 
-    def again(self, meant: Meant, answers: Answers) -> Replayed:
+    def again(self, meant: AmendedEntry, answers: Answers) -> Replayed:
         """What the entry would do here. The course does not move."""
         entry, state = meant.entry, self.state
         assert not isinstance(entry.command, c.Amend | c.Void | c.Undo | c.Redo)

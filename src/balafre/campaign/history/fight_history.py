@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from balafre.campaign.handlers.rules_change import must_suit
 from balafre.campaign.history.amendments import InForce
-from balafre.campaign.history.replay import Course
-from balafre.campaign.history.retelling import is_correction
-from balafre.campaign.history.rewind import Reading, Rewound
+from balafre.campaign.history.corrected_entry import is_correction
+from balafre.campaign.history.resolving_again import PastVersion
+from balafre.campaign.history.standing_entries import Reading, StandingEntries
 from balafre.campaign.state import Entry, Lost, State
 from balafre.rules.aftermath import settle
 from balafre.rules.ruleset.loading import with_settings
@@ -30,7 +30,7 @@ class Timeline:
     """The current fight, or the `whole` campaign. `seen` is everyone who was there, as they last were."""
 
     def __init__(self, reading: Reading, state: State, whole: bool = False) -> None:
-        self._past = Rewound(reading, state, _since(state, whole))
+        self._past = StandingEntries(reading, state, _since(state, whole))
         self.start = self._past.start
         self.seen = dict(sorted(self._past.seen.items()))
         self.active = self._past.active
@@ -49,7 +49,7 @@ def corrected_table(reading: Reading, state: State, number: int) -> State | None
     with reading() as store:
         if store.marks(number).undone or not store.kinds(after=number) & {"amend", "void"}:
             return None
-    return Rewound(reading, state, number + 1).start
+    return StandingEntries(reading, state, number + 1).start
 
 
 def what_if(
@@ -68,15 +68,15 @@ def what_if(
             state, rules=other, cast={key: settle(other, each) for key, each in state.cast.items()}
         )
 
-    def suppose(course: Course) -> None:
+    def suppose(course: PastVersion) -> None:
         course.state = supposing(course.state)
         course.waiting = {key: ids for key, ids in course.waiting.items() if course.state.cast[key].checks}
 
     supposing(actual)
     since = _since(actual, whole)
-    past = Rewound(reading, actual, since, trace_checks=True)
-    really, in_force, lost = Course(past.start), InForce(past.corrections), []
-    supposed: Course | None = None
+    past = StandingEntries(reading, actual, since, trace_checks=True)
+    really, in_force, lost = PastVersion(past.start), InForce(past.corrections), []
+    supposed: PastVersion | None = None
     for played, told in past.forward():
         if played.id >= since and not told.voided and not is_correction(played):
             if supposed is None:

@@ -5,17 +5,17 @@ from msgspec.structs import replace
 
 from balafre.campaign import commands as c
 from balafre.campaign.command_table import AMENDABLE, part_of
-from balafre.campaign.history.amendments import InForce, Meant, given
-from balafre.campaign.history.replay import Course, Replayed
-from balafre.campaign.history.retelling import Answers, Retelling, encode, is_correction, without_effect
-from balafre.campaign.history.rewind import Rewound
+from balafre.campaign.history.amendments import AmendedEntry, InForce, given
+from balafre.campaign.history.corrected_entry import Answers, Retelling, encode, is_correction, without_effect
+from balafre.campaign.history.resolving_again import PastVersion, Replayed
+from balafre.campaign.history.standing_entries import StandingEntries
 from balafre.campaign.state import Entry, Lost
 
 
 class Reworking:
     """`root` is the one entry whose meaning the correction changes. `take` each entry of the past in turn."""
 
-    def __init__(self, past: Rewound, correction: Entry, root: int) -> None:
+    def __init__(self, past: StandingEntries, correction: Entry, root: int) -> None:
         self.correction = correction
         self.root = root
         self.retold: dict[int, Raw] = {}
@@ -23,7 +23,7 @@ class Reworking:
         self.regained: list[int] = []
         self.rulings: list[int] = []
         self.joined = False
-        self.told = self.revised = Course(past.start)
+        self.told = self.revised = PastVersion(past.start)
         self._until_now = InForce(past.corrections)
         self._in_force = InForce([*past.corrections, correction])
 
@@ -54,7 +54,7 @@ class Reworking:
             self.rulings.append(played.id)
         return revised
 
-    def again(self, meant: Meant, told: Retelling, answers: Answers) -> Replayed:
+    def again(self, meant: AmendedEntry, told: Retelling, answers: Answers) -> Replayed:
         return self.revised.again(meant, answers)
 
     def ruled_otherwise(self, played: Entry, told: Retelling, answers: Answers) -> bool:

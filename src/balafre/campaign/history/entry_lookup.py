@@ -7,7 +7,7 @@ from itertools import groupby
 import msgspec
 from msgspec import Raw, Struct
 
-from balafre.campaign.history.retelling import Retelling, as_told, decode
+from balafre.campaign.history.corrected_entry import Retelling, as_told, decode
 from balafre.campaign.state import Entry
 from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Rules
