@@ -2,8 +2,7 @@
 
 import pytest
 
-from balafre.campaign import commands as c
-from balafre.campaign import stage
+from balafre.campaign import commands as c, stage
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset
 

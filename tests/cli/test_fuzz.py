@@ -5,8 +5,7 @@ from random import Random
 
 import click
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from balafre.cli.framework import load
 from balafre.cli.registry import COMMANDS

@@ -6,8 +6,7 @@ import io
 from contextlib import closing
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from markdown_it import MarkdownIt
 
 from balafre.base.refusal import Refusal

@@ -3,8 +3,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from balafre.base.refusal import Refusal
 from balafre.rules.dice import Roll, SeededRoller, parse_dice

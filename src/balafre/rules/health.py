@@ -11,9 +11,7 @@ from msgspec.structs import replace
 
 from balafre.base.numbers import ONE, ZERO, multiple
 from balafre.rules import pools, wounds
-from balafre.rules.character import Character
-from balafre.rules.character import body_of as body_of
-from balafre.rules.character import place_of as place_of
+from balafre.rules.character import Character, body_of as body_of, place_of as place_of
 from balafre.rules.last_answer import remembered
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, step

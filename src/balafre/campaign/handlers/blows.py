@@ -9,8 +9,7 @@ from balafre.base.names import pick, tidy
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Assault, Attack, Finish, Hit
 from balafre.campaign.draft import Draft
-from balafre.rules import allowed, checks, parsing, weapons
-from balafre.rules import attack as attacks
+from balafre.rules import allowed, attack as attacks, checks, parsing, weapons
 from balafre.rules.blow import strike
 from balafre.rules.dice import Roller
 from balafre.rules.steps import step

@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from balafre.base.numbers import parse_number
 from balafre.base.refusal import Refusal, located
-from balafre.campaign import commands as c
-from balafre.campaign import stage
+from balafre.campaign import commands as c, stage
 from balafre.campaign.state import State
 from balafre.web.forms import blows, default, sheets
 from balafre.web.forms.form import Form, ids_in, names_of
