@@ -29,5 +29,7 @@ def environment(say: Language, *folders: Path) -> Environment:
     made.globals.update(
         say=say, phrases=phrases, rulebook=rulebook, terms=terms, drawing=figure, marks=MARKS, span=span
     )
+    # What every address starts with, for a table that is served under a sub-path.
+    made.globals["root"] = ""
     made.filters.update(say=say.value, capital=capital, penalty=lambda percent: penalty_text(say, percent))
     return made

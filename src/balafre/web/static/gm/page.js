@@ -10,11 +10,12 @@ import * as ordering from "./ordering.js";
 import { preview } from "../shared/previews.js";
 import { choose, chosen, members, onChoose, reconcile, setSeveral, step } from "./selection.js";
 import { listen } from "./shortcuts.js";
+import { ROOT } from "../shared/net.js";
 
 const byId = (id) => document.getElementById(id);
 const clock = () => ({ ...byId("clock").dataset });
 const query = () => new URLSearchParams(chosen.map((key) => ["who", key]));
-const refresh = follow("/gm/events", () => `/gm/view?${query()}&log=${log.length}`, show);
+const refresh = follow(`${ROOT}/gm/events`, () => `${ROOT}/gm/view?${query()}&log=${log.length}`, show);
 const smoothly = (element, block) => element.scrollIntoView({ behavior: "smooth", block });
 /** Settled once the screen shows whoever is chosen. */
 let catchingUp = null;
@@ -40,7 +41,7 @@ function show(html) {
   // Another campaign, a first character or none left: the page has another shape.
   if (!same || unplaced.length || Boolean(blow.form) !== members().length > 0) {
     if (same && dialog.open) return dialog.addEventListener("close", refresh, { once: true });
-    return window.location.replace(`/?${same ? query() : ""}`);
+    return window.location.replace(`${ROOT}/?${same ? query() : ""}`);
   }
   const [changed, lost] = [seen !== before.seen, reconcile()];
   ordering.paint();

@@ -1,6 +1,8 @@
 // <lab-badge encounter="…">: that encounter's danger for the party as it stands, and a link to balance it.
 // Its content is in a shadow root, which a refresh of the page leaves alone.
 
+import { ROOT } from "../shared/net.js";
+
 const SETTLE = 1_200;
 // Those on screen. Nothing is worked out for a list that is folded away.
 const badges = new Set();
@@ -19,7 +21,7 @@ function draw(badge) {
   if (badge.drawn === drawn) return;
   badge.drawn = drawn;
   if (!told) return row.replaceChildren();
-  const address = (ask) => `/lab?${new URLSearchParams({ ask, encounter: name })}`;
+  const address = (ask) => `${ROOT}/lab?${new URLSearchParams({ ask, encounter: name })}`;
   const danger = link(`danger ${told.level}`, address("danger"), told.text);
   danger.title = told.meaning;
   row.replaceChildren(danger, link("balance", address("balance"), told.balance));
@@ -31,7 +33,7 @@ async function refresh() {
   [running, outdated] = [true, false];
   try {
     for (let wait = ""; !outdated; wait = "on") {
-      const response = await fetch(`/lab/dangers?${new URLSearchParams({ campaign: document.body.dataset.campaign, wait })}`);
+      const response = await fetch(`${ROOT}/lab/dangers?${new URLSearchParams({ campaign: document.body.dataset.campaign, wait })}`);
       if (!response.ok) break;
       const { dangers, pending } = await response.json();
       // A figure that is being worked out again stays, faded, until the new one comes.
@@ -66,7 +68,7 @@ customElements.define(
 
     constructor() {
       super();
-      const style = Object.assign(document.createElement("link"), { rel: "stylesheet", href: "/static/lab/badge.css" });
+      const style = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `${ROOT}/static/lab/badge.css` });
       this.attachShadow({ mode: "open" }).append(style, document.createElement("span"));
     }
 

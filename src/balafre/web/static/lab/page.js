@@ -3,7 +3,7 @@
 import { afterSending } from "../shared/forms.js";
 import { scenarioFile } from "./file.js";
 import { fieldsOf, remember, restore, showWhatApplies } from "./form.js";
-import { Refused, ask, explain } from "../shared/net.js";
+import { Refused, ask, explain, ROOT } from "../shared/net.js";
 
 const [form, outcome, answer, working, fault, said] = ["question", "outcome", "answer", "working", "fault", "said"].map(
   (id) => document.getElementById(id),
@@ -21,7 +21,7 @@ async function packed(path) {
 }
 
 async function* replies(signal) {
-  const [url, body] = await packed("/lab/run");
+  const [url, body] = await packed(`${ROOT}/lab/run`);
   const response = await fetch(url, { method: "POST", body, signal });
   if (!response.ok) throw new Refused(response.status, (await response.json()).error);
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -52,7 +52,7 @@ function tell(sentence, aloud = false) {
 /** Fills the lists of fighters. If the fight is refused, running it will say why. */
 async function listGroups(signal) {
   const lists = form.querySelectorAll("[data-lists]");
-  const groups = lists.length && (await ask(...(await packed("/lab/groups"))).catch(() => null));
+  const groups = lists.length && (await ask(...(await packed(`${ROOT}/lab/groups`))).catch(() => null));
   signal.throwIfAborted();
   for (const list of groups ? lists : []) {
     const wanted = list.value || new URLSearchParams(location.search).get(list.name);

@@ -2,9 +2,10 @@
 
 import { follow } from "./live.js";
 import { morphParts } from "./morph.js";
+import { ROOT } from "./net.js";
 
 follow(
-  "/gm/events",
+  `${ROOT}/gm/events`,
   () => location.pathname + location.search,
   (html) => {
     if (morphParts(html).body.dataset.campaign !== document.body.dataset.campaign) location.reload();

@@ -3,14 +3,14 @@
 // Each request has a name, under which the table carries it out once. When no reply comes, the screen asks
 // for its fate. Asking with a POST withdraws a request that has not arrived, so the answer is final.
 
-import { Refused, exchange, line, pause, random } from "./net.js";
+import { Refused, exchange, line, pause, random, ROOT } from "./net.js";
 
 const RETRIES = [300, 900];
 const POLL = 700;
 const ENQUIRY = 4_000;
 const LATE = { form: 8_000, file: 120_000 };
 const SILENCE = 20_000;
-const BASE = location.pathname.match(/^\/p\/[^/]+/)?.[0] ?? "/gm";
+const BASE = location.pathname.match(/^\/p\/[^/]+/)?.[0] ?? `${ROOT}/gm`;
 const KEPT = `balafre-unsettled${BASE}`;
 
 export const newName = () => `${random()}-${random()}`;

@@ -1,6 +1,6 @@
 // One dialog at a time, fetched as it opens.
 
-import { ask, explain } from "./net.js";
+import { ask, explain, ROOT } from "./net.js";
 import { preview } from "./previews.js";
 import { tell } from "./toast.js";
 
@@ -34,7 +34,7 @@ export async function openDialog(name, sentences = [], entry = undefined) {
   const mine = (wanted = {});
   let html;
   try {
-    html = await ask(`/gm/dialog/${name}`);
+    html = await ask(`${ROOT}/gm/dialog/${name}`);
   } catch (error) {
     if (dialog.open && !sentences.length) return sayInDialog([explain(error)], "fault");
     dialog.close();

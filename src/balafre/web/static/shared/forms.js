@@ -3,7 +3,7 @@
 import { deliver, hurry, newName, findOut, unsettled } from "./delivery.js";
 import { dialog, openDialog, sayInDialog } from "./dialogs.js";
 import { packed, reseed } from "./fields.js";
-import { explain, pause } from "./net.js";
+import { explain, pause, ROOT } from "./net.js";
 import { fault, preview } from "./previews.js";
 import { repeats } from "./taps.js";
 import { tell, tellOnNextPage } from "./toast.js";
@@ -75,7 +75,7 @@ async function send(form, submitter, lastEntry) {
   reseed(form);
   if (reply.go) {
     tellOnNextPage(sentencesOf(outcome));
-    return location.assign(reply.go);
+    return location.assign(ROOT + reply.go);
   }
   // Whoever has left the dialog meanwhile is not brought back to it.
   const following = fromDialog && !dialog.contains(form) ? undefined : (reply.dialog ?? next);

@@ -2,6 +2,9 @@
 
 const TIMEOUT = 20_000;
 
+/** What every address starts with: nothing, unless the table is served under a sub-path. */
+export const ROOT = new URL("../..", import.meta.url).pathname.slice(0, -1);
+
 /** The table answered, and said no: nothing was changed. */
 export class Refused extends Error {
   constructor(status, { code, message }) {
