@@ -1,7 +1,7 @@
 """A body as SVG. Loss is hatched as well as coloured, and every other state has a mark of its own."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,7 +19,9 @@ from balafre.views.status import Part, Status
 _LABEL_X = 118
 _MOST_KEPT = 4_096
 _LONGEST_NAME = 17
+_MOST_SEAMS = 3
 _ANCHORS = {-1: "end", 0: "middle", 1: "start"}
+_SEAM = "M-7,12Q-3,-2 7,-12M-8.5,4.5l6,2.6M-5,-2.6l5.6,3.6M-.4,-9l5,4.4"
 _TIERS = (Fraction(1, 4), Fraction(1, 2), Fraction(1))
 _SIDE_WORDS = re.compile(r"^(left|right) | (gauche|droite?)$")
 _LEADERS = Markup().join(
@@ -48,6 +50,7 @@ DEFINITIONS = Markup(
     '<path class="stitch" d="M-5,-6V6M5,-6V6M-1,-2h.1M1,2h.1"/></g>'
     '<g id="mark-disabled"><path class="cross-halo" d="M-8,-8L8,8M8,-8L-8,8"/>'
     '<path class="cross" d="M-8,-8L8,8M8,-8L-8,8"/></g>'
+    f'<g id="mark-scar"><path class="seam-halo" d="{_SEAM}"/><path class="seam" d="{_SEAM}"/></g>'
     "</defs></svg>"
 )
 
@@ -66,18 +69,19 @@ class _Drawn(NamedTuple):
     id: str
     tier: int
     marks: tuple[str, ...]
+    scars: int
     lines: tuple[str, ...]
     spoken: str
     pickable: bool
     first: bool
 
 
-def figure(say: Language, status: Status, look: Look | None = None) -> Markup:
-    """Empty for a minor character, who has no locations."""
+def figure(say: Language, status: Status, look: Look | None = None, scars: Iterable[str] = ()) -> Markup:
+    """Empty for a minor character, who has no locations. `scars` has a location for each."""
     if not status.parts:
         return Markup()
-    look = look or Look()
-    parts = [_drawn(say, status, part, look) for part in status.parts.values()]
+    look, scarred = look or Look(), list(scars)
+    parts = [_drawn(say, status, part, look, scarred.count(part.id)) for part in status.parts.values()]
     human = status.parts.keys() == SHAPES.keys()
     if human:
         drawing, height = _LEADERS + Markup("".join(map(_human_part, parts))), HEIGHT
@@ -91,7 +95,7 @@ def figure(say: Language, status: Status, look: Look | None = None) -> Markup:
             drawing += _text("side", x, 88 if human else 94, anchor, say(f"figure.{whose}{word}"))
     label = say("figure.label", name=status.name)
     if not look.pickable:
-        hurt = [part.spoken for part in parts if part.tier or "disabled" in part.marks]
+        hurt = [part.spoken for part in parts if part.tier or part.scars or "disabled" in part.marks]
         label = " ".join([label, *(hurt or [capital(say("status.unhurt"))])])
     return Markup('<svg class="figure {}" viewBox="{} 0 {} {}" role="{}" aria-label="{}">{}</svg>').format(
         status.state, -WIDTH // 2, WIDTH, height, "group" if look.pickable else "img", label, drawing
@@ -102,33 +106,35 @@ def figure(say: Language, status: Status, look: Look | None = None) -> Markup:
 _KNOWN: dict[Hashable, tuple[Body, _Drawn]] = {}
 
 
-def _drawn(say: Language, status: Status, part: Part, look: Look) -> _Drawn:
+def _drawn(say: Language, status: Status, part: Part, look: Look, scars: int) -> _Drawn:
     """A blow changes one part, and wording all the others again would be most of a figure's cost."""
     numbers = (part.share.as_integer_ratio(), part.hp.as_integer_ratio(), part.max_hp.as_integer_ratio())
     state = (*numbers, *part.wounds.values(), part.bleeding, part.staunched, part.disabled)
-    key = (say, look, status.edition, id(status.body), part.id, state)
+    key = (say, look, status.edition, id(status.body), part.id, state, scars)
     if (known := _KNOWN.get(key)) is None:
         if len(_KNOWN) >= _MOST_KEPT:
             _KNOWN.clear()
-        known = _KNOWN[key] = (status.body, _worded(say, status, part, look))
+        known = _KNOWN[key] = (status.body, _worded(say, status, part, look, scars))
     return known[1]
 
 
-def _worded(say: Language, status: Status, part: Part, look: Look) -> _Drawn:
+def _worded(say: Language, status: Status, part: Part, look: Look, scars: int) -> _Drawn:
     flags = {"disabled": part.disabled, "staunched": part.staunched, "bleeding": part.bleeding}
     return _Drawn(
         id=part.id,
         tier=1 + sum(part.share >= each for each in _TIERS) if part.share else 0,
         marks=tuple(name for name, raised in flags.items() if raised),
+        scars=scars,
         lines=_lines(say, status, part, look),
-        spoken=_described(say, status, part),
+        spoken=_described(say, status, part, scars),
         pickable=look.pickable,
         first=part.id == next(iter(status.parts)),
     )
 
 
-def _described(say: Language, status: Status, part: Part) -> str:
-    return say("figure.part", location=part.place, injury=phrases.part(say, status, part))
+def _described(say: Language, status: Status, part: Part, scars: int) -> str:
+    said = [phrases.part(say, status, part), *([say("figure.scars", count=scars)] if scars else [])]
+    return say("figure.part", location=part.place, injury=", ".join(said))
 
 
 def _lines(say: Language, status: Status, part: Part, look: Look) -> tuple[str, ...]:
@@ -159,12 +165,19 @@ def _label(lines: tuple[str, ...], x: float, y: float, anchor: str) -> Markup:
     )
 
 
-def _marks(marks: tuple[str, ...], x: int, y: int, across: bool) -> Markup:
-    offsets = [20 * index - 10 * (len(marks) - 1) for index in range(len(marks))]
-    return Markup().join(
-        Markup('<use href="#mark-{}" x="{}" y="{}"/>').format(name, x + across * by, y + (not across) * by)
-        for name, by in zip(marks, offsets, strict=True)
-    )
+def _marks(part: _Drawn, x: int, y: int, across: bool) -> Markup:
+    """In a line. A part's scars share one place in it, side by side like claw marks."""
+    seams = ("scar",) * min(part.scars, _MOST_SEAMS)
+    places = [*([seams] if seams else []), *((name,) for name in part.marks)]
+    mark, drawn = Markup('<use href="#mark-{}" x="{}" y="{}"/>'), []
+    for by, names in zip(_spread(len(places), 20), places, strict=True):
+        for aside, name in zip(_spread(len(names), 8), names, strict=True):
+            drawn.append(mark.format(name, x + across * by + aside, y + (not across) * by + aside // 2))
+    return Markup().join(drawn)
+
+
+def _spread(count: int, gap: int) -> list[int]:
+    return [gap * rank - gap * (count - 1) // 2 for rank in range(count)]
 
 
 def _group(part: _Drawn, outline: str, more: Markup) -> Markup:
@@ -192,7 +205,7 @@ def _human_part(part: _Drawn) -> Markup:
         reach = Markup('<rect class="reach" x="{}" y="{}" width="108" height="54" rx="8"/>')
         more = reach.format(_LABEL_X - 6 if side > 0 else -WIDTH // 2, top - 19)
     more += _label(part.lines, side * _LABEL_X, top, _ANCHORS[side])
-    return _group(part, outline, more + _marks(part.marks, x, y, across=not schematic.side_of(part.id)))
+    return _group(part, outline, more + _marks(part, x, y, across=not schematic.side_of(part.id)))
 
 
 def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
@@ -210,13 +223,19 @@ def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
             f"h{-across}{arc} {-r},{-r}v{-down}{arc} {r},{-r}Z"
         )
         label = _label(part.lines, x, y + {1: 36, 2: 27, 3: 19}.get(len(part.lines), 16), "middle")
-        marks = _marks(part.marks, x + wide // 2 - 14, y + high // 2, across=False)
+        marks = _marks(part, x + wide // 2 - 14, y + high // 2, across=False)
         groups.append(_group(part, outline, label + marks))
     return Markup().join([*bones, *groups]), max(box.y for box in boxes.values()) + high + 6
 
 
-@lru_cache(maxsize=8)
-def legend(say: Language) -> Markup:
+def legend(say: Language, status: Status | None = None, scars: Iterable[str] = ()) -> Markup:
+    """Scars are in it only if the figure has some."""
+    return _legend(say, status is not None and not status.parts.keys().isdisjoint(scars))
+
+
+@lru_cache(maxsize=64)
+def _legend(say: Language, scarred: bool) -> Markup:
     item = Markup('<li><svg viewBox="-16 -12 32 24" aria-hidden="true"><use href="#mark-{}"/></svg>{}</li>')
     marks = [item.format(name, say(f"status.part.{name}")) for name in ("bleeding", "staunched", "disabled")]
+    marks += [item.format("scar", say("figure.scar"))] * scarred
     return Markup('<ul class="legend">{}</ul>').format(Markup().join(marks))
