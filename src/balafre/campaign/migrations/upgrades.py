@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.storage import backups, database
+from balafre.campaign.storage import backups, database, schema
 from balafre.campaign.storage.campaign_file import Connected
 from balafre.campaign.storage.store import Store
 
@@ -20,8 +20,12 @@ def _to_format_2(store: Store) -> None:
     retell(store)
 
 
+def _to_format_3(store: Store) -> None:
+    schema.add_tables_of_format_3(store.connection)
+
+
 # What brings a campaign from the format of its key to the next one. No step may change a state.
-STEPS: dict[int, Callable[[Store], None]] = {1: _to_format_2}
+STEPS: dict[int, Callable[[Store], None]] = {1: _to_format_2, 2: _to_format_3}
 
 
 def upgrade(store: Store, found: int) -> None:
