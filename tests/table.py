@@ -21,7 +21,7 @@ class Served:
         """After a stop, it comes back on the same port."""
         named = ["--file", str(self.path)] if self.path else []
         command = ["serve", "--no-browser", "--port", str(self.port), *named, *self.options]
-        self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        self._errors, self._read = tempfile.TemporaryFile("a+b"), 0  # noqa: SIM115
         self.process = subprocess.Popen(
             [sys.executable, "-m", "balafre", *command],
             stdout=subprocess.PIPE,
@@ -44,9 +44,15 @@ class Served:
         process, self.process = self.process, None
         process.kill() if kill else process.terminate()
         process.communicate(timeout=20)
-        with self._errors as errors:
-            errors.seek(0)
-            return errors.read()
+        with self._errors:
+            return self.errors()
+
+    def errors(self):
+        """What the server has written on standard error since this was last asked."""
+        self._errors.seek(self._read)
+        written = self._errors.read()
+        self._read += len(written)
+        return written.decode(errors="replace")
 
     def __enter__(self):
         return self.start()

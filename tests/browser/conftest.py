@@ -3,7 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests import chromium
 from tests.browser.screens import Screens
-from tests.table import Served
+from tests.browser.shared_table import SharedTable
 
 expect.set_options(timeout=15_000)
 
@@ -32,12 +32,20 @@ def edition():
     return "pools"
 
 
+@pytest.fixture(scope="session")
+def shared_table(tmp_path_factory):
+    shared = SharedTable(tmp_path_factory.mktemp("home"))
+    yield shared
+    shared.stop()
+
+
 @pytest.fixture
-def table(cli, edition):
-    """An empty campaign on the table; `cli` works on the same file."""
-    cli(f"new --rules {edition}")
-    with Served(cli.path) as served:
-        yield served
+def table(shared_table, cli, edition, monkeypatch):
+    """An empty campaign on the table, alone in its data folder; `cli` works on the same file."""
+    monkeypatch.setenv("BALAFRE_HOME", str(shared_table.home))
+    cli.path = shared_table.lay(edition)
+    yield shared_table
+    assert "Traceback" not in (errors := shared_table.clear()), errors
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Pages in Chromium, and what a user does with them."""
 
+import re
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
@@ -16,6 +17,17 @@ RUN_AXE = """async (options) => {
   return violations.flatMap(({ id, nodes }) => nodes.map((at) => `${id}: ${at.html} ${at.failureSummary}`));
 }"""
 
+# The guard against double taps reads the time on events. Here a hand takes `window.pace` from one tap to
+# the next, however quick or slow the test is, and next to nothing between the two halves of a double click.
+HAND = """(() => {
+  let now = 0;
+  window.pace = 1000;
+  addEventListener("mousedown", ({ detail }) => (now += detail > 1 ? 60 : window.pace), true);
+  addEventListener("keydown", () => (now += 100), true);
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
+})()"""
+FOLDS_AROUND = "xpath=ancestor::details[not(@open)]/summary"
+
 
 class Screens:
     def __init__(self, browser):
@@ -25,6 +37,7 @@ class Screens:
         context = self.browser.new_context(locale=locale, reduced_motion="reduce", **device, **options)
         self.contexts.append(context)
         context.set_default_timeout(15_000)
+        context.add_init_script(HAND)
         own = urlsplit(link).netloc
         context.on(
             "request", lambda sent: urlsplit(sent.url).netloc in (own, "") or self.faults.append(sent.url)
@@ -51,11 +64,36 @@ def violations(page):
 
 
 def press(scope, name):
-    """Waits out the double-tap guard afterwards, as a hand does."""
+    """Returns once the screen shows what came of it."""
     button = scope.get_by_role("button", name=name, exact=True).first
     button.click()
-    button.page.mouse.move(0, 0)
-    button.page.wait_for_timeout(460)
+    settle(button.page)
+
+
+def settle(page):
+    """Waits until whatever was sent has been answered, and the answer shown."""
+    page.locator("html:not(.sending)").wait_for(state="attached")
+
+
+def reach(control):
+    """Unfolds whatever menus and folds hold that control, and gives it back."""
+    control.wait_for(state="attached")
+    while (folds := control.locator(FOLDS_AROUND)).count():
+        folds.first.click()
+    return control
+
+
+def field(page, name):
+    """A field of the blow form, in sight."""
+    return reach(page.locator(f"#blow [name={name}]"))
+
+
+def to_dialog(page, name):
+    """Opens a dialog by its button, wherever the screen has it."""
+    openers = page.locator(f"main :is([data-dialog='{name}'], [data-dialog^='{name}?'])")
+    reach(openers.first).click()
+    expect(page.locator("dialog[open] > header")).to_be_visible()
+    return page.locator("dialog[open]")
 
 
 def member(page, name):
@@ -77,12 +115,14 @@ def strike(page, name, at, damage, kind=None):
     if at:
         page.locator(f"#body [data-at={at}] .name").click()
     if kind:
-        page.locator("#blow [name=type]").select_option(kind)
+        field(page, "type").select_option(kind)
     page.locator("#blow [name=damage]").fill(damage)
     page.keyboard.press("Enter")
     expect(page.locator("#blow [name=damage]")).to_have_value("")
 
 
-def from_menu(page, menu, name):
-    page.locator(f"{menu} .menu summary").click()
-    page.locator(f"{menu} .menu").get_by_text(name, exact=True).click()
+def from_menu(page, place, name):
+    """Presses what is so named in `.tools` or `#subject`, whichever of its menus holds it, if any."""
+    scope = page.locator(".toolbar" if place == ".tools" else place)
+    reach(scope.locator("button, a").filter(has_text=re.compile(rf"^\s*{re.escape(name)}\s*$")).first).click()
+    settle(page)

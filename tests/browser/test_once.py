@@ -108,9 +108,10 @@ def test_quick_undos_long_corrections_and_slow_scripts(gm, table, cli):
     for _ in range(6):
         cli("hit Bastien 1 --type spell")
     expect_seen(gm, 8)
+    gm.evaluate("window.pace = 350")
     for _ in range(4):
         gm.locator("#undo").click()
-        gm.wait_for_timeout(350)
+    gm.evaluate("window.pace = 1000")
     expect_seen(gm, 12)
     assert table.character("Bastien")["hp"] == 32.5 - 2
 

@@ -15,9 +15,9 @@ const PATIENCE = 2_500;
 const REACTION = 1_000;
 const SLOT = ".fault[role=alert]";
 const words = document.body.dataset;
-const sending = new WeakMap();
+const sending = new Map();
 let settle = async () => {};
-let doubt;
+let doubt, leaving;
 
 /** `callback(form, reply)` runs after each answer, and the form waits for it. `reply` is null if refused. */
 export function afterSending(callback) {
@@ -75,6 +75,7 @@ async function send(form, submitter, lastEntry) {
   reseed(form);
   if (reply.go) {
     tellOnNextPage(sentencesOf(outcome));
+    leaving = true;
     return location.assign(ROOT + reply.go);
   }
   // Whoever has left the dialog meanwhile is not brought back to it.
@@ -125,8 +126,21 @@ document.addEventListener("submit", async (event) => {
   }
   const earlier = sending.get(form);
   if (earlier && !(repeats(form) && at - earlier.at < RHYTHM)) return;
-  const mine = { at, done: press(form, submitter, earlier?.done).finally(() => sending.get(form) === mine && sending.delete(form)) };
-  sending.set(form, mine);
+  const done = press(form, submitter, earlier?.done).finally(() => {
+    if (sending.get(form)?.done === done) sending.delete(form);
+    showSending();
+  });
+  sending.set(form, { at, done });
+  showSending();
+});
+
+function showSending() {
+  document.documentElement.classList.toggle("sending", sending.size > 0 || Boolean(leaving));
+}
+
+addEventListener("pageshow", () => {
+  leaving = false;
+  showSending();
 });
 
 for (const name of unsettled()) {
