@@ -1,4 +1,4 @@
-"""The SQLite file: its schema, connecting to it, copying it, and what its failures mean."""
+"""The SQLite file: connecting to it, copying it, and what its failures mean."""
 
 import os
 import sqlite3
@@ -8,24 +8,12 @@ from pathlib import Path, PurePath
 
 from balafre.base.files import os_refusal
 from balafre.base.refusal import Refusal
+from balafre.campaign.storage import schema
+from balafre.campaign.storage.schema import FORMAT as FORMAT
 
 APPLICATION_ID = int.from_bytes(b"Bala")
-FORMAT = 2
 LOCK_SECONDS = 10.0
 
-_SCHEMA = """
-CREATE TABLE snapshots (name TEXT PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL);
-CREATE TABLE entries (
-    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, target INTEGER, request TEXT,
-    crc INTEGER NOT NULL, body BLOB NOT NULL
-);
-CREATE UNIQUE INDEX entries_by_request ON entries (request) WHERE request IS NOT NULL;
-CREATE INDEX entries_by_target ON entries (target) WHERE target IS NOT NULL;
-CREATE TABLE mentions (character INTEGER, entry INTEGER, PRIMARY KEY (character, entry)) WITHOUT ROWID;
-CREATE TABLE invites (character INTEGER PRIMARY KEY, token TEXT NOT NULL);
-CREATE TRIGGER entries_stay BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'the journal only grows'); END;
-CREATE TRIGGER entries_hold BEFORE UPDATE OF id ON entries BEGIN SELECT RAISE(ABORT, 'ids are for good'); END;
-"""
 # The rollback journal, not WAL: GMs copy "the file", and a copy must hold every entry. With that journal, a
 # commit outlives a power cut only with EXTRA, and on macOS `fullfsync`. A spill would lock readers out.
 _SETTINGS = "PRAGMA synchronous=EXTRA; PRAGMA fullfsync=ON; PRAGMA cache_spill=OFF;"
@@ -73,9 +61,8 @@ def address(path: PurePath) -> str:
 def blank() -> sqlite3.Connection:
     """An empty campaign in memory."""
     connection = _connect(":memory:")
-    connection.executescript(
-        f"PRAGMA application_id={APPLICATION_ID}; PRAGMA user_version={FORMAT}; {_SCHEMA}"
-    )
+    connection.execute(f"PRAGMA application_id={APPLICATION_ID}")
+    schema.create(connection)
     return connection
 
 
