@@ -26,7 +26,7 @@ def cast(cli, table, edition):
 
 def opened(screens, table, ask, *device, **options):
     page = screens.open(table.link, *device, **options)
-    page.goto(f"{table.origin}/lab?ask={ask}&fights=10000")
+    page.goto(f"{table.origin}/lab?ask={ask}&advanced=on&fights=10000&blows=3")
     return answered(page)
 
 
@@ -53,12 +53,19 @@ def same_tables(page, printed):
 def test_the_danger_button_answers_for_the_cast_as_it_stands(screens, table, cli, cast):
     cli("hit Aude 9 --type blunt --at head")
     entries, page = table.entries(), screens.open(table.link)
-    page.goto(table.origin + page.locator("a", has_text="How dangerous is this fight?").get_attribute("href"))
-    same_tables(answered(page), cli("simulate --seed", seed_of(page)))
+    page.goto(table.origin + page.locator("a[href$='/lab?ask=danger']").first.get_attribute("href"))
+    printed = cli("simulate --seed", seed_of(answered(page)))
+    same_tables(page, printed)
+    expect(page.locator("#gauge")).to_have_text(re.compile(r"^\s*\w+ \d+\.\d% ±0\.\d\s*$"))
+    expect(page.locator(".questions a")).to_have_text(["Danger", "Balance", "Advanced"])
+    expect(page.locator("#question summary")).to_have_text(["Tactics"])
     expect(page.locator(".chart").get_by_text(HOSTILE)).to_be_visible()
     expect(page.locator("#said")).to_contain_text("Favourite")
     page.get_by_label("Loup 2").uncheck()
     expect(page.locator("#answer").get_by_role("rowheader", name="Loup")).to_have_text(["Loup 1"])
+    page.get_by_role("link", name="Advanced").click()
+    expect(page.get_by_label("A scenario file")).to_be_visible()
+    expect(page.get_by_label("Loup 2")).not_to_be_checked()
     assert table.entries() == entries
 
 
@@ -154,12 +161,20 @@ def test_odds_follow_a_sheet_the_house_rules_and_a_trial_setting(screens, table,
     page.get_by_text("Try other settings").click()
     page.locator("[name='set.bleeding']").select_option("eighths")
     page.get_by_label("Skill").fill("70 %")
-    line = "odds --con 12 --armour mail --shield 10 --damage 2d6+2 --type slashing --skill 70"
+    line = "odds --con 12 --armour mail --shield 10 --damage 2d6+2 --type slashing --skill 70 --blows 3"
     printed = cli(line, "--rules", rules, "--set", "bleeding=eighths", "--csv", tmp_path / "odds.csv")
     same_tables(ask_again(page), printed)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as CSV").click()
     assert download.value.path().read_bytes() == (tmp_path / "odds.csv").read_bytes()
+
+    page.get_by_label("Skill").fill("65")
+    page.get_by_label("Modifier", exact=True).fill("-10")
+    ask_again(page)
+    for question in ("Armours", "A blow"):
+        with page.expect_navigation():
+            page.get_by_role("link", name=question).click()
+        expect(answered(page).locator("#answer")).to_contain_text("skill 65% · modifier −10%")
 
     page.get_by_label("Damage", exact=True).fill("2d")
     page.keyboard.press("Enter")
@@ -195,6 +210,7 @@ def test_the_table_plays_on_during_a_long_run_which_can_be_cancelled(screens, ta
     page.get_by_label("Number of fights").select_option("100000000")
     press(page, "Work it out")
     expect(page.get_by_role("progressbar")).to_have_attribute("value", re.compile(r"0\.\d+"))
+    expect(page.locator("#gauge")).to_contain_text("±")
     table.play("hit", targets=["Loup 1"], damage=4, at="chest")
     assert table.character("Loup 1")["hp"] == 35
     assert violations(page) == []

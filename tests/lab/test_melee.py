@@ -1,10 +1,11 @@
-"""What the fighters of `rules.melee` choose. The kernel is held to it in `simulation/test_kernel.py`."""
+"""What the fighters of `lab.melee` choose. The kernel is held to it in `simulation/test_kernel.py`."""
 
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from balafre.lab.melee import Melee, Side, best_weapon, doomed, in_the_fight
+from balafre.lab.melee import Melee, Side, doomed, in_the_fight
+from balafre.lab.weapon_choice import best_weapon
 from balafre.rules import bleeding
 from balafre.rules.character import Character, Effect, Injury, Sheet, Weapon
 from balafre.rules.dice import SeededRoller

@@ -138,6 +138,21 @@ def test_a_sweep_changes_one_fighter_their_copies_or_a_side(key, scores):
     assert [each.sheet.score for each in variants(key, "9,10")["9"].fighters] == scores
 
 
+@pytest.mark.parametrize(
+    ("field", "values", "expected"),
+    [("skill", "30,90", 30), ("damage", "1d4,3d6", "1d4"), ("type", "feu,blunt", "fire")],
+)
+def test_a_sweep_changes_all_of_a_fighter_s_weapons(field, values, expected):
+    held = ", ".join(f'{{ name = "{name}", skill = 70, damage = "2d8", type = "blunt" }}' for name in "AB")
+    text = TEXT.replace('skill = 75, damage = "2d6+3", type = "blunt"', f"weapons = [{held}]")
+    first, _ = typed_sweep(
+        parse_scenario(text.encode(), None), [(f"Chef.{field}", values)], None
+    ).variants.values()
+    assert first.fighters[4].sheet.weapons == tuple(
+        Weapon(name, **{"skill": 70, "damage": "2d8", "type": "blunt", field: expected}) for name in "AB"
+    )
+
+
 def test_values_are_read_in_either_language():
     assert [each.rules.settings.bleeding for each in variants("saignement", "quarts, off").values()] == [
         "quarters",

@@ -12,7 +12,7 @@ from balafre.base.refusal import Refusal
 from balafre.lab import budgets
 from balafre.lab.progress import SILENT, Progress
 from balafre.lab.results import Balance, Estimate, Simulation, fresh_seed
-from balafre.lab.scenario import Scenario, group_of, ready
+from balafre.lab.scenario import Scenario, group_of, is_called, ready
 from balafre.lab.variation import copies_named, counted
 
 _FIRST_TRIAL = 400
@@ -42,7 +42,12 @@ class Search(NamedTuple):
 def search(scenario: Scenario, foe: str, risk: float) -> Search:
     if not 0 <= risk <= 100:
         raise Refusal("lab.error.risk", typed=f"{risk:g}")
-    party, against = scenario.sides[0], replace(scenario, sides=scenario.sides[1:])
+    party, *others = scenario.sides
+    called = (
+        replace(side, fighters=tuple(each for each in side.fighters if is_called(each, scenario.encounter)))
+        for side in others
+    )
+    against = replace(scenario, sides=tuple(called))
     foes = {fold(group_of(each.name)): group_of(each.name) for each in against.fighters}
     # An ally may be a guard too, and the name then means the guards who are foes.
     for each in party.fighters:

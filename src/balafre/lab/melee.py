@@ -3,25 +3,22 @@
 The lab's simulator plays this same fight, much faster, and is tested against it die for die.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from itertools import count, product
+from itertools import count
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from balafre.base.numbers import ZERO
-from balafre.rules import bleeding, care, checks, health, weapons
+from balafre.lab.weapon_choice import best_weapon
+from balafre.rules import bleeding, care, checks, health
 from balafre.rules.attack import attack
 from balafre.rules.blow import Blow
-from balafre.rules.character import Character, Sheet, Weapon
+from balafre.rules.character import Character
 from balafre.rules.dice import Dice, Roller, die, parse_dice
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.turns import end_turns
-
-_FACES_COUNTED = 400
 
 
 class Side(Struct, frozen=True):
@@ -36,55 +33,6 @@ def entering(character: Character) -> Character:
     """On stage, and rid of the tests that the GM asked for, which have no consequence."""
     owed = tuple(check for check in character.checks if check.kind != "asked")
     return replace(character, off_stage=False, checks=owed)
-
-
-def _ways(dice: Dice) -> Counter[int]:
-    """In how many ways each sum comes up, before it stops at 0."""
-    terms = [
-        Counter(range(1, faces + 1) if number > 0 else range(-faces, 0))
-        for number, faces in dice.groups
-        for _ in range(abs(number))
-    ]
-    for each in dice.scaled:
-        terms.append(Counter())
-        for rolled, ways in _ways(each.dice).items():
-            terms[-1][each.of(rolled)] += ways
-    found = Counter({dice.bonus: 1})
-    for term in terms:
-        found, before = Counter(), found
-        for (total, ways), (added, times) in product(before.items(), term.items()):
-            found[total + added] += ways * times
-    return found
-
-
-@lru_cache(maxsize=512)
-def mean(dice: Dice) -> Fraction:
-    """Of the total. For a great many faces, it is taken as halfway between the least and the most.
-
-    >>> [str(mean(parse_dice(typed))) for typed in ("2d6+2", "(1d8+2)/2", "1d20-10", "100d100")]
-    ['9', '3', '11/4', '5050']
-    """
-    if sum(dice.sides) > _FACES_COUNTED or dice.span[1] - dice.span[0] > 4 * _FACES_COUNTED:
-        return Fraction(max(0, sum(dice.span)), 2)
-    ways = _ways(dice)
-    return Fraction(sum(max(0, total) * times for total, times in ways.items()), ways.total())
-
-
-def ranked_weapons(sheet: Sheet) -> list[Weapon]:
-    """Those with a skill and a damage, the best first: by mean damage times skill, up to 100%."""
-
-    def worth(weapon: Weapon) -> tuple[Fraction, int]:
-        skill = weapon.skill or 0
-        return min(skill, 100) * mean(parse_dice(weapon.damage or "0")), skill
-
-    complete = [weapon for weapon in weapons.carried(sheet) if weapon.skill is not None and weapon.damage]
-    return sorted(complete, key=worth, reverse=True) if complete[1:] else complete
-
-
-def best_weapon(rules: Rules, character: Character) -> Weapon | None:
-    """The best that their arms allow. A sheet with none has its own blank one."""
-    ranked = ranked_weapons(character.sheet) or [Weapon("")]
-    return next((each for each in ranked if weapons.penalty(rules, character, each) is not None), None)
 
 
 def in_the_fight(rules: Rules, character: Character) -> bool:

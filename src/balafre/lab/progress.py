@@ -1,5 +1,7 @@
 """How a long computation says where it is. Raising an exception from either call cancels it."""
 
+from balafre.lab.results import Estimate
+
 
 class Progress:
     """This one tells nobody."""
@@ -9,6 +11,9 @@ class Progress:
 
     def advance(self, done: float) -> None:
         """`done` runs from 0 to 1."""
+
+    def estimate(self, danger: Estimate) -> None:
+        """A simulation's danger over the fights played so far. It is dropped in a step of other work."""
 
     def part(self, index: int, count: int) -> "Progress":
         """For one of several equal steps."""

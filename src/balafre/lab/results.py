@@ -102,6 +102,10 @@ class Simulation(Struct, frozen=True):
         return sum((getattr(each, fate).value for each in self.fates if each.side == side), 0.0)
 
 
+def _alike(runs: list[Simulation]) -> bool:
+    return all(run == runs[0] for run in runs)
+
+
 class Comparison(Struct, frozen=True):
     """One simulation for each value of `key`, all from one seed."""
 
@@ -111,6 +115,10 @@ class Comparison(Struct, frozen=True):
     @property
     def most_even(self) -> str:
         return min(self.runs, key=lambda value: self.runs[value].lead)
+
+    @property
+    def idle_keys(self) -> list[str]:
+        return [self.key] * _alike(list(self.runs.values()))
 
 
 class Grid(Struct, frozen=True):
@@ -122,6 +130,18 @@ class Grid(Struct, frozen=True):
     @property
     def most_even(self) -> tuple[str, str]:
         return min(self.runs, key=lambda values: self.runs[values].lead)
+
+    @property
+    def idle_keys(self) -> list[str]:
+        """Those that change nothing, whatever the other's value."""
+        return [
+            key
+            for key, other in zip(self.keys, (1, 0), strict=True)
+            if all(
+                _alike([run for pair, run in self.runs.items() if pair[other] == value])
+                for value in self.values(other)
+            )
+        ]
 
     def values(self, axis: int) -> list[str]:
         return list(dict.fromkeys(pair[axis] for pair in self.runs))

@@ -10,8 +10,9 @@ from balafre.base.names import Named, choose, fold, numbered
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.lab import probes
-from balafre.lab.melee import Side, entering, in_the_fight, ranked_weapons
-from balafre.rules import checks
+from balafre.lab.melee import Side, entering, in_the_fight
+from balafre.lab.weapon_choice import ranked_weapons
+from balafre.rules import checks, health
 from balafre.rules.character import Character, Weapon
 from balafre.rules.dice import parse_dice
 from balafre.rules.ruleset.model import Rules
@@ -23,11 +24,12 @@ _WEAPON_TYPE = Named(fr="type de dégâts d’une arme", en="damage type of a we
 
 
 class Scenario(Struct, frozen=True):
-    """If it `tends`, the winners bandage their own."""
+    """If it `tends`, the winners give their own first aid. `encounter` is the one that was called to it."""
 
     rules: Rules
     sides: tuple[Side, ...]
     tends: bool = False
+    encounter: str | None = None
 
     @property
     def fighters(self) -> list[Character]:
@@ -39,30 +41,51 @@ def group_of(name: str) -> str:
     return numbered(name)[0]
 
 
-def takes_part(character: Character, encounter: str | None) -> bool:
-    """The party's side on stage meets the foes on stage, or else an encounter, which may bring allies."""
+def takes_part(rules: Rules, character: Character, encounter: str | None, *, joins: bool = False) -> bool:
+    """The party's side on stage meets the foes on stage, or an encounter, or both if it `joins` them.
+
+    Of an encounter, which may bring allies, only the conscious come.
+    """
     if character.dead:
         return False
-    if encounter is not None and character.sheet.encounter == encounter:
+    if not character.off_stage and (encounter is None or joins or character.sheet.side == "party"):
         return True
-    return not character.off_stage and (encounter is None or character.sheet.side == "party")
+    called = encounter is not None and character.sheet.encounter == encounter
+    return called and health.state(rules, character) == "conscious"
+
+
+def would_join(rules: Rules, cast: Iterable[Character], encounter: str) -> bool:
+    """Whether it would come as a reinforcement: other foes are fighting on stage."""
+    others = (each for each in cast if each.sheet.foe and each.sheet.encounter != encounter)
+    return any(not each.off_stage and in_the_fight(rules, each) for each in others)
 
 
 def from_cast(
-    rules: Rules, cast: Iterable[Character], party: str, foes: str, encounter: str | None = None
+    rules: Rules,
+    cast: Iterable[Character],
+    party: str,
+    foes: str,
+    encounter: str | None = None,
+    *,
+    joins: bool = False,
 ) -> Scenario:
-    """As they stand. The sides are named `party`, and `foes` or after the encounter."""
-    present = [entering(character) for character in cast if takes_part(character, encounter)]
-    foes = encounter if encounter and fold(encounter) != fold(party) else foes
+    """As they stand. The sides are named `party`, and `foes` or after the encounter if it is alone."""
+    present = [entering(each) for each in cast if takes_part(rules, each, encounter, joins=joins)]
+    foes = encounter if encounter and not joins and fold(encounter) != fold(party) else foes
     sides = tuple(
         Side(name, tuple(each for each in present if each.sheet.side == side))
         for name, side in ((party, "party"), (foes, "foes"))
     )
-    nobody = ("lab.error.no-players", "lab.error.empty-encounter" if encounter else "lab.error.no-npcs")
-    for side, code in zip(sides, nobody, strict=True):
-        if not any(in_the_fight(rules, fighter) for fighter in side.fighters):
-            raise Refusal(code, encounter=encounter)
-    return ready(Scenario(rules, sides))
+    if not any(in_the_fight(rules, each) for each in sides[0].fighters):
+        raise Refusal("lab.error.no-players")
+    if not any(in_the_fight(rules, each) for each in sides[1].fighters if is_called(each, encounter)):
+        raise Refusal("lab.error.empty-encounter" if encounter else "lab.error.no-npcs", encounter=encounter)
+    return ready(Scenario(rules, sides, encounter=encounter))
+
+
+def is_called(fighter: Character, encounter: str | None) -> bool:
+    """A member of the encounter; with none, anyone."""
+    return encounter in (None, fighter.sheet.encounter)
 
 
 def fleeing(side: Side, percent: int | None) -> Side:

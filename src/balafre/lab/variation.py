@@ -15,7 +15,7 @@ from balafre.base.toml_files import conform, unknown_key
 from balafre.lab import budgets, rule_keys
 from balafre.lab.scenario import Scenario, group_of, ready
 from balafre.lab.scenario_file import rules_named
-from balafre.rules import sheets
+from balafre.rules import health, sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.character import Character
 from balafre.rules.fields import SHEET_FIELDS
@@ -28,6 +28,8 @@ from balafre.rules.terms import EDITIONS, FIELDS
 # Its other fields change nothing to a fight, or are no single value.
 IDLE_FIELDS = ("name", "npc", "hidden", "ally", "encounter", "gender", "memo")
 VARIED = (*(key for key in SHEET_FIELDS if key not in (*IDLE_FIELDS, "weapons")), "count")
+# These are varied on every weapon that a fighter has.
+_OF_A_WEAPON = ("skill", "damage", "type")
 
 
 class Sweep(NamedTuple):
@@ -188,13 +190,18 @@ def _revised(scenario: Scenario, names: list[str], field: str, typed: str) -> Sc
         if fighter.name not in names:
             return [fighter]
         sheet = replace(sheets.revise(scenario.rules, fighter.sheet, fields), **cleared)
+        if field in _OF_A_WEAPON:
+            held = (replace(each, **{field: getattr(sheet, field)}) for each in sheet.weapons)
+            sheet = replace(sheet, weapons=tuple(held))
         return [change_sheet(scenario.rules, fighter, sheet)[0]]
 
     return _each(scenario, revise)
 
 
 def counted(scenario: Scenario, names: list[str], count: int) -> Scenario:
-    """The first of the group stay as they are; those added are unhurt copies of the last."""
+    """Only the conscious count. The first stay as they are; those added are unhurt copies of the last."""
+    awake = {each.name for each in scenario.fighters if health.state(scenario.rules, each) == "conscious"}
+    kept = [name for name in names if name in awake][:count]
     others = [fighter.name for fighter in scenario.fighters if fighter.name not in names]
     homes = [side for side in scenario.sides if any(fighter.name in names for fighter in side.fighters)]
     if len(homes) > 1:
@@ -203,11 +210,11 @@ def counted(scenario: Scenario, names: list[str], count: int) -> Scenario:
     within(FIELDS["count"], count, least, limits.CHARACTERS - len(others))
     taken = {fold(name) for name in (*names, *others)}
     numbered = (f"{group_of(names[0])} {number}" for number in range(2, 2 + count + len(taken)))
-    added = [name for name in numbered if fold(name) not in taken][: max(0, count - len(names))]
+    added = [name for name in numbered if fold(name) not in taken][: count - len(kept)]
 
     def recount(fighter: Character) -> list[Character]:
-        kept = [] if fighter.name in names[count:] else [fighter]
+        stays = [fighter] if fighter.name in kept or fighter.name not in names else []
         copies = added if fighter.name == names[-1] else []
-        return kept + [Character(replace(fighter.sheet, name=name)) for name in copies]
+        return stays + [Character(replace(fighter.sheet, name=name)) for name in copies]
 
     return _each(scenario, recount)

@@ -144,6 +144,7 @@ def simulate(
     scenario: str | PathLike[str] | Campaign,
     *,
     encounter: str | None = None,
+    join: bool = False,
     fights: int = budgets.DEFAULT_FIGHTS,
     flee: int | Mapping[str, int] | None = None,
     tend: bool = False,
@@ -164,7 +165,7 @@ def simulate(
     with _refusals(say):
         if isinstance(scenario, Campaign):
             with scenario._journal.reading():
-                fight = campaign_scenario(say, scenario._journal.state, encounter)
+                fight = campaign_scenario(say, scenario._journal.state, encounter, joins=bool(join))
         elif encounter is None:
             fight = load_scenario(Path(scenario))
         else:

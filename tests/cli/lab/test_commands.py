@@ -5,6 +5,9 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
+from itertools import chain
+from subprocess import PIPE
 from xml.etree import ElementTree
 
 import pytest
@@ -76,6 +79,19 @@ def test_how_many_brigands_make_an_even_fight(cli):
     assert found["runs"][2] == cli.json(SIMULATE) | {"value": "3"}
 
 
+@pytest.mark.parametrize(
+    "varied", ["Chef.perception=5,15", "armours.hide.pd=1,50", "Chef.con=9,15 --vary turn_seconds=6,10"]
+)
+def test_a_variation_that_changes_nothing_is_refused(cli, varied):
+    key = varied.split()[-1].partition("=")[0]
+    assert f"“{key}” changes nothing" in cli.refused(f"compare '{MELEE}' --fights 50 --vary {varied}")
+
+
+def test_a_small_change_is_not_refused_because_few_fights_missed_it(cli):
+    first, second = cli.json(f"compare '{MELEE}' --fights 1 --seed 2 --vary Chef.resistance=15,16")["runs"]
+    assert first | {"value": "16"} == second
+
+
 def test_a_range_that_never_comes_near_even_says_so(cli):
     told = cli(f"compare '{MELEE}' --fights 500 --seed 1 --vary Brigand.count=7..8")
     assert "None of these values makes an even fight" in told
@@ -125,10 +141,26 @@ def test_sides_allies_and_encounters(cli):
     party = [("Players", "Aude"), ("Players", "Chien")]
     assert sides() == [*party, ("NPCs", "Loup")]
     assert sides("--encounter egout") == [*party, ("Égout", "Rat")]
+    assert sides("--encounter egout --join") == [*party, ("NPCs", "Loup"), ("NPCs", "Rat")]
     assert cli.json("balance --encounter cav --foe Ogre --risk 0 --fights 200")["count"] == 0
     assert "Tour" in cli.refused("simulate --encounter Tour")
     cli("finish Loup tied")
     assert "No NPC" in cli.refused("simulate")
+
+
+def test_only_the_conscious_of_an_encounter_count(cli):
+    def fought(runs):
+        return [[each["name"] for each in run["characters"][1:]] for run in runs]
+
+    cli("new")
+    cli("add Aude --con 18 --skill 90 --damage 3d6")
+    cli("add Rat --count 4 --con 3 --minor --skill 30 --damage 1d4 --encounter Égout")
+    line = "balance --encounter Égout --foe Rat --fights 500 --seed 1"
+    fresh = cli.json(line)
+    for name in ("Rat 1", "Rat 3"):
+        cli("edit", name, "--hp", 0)
+    assert fought([cli.json("simulate --encounter Égout --fights 1")]) == [["Rat 2", "Rat 4"]]
+    assert cli.json(line) == fresh
 
 
 def test_the_cast_fights_as_it_stands(cli):
@@ -175,7 +207,23 @@ def test_every_answer_is_told_drawn_and_saved(cli, tmp_path, line, english, fren
     assert not re.search(r"\d\.\d", told.partition("Fichier")[0])
     assert told.splitlines()[0] in words_of(chart)
     assert english_rows[0][-2:] == ["low", "high"]
-    assert french_rows == [[cell.replace(".", ",") for cell in row] for row in english_rows]
+    assert french_rows[0][-2:] == ["minimum", "maximum"]
+    assert [row[-3:] for row in french_rows[1:]] == [
+        [cell.replace(".", ",") for cell in row[-3:]] for row in english_rows[1:]
+    ]
+    ids = {"down", "wins", "any_dead", "mean_turns", "full-plate", "none", "measure", "blows", "count"}
+    assert ids.intersection(chain(*english_rows))
+    assert ids.isdisjoint(chain(*french_rows))
+
+
+def test_a_french_csv_names_its_variants_and_leaves_numbers_as_numbers(cli, tmp_path):
+    def variants(varied):
+        cli(f"compare '{MELEE}' --fights 200 --lang fr --vary '{varied}' --csv", tmp_path / "rows.csv")
+        rows = csv.reader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines(), delimiter=";")
+        return list(dict.fromkeys(row[0] for row in rows))
+
+    assert variants("Chef.ced_bonus=-20,0") == ["variante", "-20", "0"]
+    assert variants("shock_threshold=0.5;non") == ["variante", "0,5", "désactivé"]
 
 
 def test_the_csv_holds_the_unrounded_curve_and_a_chart_can_be_a_png(cli, tmp_path):
@@ -238,9 +286,11 @@ def test_a_bad_question_is_refused_in_both_languages(cli, line, said):
 
 
 def test_a_long_run_shows_its_progress_and_stops_on_ctrl_c(cli):
+    """A shell that starts the tests in the background leaves them deaf to Ctrl+C, children included."""
     cli(SIMULATE)
+    hears = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     words = [sys.executable, "-m", "balafre", "simulate", MELEE, "--fights", str(10**10), "--threads", "1"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(words, stdout=PIPE, stderr=PIPE, text=True, preexec_fn=hears) as process:
         try:
             assert any(line.startswith("Working: ") for line in process.stderr)
             process.send_signal(signal.SIGINT)

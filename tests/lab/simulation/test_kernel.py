@@ -12,6 +12,7 @@ from balafre.lab import budgets, melee
 from balafre.lab.scenario_file import load_scenario, parse_scenario
 from balafre.lab.simulation.fights import prepare, simulate
 from balafre.lab.simulation.runner import Worker
+from balafre.lab.weapon_choice import best_weapon
 from balafre.rules import armour, bleeding, health, pools
 from balafre.rules.attack import attack_penalty
 from balafre.rules.character import Injury, Wound
@@ -47,7 +48,7 @@ def by_the_rules(rules, character, standing):
             "bleeding": sum(flow.loss for flow in bleeding.flows(rules, character).values()),
         }
     if standing:
-        weapon = melee.best_weapon(rules, character)
+        weapon = best_weapon(rules, character)
         seen["skill"] = (weapon.skill or 0) - attack_penalty(rules, character, weapon)
         seen["ced"] = [ceil(armour.ced(rules, character, kind)) for kind in (*model.WEAPON_TYPES, None)]
     seen["locations"] = [

@@ -13,7 +13,7 @@ from balafre.lab.scenario_file import load_scenario
 from balafre.lab.volley import ask
 from balafre.rules.ruleset.loading import preset
 from balafre.web.lab import tasks
-from balafre.web.lab.messages import Status, Task
+from balafre.web.lab.messages import JobProgress, Task
 from tests.lab.house import MELEE
 
 ENDLESS = Task("danger", load_scenario(MELEE), budgets.FIGHTS, 1)
@@ -45,7 +45,7 @@ async def outcome(workers, task, on_status=lambda status: None):
     """`on_status` returns true to hang up."""
     async with aclosing(workers.work(task)) as messages:
         async for message in messages:
-            if not isinstance(message, Status):
+            if not isinstance(message, JobProgress):
                 return message
             if on_status(message):
                 return None
@@ -62,7 +62,12 @@ def test_one_worker_is_warmed_up_answers_outlives_a_cancelling_and_ends_with_the
         while not started:
             await asyncio.sleep(0.01)
         assert (await outcome(workers, ENDLESS._replace(fights=0))).code == "out-of-range"
-        await outcome(workers, ENDLESS, lambda status: True)
+        seen = []
+        await outcome(
+            workers, ENDLESS, lambda status: seen.append(status.danger) or len({*seen} - {None}) > 2
+        )
+        first, *_, last = filter(None, seen)
+        assert 0 < last.high - last.low < first.high - first.low < 0.05
         assert (await outcome(workers, QUICK)).down[0].value == pytest.approx(0.4)
         assert [process.poll() for process in started] == [None]
         keeper.cancel()

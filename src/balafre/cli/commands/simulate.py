@@ -25,6 +25,7 @@ def _question(*more: Decorator) -> Decorator:
         click.argument("scenario", type=FILE, required=False),
         *more,
         click.option("--encounter", "--rencontre", "encounter", metavar="E"),
+        click.option("--join", "--renfort", "join", is_flag=True),
         click.option("--flee", "--fuite", "flee", metavar="[K=]N", multiple=True),
         click.option("--tend", "--panser", "tend", is_flag=True),
         click.option("--fights", "--combats", "fights", type=WHOLE, default=budgets.DEFAULT_FIGHTS),
@@ -38,6 +39,7 @@ def _scenario(
     session: Session,
     scenario: Path | None,
     encounter: str | None,
+    join: bool,
     flee: tuple[str, ...],
     tend: bool,
     settings: Pairs,
@@ -56,7 +58,7 @@ def _scenario(
     fight = (
         load_scenario(scenario)
         if scenario
-        else campaign_scenario(session.say, session.journal.state, encounter)
+        else campaign_scenario(session.say, session.journal.state, encounter, joins=join)
     )
     return with_tactics(under(fight, with_settings(fight.rules, dict(settings))), shares, tend)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SUFFIXES = {"csv": (".csv",), "plot": (".svg", ".png")}
 # How a file that the lab wrote begins: no other is ever overwritten.
-_MARKS = {"csv": rb"\A\xef\xbb\xbf[a-z,;]+low[,;]high\r\n", "plot": rb"Balafre odds lab"}
+_MARKS = {"csv": rb"\A\xef\xbb\xbf[^\r]+(low[,;]high|minimum;maximum)\r\n", "plot": rb"Balafre odds lab"}
 
 
 def _writable(_context: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
@@ -57,7 +57,7 @@ def deliver(
         from balafre.exchange.rosters.cells import as_text
         from balafre.text.lab.csv_file import answer_csv
 
-        write_bytes(csv, answer_csv(session.say, answer, as_text), overwrite=True)
+        write_bytes(csv, answer_csv(session.say, rules, answer, as_text), overwrite=True)
     if plot:
         from balafre.render.lab.layout import poster
         from balafre.render.lab.painting import png, svg

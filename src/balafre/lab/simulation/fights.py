@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from balafre.base.names import Named
 from balafre.base.numbers import within
+from balafre.base.refusal import Refusal
 from balafre.lab import budgets
 from balafre.lab.progress import SILENT, Progress
 from balafre.lab.results import (
@@ -27,6 +28,8 @@ from balafre.lab.simulation.tables import fill, shared_tables_for
 from balafre.lab.variation import Crossing, Sweep
 
 Key = TypeVar("Key")
+# Fewer may all go the same way by luck.
+_FIGHTS_THAT_TELL = 10_000
 _FIGHTS = Named(fr="nombre de combats", en="number of fights")
 _THREADS = Named(fr="nombre de fils d’exécution", en="number of threads")
 
@@ -91,13 +94,24 @@ def compare(
     threads: int | None = None,
     progress: Progress = SILENT,
 ) -> Comparison | Grid:
-    def runs(variants: Mapping[Key, Scenario]) -> dict[Key, Simulation]:
+    """Refused if a key changes nothing: with one seed, its values then play the very same fights."""
+
+    def runs(variants: Mapping[Key, Scenario], times: int, shown: Progress) -> dict[Key, Simulation]:
         return {
-            value: simulate(scenario, fights, seed, threads, progress.part(index, len(variants)))
+            value: simulate(scenario, times, seed, threads, shown.part(index, len(variants)))
             for index, (value, scenario) in enumerate(variants.items())
         }
 
+    def compared(times: int, shown: Progress) -> Comparison | Grid:
+        if isinstance(sweep, Sweep):
+            return Comparison(sweep.key, runs(sweep.variants, times, shown))
+        return Grid(sweep.keys, runs(sweep.variants, times, shown))
+
     seed = fresh_seed() if seed is None else seed
-    if isinstance(sweep, Sweep):
-        return Comparison(sweep.key, runs(sweep.variants))
-    return Grid(sweep.keys, runs(sweep.variants))
+    answer = compared(fights, progress)
+    idle = answer.idle_keys
+    if idle and fights < _FIGHTS_THAT_TELL:
+        idle = compared(_FIGHTS_THAT_TELL, progress.span(1, 1)).idle_keys
+    if idle:
+        raise Refusal("lab.error.changes-nothing", key=idle[0])
+    return answer

@@ -9,6 +9,7 @@ import numpy as np
 from numba.core import event
 
 from balafre.lab.progress import Progress
+from balafre.lab.results import proportion
 from balafre.lab.simulation.kernel.entries import Kernel
 from balafre.lab.simulation.kernel.layout import State, Tables, Tally, private, workspace
 
@@ -69,35 +70,46 @@ class _Compilation(event.Listener):
         pass
 
 
+def _summed(workers: list[Worker]) -> Tally:
+    return Tally(*(np.sum(arrays, axis=0) for arrays in zip(*(each.tally for each in workers), strict=True)))
+
+
 def run(job: Job, count: int, threads: int | None, progress: Progress) -> Tally:
-    compilation = _Compilation(progress)
+    """The first batch is played at once, so that a first estimate waits for no thread."""
+
+    def estimate() -> None:
+        tally = _summed(workers)
+        if played := int(tally.wins.sum()):
+            progress.estimate(proportion(min(int(tally.danger[0]), played), played))
+
+    batch = max(1, _BATCH_WORK // (job.limit * (len(job.start.fighters) + len(job.tables.terms) // 8)))
+    workers, compilation, begun = [Worker(job)], _Compilation(progress), min(batch, count)
     with event.install_listener("numba:compile", compilation):
-        Worker(job).play(0, 0)
+        workers[0].play(0, begun)
     if compilation.seen:
         progress.compiling(False)
-    batch = max(1, _BATCH_WORK // (job.limit * (len(job.start.fighters) + len(job.tables.terms) // 8)))
-    firsts, lock, cancelled = iter(range(0, count, batch)), threading.Lock(), threading.Event()
-    begun = 0
+    estimate()
+    firsts, lock, cancelled = iter(range(begun, count, batch)), threading.Lock(), threading.Event()
 
-    def work() -> Tally:
+    def work(worker: Worker) -> None:
         nonlocal begun
-        worker = Worker(job)
         while not cancelled.is_set():
             with lock:
                 first = begun = next(firsts, count)
             if first == count:
                 break
             worker.play(first, min(first + batch, count))
-        return worker.tally
 
-    threads = min(threads or all_cores(), -(-count // batch))
-    with ThreadPoolExecutor(threads) as pool:
+    workers += [Worker(job) for _ in range(min(threads or all_cores(), -(-count // batch)) - 1)]
+    with ThreadPoolExecutor(len(workers)) as pool:
         try:
-            futures = [pool.submit(work) for _ in range(threads)]
+            futures = [pool.submit(work, each) for each in workers]
             while wait(futures, _REPORT_SECONDS).not_done:
+                estimate()
                 progress.advance(begun / count)
         finally:
             cancelled.set()
-    tallies = [future.result() for future in futures]
+    for future in futures:
+        future.result()
     progress.advance(1)
-    return Tally(*(np.sum(arrays, axis=0) for arrays in zip(*tallies, strict=True)))
+    return _summed(workers)

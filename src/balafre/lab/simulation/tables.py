@@ -12,6 +12,7 @@ from balafre.lab.scenario import Scenario
 from balafre.lab.simulation.kernel import layout
 from balafre.lab.simulation.kernel.layout import Array, Tables, records
 from balafre.lab.simulation.shared_tables import KINDS, SharedTables, scaled
+from balafre.lab.weapon_choice import ranked_weapons
 from balafre.rules import armour, bleeding, checks, countdown, health, weapons, wounds
 from balafre.rules.character import Character, Check, Weapon
 from balafre.rules.dice import Dice, parse_dice
@@ -23,7 +24,7 @@ Row = dict[str, Any]
 
 
 def shared_tables_for(scenario: Scenario) -> SharedTables:
-    held = [weapon for each in scenario.fighters for weapon in melee.ranked_weapons(each.sheet)]
+    held = [weapon for each in scenario.fighters for weapon in ranked_weapons(each.sheet)]
     return SharedTables(
         scenario.rules, max((parse_dice(each.damage or "0").highest for each in held), default=0)
     )
@@ -109,7 +110,7 @@ class _Builder:
         }
         row["first_limb"], row["end_limb"] = self._extend("intact", [limb not in unusable for limb in order])
         limbs = {limb: rank for rank, limb in enumerate(order, row["first_limb"])}
-        held = [self._weapon(character, each, limbs) for each in melee.ranked_weapons(sheet) or [Weapon("")]]
+        held = [self._weapon(character, each, limbs) for each in ranked_weapons(sheet) or [Weapon("")]]
         row["first_weapon"], row["end_weapon"] = self._extend("weapons", held)
         shield_arms = [limbs[arm] for arm in probes.shield_arms(rules, character)]
         row["first_shield_grip"], row["end_shield_grip"] = self._extend("grips", shield_arms)

@@ -11,7 +11,7 @@ from balafre.base.refusal import Refusal, located
 from balafre.campaign.state import State
 from balafre.lab import budgets
 from balafre.lab.balance import search
-from balafre.lab.scenario import Scenario, group_of, with_tactics
+from balafre.lab.scenario import Scenario, group_of, is_called, with_tactics
 from balafre.lab.scenario_file import parse_scenario
 from balafre.lab.variation import under
 from balafre.lab.volley import TARGET_FIELDS, ask
@@ -27,7 +27,9 @@ from balafre.text.language import Language
 from balafre.web.forms import Form, settings_of
 from balafre.web.lab.messages import Task
 
-QUESTIONS = ("danger", "balance", "compare", "odds", "armours")
+IN_FRONT = ("danger", "balance")
+ADVANCED = ("odds", "armours", "compare")
+QUESTIONS = IN_FRONT + ADVANCED
 _RISK = Named(fr="risque accepté", en="accepted risk")
 
 
@@ -50,7 +52,8 @@ def scenario_of(say: Language, state: State, form: Form, file: bytes) -> Scenari
         scenario = parse_scenario(file, None, state.rules)
     else:
         # Those unticked are named, so that whoever joined the campaign since the page opened fights too.
-        scenario = campaign_scenario(say, state, form.text("encounter"), form.ids("absent"))
+        absent, joins = form.ids("absent"), form.flag("join")
+        scenario = campaign_scenario(say, state, form.text("encounter"), absent, joins=joins)
     flee = {"": form.whole("foes_flee"), scenario.sides[0].name: form.whole("party_flees")}
     return with_tactics(under(scenario, _tried(scenario.rules, form)), flee, form.flag("tend"))
 
@@ -96,10 +99,11 @@ def question_of(say: Language, state: State, form: Form, file: bytes) -> Questio
 
 def groups_of(scenario: Scenario) -> dict[str, list[str]]:
     """The `foes`, most numerous first; and `all` whose sheets can vary: those, the others, whole sides."""
-    party, *others = ([group_of(fighter.name) for fighter in side.fighters] for side in scenario.sides)
-    names = [name for side in others for name in side]
+    others = [each for side in scenario.sides[1:] for each in side.fighters]
+    names = [group_of(each.name) for each in others if is_called(each, scenario.encounter)]
+    everyone = [group_of(each.name) for each in scenario.fighters]
     foes = sorted(dict.fromkeys(names), key=names.count, reverse=True)
     return {
         "foes": foes,
-        "all": list(dict.fromkeys([*foes, *party, *(side.name for side in scenario.sides)])),
+        "all": list(dict.fromkeys([*foes, *everyone, *(side.name for side in scenario.sides)])),
     }

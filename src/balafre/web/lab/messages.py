@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from balafre.lab.balance import Search
+from balafre.lab.results import Estimate
 from balafre.lab.scenario import Scenario
 from balafre.lab.variation import Crossing, Sweep
 from balafre.lab.volley import Volley
@@ -17,8 +18,9 @@ class Task(NamedTuple):
 
 
 class JobProgress(NamedTuple):
-    """`waiting` is for a worker to be free."""
+    """`waiting` is for a worker to be free. `danger` is a simulation's, so far."""
 
     done: float = 0
     compiling: bool = False
     waiting: bool = False
+    danger: Estimate | None = None

@@ -17,19 +17,20 @@ from balafre.campaign.commands import Encounter
 from balafre.campaign.stage import encounters
 from balafre.campaign.state import State
 from balafre.exchange.rosters.cells import as_text
-from balafre.lab import budgets
-from balafre.lab.results import Answer, Balance
-from balafre.lab.scenario import group_of, takes_part
+from balafre.lab import budgets, yardsticks
+from balafre.lab.results import DANGERS, Answer, Balance, Estimate, Simulation, danger_level
+from balafre.lab.scenario import group_of, takes_part, would_join
 from balafre.render.lab.layout import columns
 from balafre.render.lab.painting import svg
 from balafre.render.lab.panels import panels
+from balafre.rules import health
 from balafre.text.lab import chances
 from balafre.text.lab.csv_file import answer_csv
 from balafre.text.lab.reports import stakes
 from balafre.text.language import Language
 from balafre.web.forms import Form
 from balafre.web.lab import dangers, forms, offers
-from balafre.web.lab.forms import QUESTIONS, Question
+from balafre.web.lab.forms import ADVANCED, IN_FRONT, QUESTIONS, Question
 from balafre.web.lab.messages import JobProgress
 from balafre.web.lab.tasks import WORKERS
 from balafre.web.pages import fragment, language_of, page, query_of
@@ -57,16 +58,23 @@ def lab(request: AnyRequest) -> Response[Any]:
         foes = [each for each in living.values() if each.sheet.foe]
         on_stage = "encounter" in request.query_params or any(not each.off_stage for each in foes)
         encounter = None if on_stage else next(filter(None, (each.sheet.encounter for each in foes)), None)
+    joins, rules = query.flag("join"), state.rules
     return page(
         request,
         "lab/page.html",
         asked=asked,
-        rules=state.rules,
+        advanced=asked in ADVANCED or query.flag("advanced"),
+        rules=rules,
         sheets={key: each.sheet for key, each in living.items()},
-        present={key: each.sheet for key, each in living.items() if takes_part(each, encounter)},
+        present={
+            key: each.sheet for key, each in living.items() if takes_part(rules, each, encounter, joins=joins)
+        },
+        may_join=encounter and (joins or would_join(rules, living.values(), encounter)),
         encounters=names,
         encounter=encounter,
+        in_front=IN_FRONT,
         questions=QUESTIONS,
+        yardsticks=yardsticks,
         offers=offers,
         budgets=budgets,
         numbers=chances,
@@ -82,7 +90,8 @@ def groups(request: AnyRequest, body: RawBody) -> dict[str, list[str]]:
 @post("/lab/run", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
 def run(request: AnyRequest, body: RawBody) -> Response[Any]:
     """The form is in the query and the scenario file, if any, in the body. Each line of the reply is a
-    JSON object: `status` and `done` while the work lasts, then `html` or `error`. Hanging up cancels."""
+    JSON object: `status` and `done` while the work lasts, then `html` or `error`; and a fight's `gauge` as
+    soon as there is one. Hanging up cancels."""
     state, form = _state(request), query_of(request)
     try:
         question = forms.question_of(language_of(request), state, form, body)
@@ -105,11 +114,18 @@ async def _lines(request: AnyRequest, question: Question) -> AsyncIterator[bytes
                 return
             if isinstance(message, JobProgress):
                 doing = "waiting" if message.waiting else "compiling" if message.compiling else "working"
-                yield _line(status=say(f"lab.run.{doing}"), done=message.done)
+                gauge = _gauge(request, message.danger) if message.danger else ""
+                yield _line(status=say(f"lab.run.{doing}"), done=message.done, gauge=gauge)
             elif isinstance(message, Refusal):
                 yield _line(error=say.refusal(message))
             else:
-                yield _line(html=await asyncio.to_thread(_shown, request, question, message))
+                gauge = _gauge(request, message.danger) if isinstance(message, Simulation) else ""
+                yield _line(html=await asyncio.to_thread(_shown, request, question, message), gauge=gauge)
+
+
+def _gauge(request: AnyRequest, danger: Estimate) -> str:
+    level = danger_level(danger.value)
+    return fragment(request, "lab/gauge.html", danger=danger, level=level, levels=DANGERS, numbers=chances)
 
 
 def _shown(request: AnyRequest, question: Question, answer: Answer) -> str:
@@ -121,7 +137,7 @@ def _shown(request: AnyRequest, question: Question, answer: Answer) -> str:
         charts=[list(map(svg, column)) for column in columns(panels(say, question.rules, answer))],
         **(_resizing(request, answer) if isinstance(answer, Balance) else {}),
         stakes=stakes(say, answer),
-        csv=b64encode(answer_csv(Language(say.code), answer, as_text)).decode(),
+        csv=b64encode(answer_csv(Language(say.code), question.rules, answer, as_text)).decode(),
     )
 
 
@@ -131,7 +147,8 @@ def _resizing(request: AnyRequest, balance: Balance) -> dict[str, object]:
     if form.text("source") == "file":
         return {}
     members = [state.cast[key] for key in encounters(state).get(form.text("encounter") or "", ())]
-    held = sum(not each.dead and group_of(each.name) == balance.foe for each in members)
+    awake = (each for each in members if health.state(state.rules, each) == "conscious")
+    held = sum(group_of(each.name) == balance.foe for each in awake)
     seed = next(iter(balance.runs.values())).seed
     return {"balance": balance, "encounter": form.text("encounter"), "held": held, "seed": seed}
 
@@ -147,12 +164,13 @@ def resize(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 
 
 @get("/lab/dangers")
-async def encounter_dangers(request: AnyRequest) -> dict[str, Any]:
-    """With `wait`, some of those that are `pending` are worked out first."""
-    if query_of(request).flag("wait"):
-        await dangers.catch_up(await asyncio.to_thread(_state, request))
-    badges = await asyncio.to_thread(lambda: dangers.badges(language_of(request), _state(request)))
-    return {"dangers": badges, "pending": any(each["level"] == "pending" for each in badges)}
+async def badges(request: AnyRequest) -> dict[str, dangers.Badge]:
+    """By what each is `about`. With `wait`, some of those that are `pending` are worked out first."""
+    say, query = language_of(request), query_of(request)
+    asked = await asyncio.to_thread(lambda: dangers.weighings(say, _state(request), query.all("about")))
+    if query.flag("wait"):
+        await dangers.catch_up(asked)
+    return {subject: dangers.badge(say, weighing) for subject, weighing in asked.items()}
 
 
 def _gaps(request: AnyRequest, state: State, refusal: Refusal) -> str:
@@ -165,4 +183,4 @@ def _gaps(request: AnyRequest, state: State, refusal: Refusal) -> str:
     return fragment(request, "lab/gaps.html", lacking=lacking)
 
 
-ROUTES = [lab, groups, run, resize, encounter_dangers]
+ROUTES = [lab, groups, run, resize, badges]

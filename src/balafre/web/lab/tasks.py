@@ -6,9 +6,10 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import IO, Any, cast
 
 from balafre.base.refusal import Refusal
@@ -43,9 +44,15 @@ class _Worker:
         self._lock, self._dismissed = threading.Lock(), False
         self.status = JobProgress()
 
-    def submit(self, task: Task | None, cancelled: threading.Event) -> asyncio.Future[Answer | Refusal]:
-        """With no `task`, it only gets the simulator ready."""
-        return asyncio.get_running_loop().run_in_executor(self._thread, self._work, task, cancelled)
+    def submit(
+        self, task: Task | None, cancelled: threading.Event, news: asyncio.Event
+    ) -> asyncio.Future[Answer | Refusal]:
+        """With no `task`, it only gets the simulator ready. `news` is set at each status, and at the end."""
+        loop = asyncio.get_running_loop()
+        tell = partial(loop.call_soon_threadsafe, news.set)
+        outcome = loop.run_in_executor(self._thread, self._work, task, cancelled, tell)
+        outcome.add_done_callback(lambda _: news.set())
+        return outcome
 
     def _started(self) -> subprocess.Popen[bytes]:
         with self._lock:
@@ -61,7 +68,9 @@ class _Worker:
                     raise Refusal("lab.error.no-worker", cause=error.strerror) from None
             return self._process
 
-    def _work(self, task: Task | None, cancelled: threading.Event) -> Answer | Refusal:
+    def _work(
+        self, task: Task | None, cancelled: threading.Event, tell: Callable[[], object]
+    ) -> Answer | Refusal:
         if cancelled.is_set():
             return Refusal("lab.error.stopped")
         try:
@@ -77,6 +86,8 @@ class _Worker:
                 if not isinstance(message := pickle.load(messages), JobProgress):
                     return cast(Answer | Refusal, message)
                 self.status, order = message, not cancelled.is_set()
+                if order:
+                    tell()
         except (EOFError, OSError, pickle.UnpicklingError):
             process.kill()
             process.wait()
@@ -112,18 +123,25 @@ class Workers:
         return None
 
     async def work(self, task: Task) -> AsyncGenerator[JobProgress | Answer | Refusal, None]:
-        """A status at every beat, then the outcome. Closing the generator cancels the work.
+        """A status as it changes, or at every beat; then the outcome. Closing the generator cancels the work.
 
         The main worker still finishes a compilation, since the next question would only begin it again.
         """
         while not (worker := self._hire(task)):
             yield JobProgress(waiting=True)
             await asyncio.sleep(_BEAT_SECONDS)
-        cancelled = threading.Event()
+        cancelled, news, own = threading.Event(), asyncio.Event(), False
         try:
-            outcome = worker.submit(task, cancelled)
-            while not (await asyncio.wait([outcome], timeout=_BEAT_SECONDS))[0]:
-                yield worker.status
+            outcome = worker.submit(task, cancelled, news)
+            while True:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(news.wait(), _BEAT_SECONDS)
+                if outcome.done():
+                    break
+                # Until there is news, the status may be that of work done in passing.
+                own = own or news.is_set()
+                news.clear()
+                yield worker.status if own else JobProgress(compiling=worker.status.compiling)
         finally:
             cancelled.set()
             if worker is self._main:
@@ -135,7 +153,7 @@ class Workers:
 
     async def in_passing(self, task: Task | None) -> Answer | Refusal:
         """Short work that nobody watches. It takes its turn with the main worker."""
-        return await self._main.submit(task, threading.Event())
+        return await self._main.submit(task, threading.Event(), asyncio.Event())
 
     def dismiss(self) -> None:
         """For good: a request that is still being served must not start another."""

@@ -17,10 +17,10 @@ from balafre.lab.balance import Search, balance
 from balafre.lab.melee import Side
 from balafre.lab.odds import odds, rank_armours
 from balafre.lab.progress import Progress
-from balafre.lab.results import Answer
+from balafre.lab.results import Answer, Estimate
 from balafre.lab.scenario import Scenario
 from balafre.lab.volley import Volley
-from balafre.rules.character import Character, Sheet
+from balafre.lab.yardsticks import fresh_party
 from balafre.rules.ruleset.loading import preset
 from balafre.web.lab.messages import JobProgress, Task
 
@@ -41,21 +41,28 @@ def _wanted(status: JobProgress) -> bool:
 class _Sent(Progress):
     def __init__(self) -> None:
         self._due = monotonic() + _QUIET_SECONDS
+        self._danger: Estimate | None = None
 
     def compiling(self, started: bool) -> None:
         _wanted(JobProgress(compiling=started))
 
+    def estimate(self, danger: Estimate) -> None:
+        """The first is sent at once, and the others with the progress."""
+        if self._danger is None:
+            _wanted(JobProgress(danger=danger))
+        self._danger = danger
+
     def advance(self, done: float) -> None:
         if monotonic() >= self._due:
-            if not _wanted(JobProgress(done)):
+            if not _wanted(JobProgress(done, danger=self._danger)):
                 raise Refusal("lab.error.stopped")
             self._due = monotonic() + _QUIET_SECONDS
 
 
 def _warm_up() -> Answer:
-    sheets = (Sheet(name, 10, skill=50, damage="1d6") for name in "AB")
-    duel = Scenario(preset("pools"), tuple(Side(each.name, (Character(each),)) for each in sheets))
-    answer = _answer(Task("danger", duel, 1, 0))
+    rules = preset("pools")
+    party = tuple(fresh_party(rules))
+    answer = _answer(Task("danger", Scenario(rules, (Side("A", party), Side("B", party))), 1, 0))
     # The compiler leaves a great many objects, which every full collection would go through.
     gc.collect()
     gc.freeze()

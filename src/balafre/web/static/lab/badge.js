@@ -1,30 +1,31 @@
-// <lab-badge encounter="…">: that encounter's danger for the party as it stands, and a link to balance it.
-// Its content is in a shadow root, which a refresh of the page leaves alone.
+// <lab-badge>: the danger of an `encounter`, with a link to balance it; of a `count` of a `creature`; or of the
+// fight that a `ticket` stands for. Its content is in a shadow root, which a refresh of the page leaves alone.
 
 import { ROOT } from "../shared/net.js";
 
 const SETTLE = 1_200;
 // Those on screen. Nothing is worked out for a list that is folded away.
 const badges = new Set();
-let known, timer, running, outdated;
+const known = new Map();
+let timer, running, outdated;
 
-function link(kind, href, text) {
-  return Object.assign(document.createElement("a"), { className: kind, href, textContent: text });
+function subjectOf(badge) {
+  const kind = ["encounter", "creature", "ticket"].find((each) => badge.hasAttribute(each));
+  return [kind, ...(kind === "creature" ? [badge.getAttribute("count")] : []), badge.getAttribute(kind)].join(":");
 }
 
 function draw(badge) {
-  const name = badge.getAttribute("encounter");
-  const told = known?.find(({ encounter }) => encounter === name);
+  const told = known.get(subjectOf(badge));
   const row = badge.shadowRoot.lastChild;
   row.ariaBusy = Boolean(running || outdated);
   const drawn = JSON.stringify(told);
   if (badge.drawn === drawn) return;
   badge.drawn = drawn;
   if (!told) return row.replaceChildren();
-  const address = (ask) => `${ROOT}/lab?${new URLSearchParams({ ask, encounter: name })}`;
-  const danger = link(`danger ${told.level}`, address("danger"), told.text);
-  danger.title = told.meaning;
-  row.replaceChildren(danger, link("balance", address("balance"), told.balance));
+  const danger = { className: `danger ${told.level}`, textContent: told.text, title: told.meaning };
+  const link = (ask, parts) => Object.assign(document.createElement("a"), parts, { href: `${ROOT}/lab?ask=${ask}&${told.query}` });
+  if (!badge.hasAttribute("encounter")) row.replaceChildren(Object.assign(document.createElement("b"), danger));
+  else row.replaceChildren(link("danger", danger), link("balance", { className: "balance", textContent: told.balance }));
 }
 
 /** What is known comes at once; the rest is then waited for. One request serves every badge. */
@@ -33,12 +34,14 @@ async function refresh() {
   [running, outdated] = [true, false];
   try {
     for (let wait = ""; !outdated; wait = "on") {
-      const response = await fetch(`${ROOT}/lab/dangers?${new URLSearchParams({ campaign: document.body.dataset.campaign, wait })}`);
+      const query = new URLSearchParams({ campaign: document.body.dataset.campaign, wait });
+      for (const subject of new Set([...badges].map(subjectOf))) query.append("about", subject);
+      const response = await fetch(`${ROOT}/lab/dangers?${query}`);
       if (!response.ok) break;
-      const { dangers, pending } = await response.json();
+      const dangers = Object.entries(await response.json());
       // A figure that is being worked out again stays, faded, until the new one comes.
-      known = dangers.map((told) => (told.level === "pending" && known?.find(({ encounter }) => encounter === told.encounter)) || told);
-      if (!pending) break;
+      for (const [subject, told] of dangers) if (told.level !== "pending" || !known.has(subject)) known.set(subject, told);
+      if (dangers.every(([, told]) => told.level !== "pending")) break;
       badges.forEach(draw);
     }
   } catch {
@@ -64,7 +67,7 @@ const sight = new IntersectionObserver((changes) => {
 customElements.define(
   "lab-badge",
   class extends HTMLElement {
-    static observedAttributes = ["encounter"];
+    static observedAttributes = ["encounter", "creature", "count", "ticket"];
 
     constructor() {
       super();

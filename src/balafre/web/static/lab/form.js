@@ -33,10 +33,11 @@ export function remember(form) {
   const listed = ticks(form).map((tick) => tick.value);
   const unlisted = (query.get("absent") ?? "").split(",").filter((id) => !listed.includes(id));
   sent.set("absent", [...unlisted, sent.get("absent")].filter(Boolean));
-  const changed = inUse(form).filter((field) => !isUntouched(field)).map((field) => field.name);
+  // What was once chosen stays, even where it is this question's default: it may not be another's.
+  const changed = inUse(form).filter((field) => !isUntouched(field) || query.has(field.name)).map((field) => field.name);
   for (const { name } of form.elements) if (kept(name)) query.delete(name);
   query.delete("absent");
-  for (const name of new Set(["ask", "absent", "encounter", ...changed])) {
+  for (const name of new Set(["ask", "advanced", "absent", "encounter", ...changed])) {
     if (name === "absent" ? !sent.get(name) : !form.elements[name]) continue;
     query.delete(name);
     for (const value of sent.has(name) ? sent.getAll(name) : [""]) query.append(name, value);
@@ -47,8 +48,11 @@ export function remember(form) {
 
 function linkQuestions(query) {
   for (const link of document.querySelectorAll(".questions a")) {
-    query.set("ask", new URL(link.href).searchParams.get("ask"));
-    link.search = query;
+    const [own, sent] = [new URL(link.href).searchParams, new URLSearchParams(query)];
+    sent.set("ask", own.get("ask"));
+    if (link.matches(".advanced") ? own.has("advanced") : document.querySelector("[name=advanced]")) sent.set("advanced", "on");
+    else sent.delete("advanced");
+    link.search = sent;
   }
 }
 

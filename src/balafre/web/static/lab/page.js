@@ -5,7 +5,7 @@ import { scenarioFile } from "./file.js";
 import { fieldsOf, remember, restore, showWhatApplies } from "./form.js";
 import { Refused, ask, explain, ROOT } from "../shared/net.js";
 
-const [form, outcome, answer, working, fault, said] = ["question", "outcome", "answer", "working", "fault", "said"].map(
+const [form, outcome, gauge, answer, working, fault, said] = ["question", "outcome", "gauge", "answer", "working", "fault", "said"].map(
   (id) => document.getElementById(id),
 );
 const [status, progress, cancel] = working.children;
@@ -34,6 +34,7 @@ async function* replies(signal) {
 
 async function answered(signal) {
   for await (const reply of replies(signal)) {
+    if (reply.gauge) gauge.innerHTML = reply.gauge;
     if (reply.html) return reply.html;
     if (reply.error) throw new Refused(422, { message: reply.error });
     working.hidden = false;
@@ -66,7 +67,7 @@ async function listGroups(signal) {
 async function run() {
   call?.abort();
   const own = (call = new AbortController());
-  fault.textContent = "";
+  fault.textContent = gauge.textContent = "";
   tell(said.dataset.working);
   answer.setAttribute("aria-busy", "true");
   answer.inert = true;
@@ -77,7 +78,7 @@ async function run() {
     tell(answer.querySelector("[data-told]")?.textContent ?? "");
   } catch (error) {
     if (call !== own) return;
-    answer.replaceChildren();
+    answer.textContent = gauge.textContent = "";
     tell(own.signal.aborted ? said.dataset.cancelled : "", own.signal.aborted);
     if (!own.signal.aborted) fault.textContent = explain(error);
   }
@@ -109,7 +110,7 @@ form.addEventListener("change", ({ target }) => {
   if ("copies" in target.dataset) copySheet(target.selectedOptions[0]);
   showWhatApplies(form);
   remember(form);
-  if (target.name === "encounter") location.reload();
+  if (["encounter", "join"].includes(target.name)) location.reload();
   else run();
 });
 
