@@ -36,7 +36,15 @@ class Backup(NamedTuple):
 
     @property
     def evening(self) -> date:
-        return (self.made - _DAYBREAK).date()
+        return evening_of(self.made)
+
+    @property
+    def is_routine(self) -> bool:
+        return self.reason != REPLACED and not self.reason.startswith(UPGRADE)
+
+
+def evening_of(moment: datetime) -> date:
+    return (moment.astimezone() - _DAYBREAK).date()
 
 
 def folder_of(path: Path) -> Path:
