@@ -19,8 +19,11 @@ _TABLES = (
 )
 _SINCE_FORMAT_3 = {
     "proposals": """TABLE proposals (
-    id INTEGER PRIMARY KEY, character INTEGER NOT NULL, request TEXT UNIQUE, body BLOB NOT NULL
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, sender INTEGER NOT NULL,
+    fate TEXT NOT NULL, request TEXT UNIQUE, verdict TEXT UNIQUE, body BLOB NOT NULL
 )""",
+    "proposals_by_sender": "INDEX proposals_by_sender ON proposals (sender, number)",
+    "proposals_waiting": "INDEX proposals_waiting ON proposals (number) WHERE fate = 'waiting'",
 }
 
 
