@@ -82,9 +82,9 @@ class Inside(Served):
     origin = "http://127.0.0.1:8765"
 
     def start(self):
-        self.table, self.host = Table("t" * 32, self.path, "en"), ServerState(Network(port=8765))
+        self.table, self.server = Table("t" * 32, self.path, "en"), ServerState(Network(port=8765))
         self.table.open(self.path)
-        _application().state = State({"table": self.table, "host": self.host})
+        _application().state = State({"table": self.table, "server": self.server})
         self._running = ExitStack()
         self._transport = _Calling(_application(), self._running.enter_context(start_blocking_portal()))
         self.token = self.table.gm_token

@@ -43,11 +43,15 @@ def revoke(journal: Journal, character: int) -> None:
     with journal.writing() as store:
         if token := store.tokens().get(character):
             store.set_token(character, None)
-            # A data folder that cannot be written must not keep the link alive in the campaign itself.
-            with suppress(OSError, Refusal):
-                path = _revocation(token, data_folder())
-                path.parent.mkdir(parents=True, exist_ok=True)
-                write_bytes(path, b"", overwrite=True)
+            remember_as_revoked(token)
+
+
+def remember_as_revoked(token: str) -> None:
+    """A data folder that cannot be written must not keep the link alive where it was kept."""
+    with suppress(OSError, Refusal):
+        path = _revocation(token, data_folder())
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(path, b"", overwrite=True)
 
 
 def join_path(token: str) -> str:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from balafre.base import limits
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import Amend, Answer, Command, Void
+from balafre.campaign.commands import Answer, Command
 from balafre.campaign.draft import find_in
 from balafre.campaign.migrations import upgrades
 from balafre.campaign.resolve import prepare, resolve
@@ -149,13 +149,18 @@ class Journal:
                 state = state.changed(later.before)
             return replace(state, head=entry, cursor=store.cursor_before(entry + 1))
 
+    def as_played(self, entry: int) -> Played:
+        with self.reading() as store:
+            return Played(store.entry(entry), self.state_at(entry - 1), self.state_at(entry))
+
     def preview(self, command: Command, seed: int | None = None, progress: Progress | None = None) -> Played:
         """What `play` would do with the same seed."""
-        played = self._resolve(command, seed, self._prepare(command, progress))
+        played = self._resolve(command, seed, self.prepare(command, progress))
         storable(played.entry)
         return played
 
-    def _prepare(self, command: Command, progress: Progress | None) -> "PreparedCorrection | None":
+    def prepare(self, command: Command, progress: Progress | None) -> "PreparedCorrection | None":
+        """The long part of a correction, which needs no lock."""
         return prepare(self.reading, lambda: self.state, command, progress)
 
     def _resolve(self, command: Command, seed: int | None, prepared: "PreparedCorrection | None") -> Played:
@@ -172,35 +177,18 @@ class Journal:
         request: str | None = None,
         expect: Expect | None = None,
         progress: Progress | None = None,
+        prepared: "PreparedCorrection | None" = None,
     ) -> Played:
-        """A `request` id seen before returns its entry and writes nothing.
-
-        A correction is worked out before the lock is taken, unless the caller holds it already.
-        """
-        prepared = None
-        if isinstance(command, Amend | Void):
-            with self.reading() as store:
-                if repeated := self._admit(store, command, request, expect):
-                    return repeated
-            prepared = self._prepare(command, progress)
+        """The entry keeps the id of its `request`. A correction is prepared first, unless it comes so."""
+        prepared = prepared or self.prepare(command, progress)
         with self.writing() as store:
-            if repeated := self._admit(store, command, request, expect):
-                return repeated
+            if expect:
+                expect.require(store, self.state, command)
             entry, before, after = self._resolve(command, seed, prepared)
             entry = replace(entry, time=time.strftime(TIME, time.gmtime()))
             store.append(entry, after, request)
             self.has_played = True
             return Played(entry, before, self._remember(store, after))
-
-    def _admit(
-        self, store: Store, command: Command, request: str | None, expect: Expect | None
-    ) -> Played | None:
-        """Refuse what comes too late. Returns what the request became, if it was played before."""
-        if request and (entry := store.requested(request)):
-            return Played(entry, self.state_at(entry.id - 1), self.state_at(entry.id))
-        if expect:
-            expect.require(store, self.state, command)
-        return None
 
     def backup_due(self) -> str | None:
         """Why an automatic backup should be made now, if one should."""

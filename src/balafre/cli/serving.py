@@ -15,9 +15,10 @@ from balafre.web.server import gm_token, running_tables
 from balafre.web.server.network import Network, public_origin
 
 
-def open_table(session: Session, port: int | None, lan: bool, public_url: str | None, browser: bool) -> None:
+def open_table(session: Session, port: int | None, lan: bool, public_url: str | None, public_gm: bool, browser: bool) -> None:
     with located("at-option", option="--public-url"):
-        network = Network(lan=lan, public=None if public_url is None else public_origin(public_url))
+        public = None if public_url is None else public_origin(public_url)
+    network = Network(lan=lan, public=public, public_gm=public_gm)
     with ExitStack() as starting:
         # A port that is asked for by number is a table of its own.
         if port is None:
@@ -53,7 +54,8 @@ def _already_open(named: Path | None, wanted: Network) -> running_tables.Running
     """A table that holds that file, or any that was given none; and that is as widely open as was asked."""
     for notice in running_tables.running():
         same = notice.campaign == str(named.resolve()) if named else notice.named is None
-        if same and notice.lan >= wanted.lan and wanted.public in (None, notice.public):
+        as_open = notice.lan >= wanted.lan and notice.public_gm >= wanted.public_gm
+        if same and as_open and wanted.public in (None, notice.public):
             return notice
     return None
 
@@ -64,9 +66,11 @@ def _announce(
     """The GM's own link needs no proxy, which may not be up yet."""
     say, link = session.say, notice.direct + join_path(token)
     document, lines = {"url": link}, [say("cli.serving", link=link)]
-    if notice.public:
+    if notice.public and notice.public_gm:
         document["public_url"] = notice.public + join_path(token)
         lines.append(say("web.start.public", link=document["public_url"]))
+    elif notice.public:
+        lines.append(say("web.start.players", url=notice.public))
     else:
         lines.append(say("cli.serving-lan" if notice.lan else "cli.serving-local"))
     session.answer(document, "\n".join([*lines, *map(say.refusal, warnings), say("web.start.stop")]))

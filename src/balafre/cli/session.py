@@ -13,6 +13,7 @@ from balafre.base.files import at_home
 from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage import folder
+from balafre.table.open_campaign import OpenCampaign
 from balafre.text.language import Language, preferred_code
 
 
@@ -57,6 +58,10 @@ class Session:
     @cached_property
     def journal(self) -> Journal:
         return Journal.open(self.path)
+
+    @property
+    def campaign(self) -> OpenCampaign:
+        return OpenCampaign(self.journal)
 
     def may_write(self, path: Path, force: bool) -> None:
         """Never over the campaign, and over another file only if forced."""

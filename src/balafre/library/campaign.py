@@ -11,11 +11,12 @@ from balafre.campaign.commands import parse_command
 from balafre.campaign.draft import find_in
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.model import Rules
+from balafre.table.open_campaign import OpenCampaign
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
 from balafre.views.encounters import encounters_json
 from balafre.views.json_shapes import Status as Status
-from balafre.views.log import line_json, play_and_read, played_json, read_lines
+from balafre.views.log import line_json, played_json, read_lines
 from balafre.views.status import table_json
 
 
@@ -67,6 +68,7 @@ class Campaign:
 
     def __init__(self, journal: Journal, say: Language) -> None:
         self._journal = journal
+        self._table = OpenCampaign(journal)
         self._say = say
 
     @classmethod
@@ -118,7 +120,7 @@ class Campaign:
             fields["with"] = fields.pop("with_")
         with _refusals(self._say):
             command = parse_command({**fields, "kind": kind})
-            played, line = play_and_read(self._journal, command, seed, dry_run)
+            played, line = self._table.preview(command, seed) if dry_run else self._table.play(command, seed=seed)
             narrator, document = Narrator(self._say, played.after.rules), played_json(played)
             explanation = [text for told in narrator.details(played.entry) for _, text in told.steps]
             return Report(narrator.summary(line), explanation, document["entry"], document["characters"])

@@ -1,82 +1,51 @@
-"""What the API receives and answers. The routes return these types, and they make the OpenAPI document."""
+"""The documents that bots get, from the API and the library alike. Their types make the OpenAPI document."""
 
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
-from msgspec import Meta, Struct
-
-from balafre.campaign.commands import Command
-from balafre.campaign.journal import Expect
+from balafre.campaign.journal import Played
+from balafre.campaign.storage import proposals
+from balafre.campaign.storage.proposals import Fate, Proposed
+from balafre.table import judging
+from balafre.table.open_campaign import OpenCampaign
+from balafre.table.player import SeatView
+from balafre.text.language import Language
+from balafre.text.narration import Narrator
 from balafre.views.json_shapes import Cast
-from balafre.views.log import EntryJSON
+from balafre.views.log import EntryJSON, Line, played_json
 from balafre.views.players import Word
-from balafre.web.server.proposals import Fate, Proposed
-from balafre.web.server.receipts import LONGEST_REQUEST
+from balafre.views.status import status_json
 
 
-class Order(Struct, forbid_unknown_fields=True):
-    """A command. Sent again with the same `request`, it applies once. `dry_run` only previews it."""
-
-    command: Command
-    request: Annotated[str, Meta(max_length=LONGEST_REQUEST)] | None = None
-    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None
-    dry_run: bool = False
-    expect: Expect | None = None
-
-
-class Proposing(Struct, forbid_unknown_fields=True):
-    """What a player would do. Sent again with the same `request`, it gets the same id."""
-
-    command: Proposed
-    request: Annotated[str, Meta(max_length=LONGEST_REQUEST)] | None = None
-
-
-class Verdict(Struct, forbid_unknown_fields=True):
-    """`true` plays the proposal, once; `false` drops it."""
-
-    accept: bool
-
-
-class Fault(TypedDict):
-    code: str
-    message: str
-
-
-class Refused(TypedDict):
-    """Nothing was changed."""
-
-    error: Fault
-
-
-class Table(Cast):
+class StateJSON(Cast):
     """What `show --json` prints."""
 
     last_entry: int
 
 
-class Entry(EntryJSON):
+class ToldEntry(EntryJSON):
     """As in `log --json`, and in words."""
 
     text: str
 
 
 class Log(TypedDict):
-    entries: list[Entry]
+    entries: list[ToldEntry]
 
 
-class Difference(TypedDict):
+class CharacterChanges(TypedDict):
     """For each key of a character that a correction changes, its value `before` and `after`."""
 
     name: str
     changes: dict[str, dict[str, Any]]
 
 
-class Played(Table):
+class PlayedJSON(StateJSON):
     """The entry, in words too, and the characters concerned. Send `seed` back to keep a preview's dice."""
 
     entry: EntryJSON
     text: str
     seed: int
-    differences: NotRequired[list[Difference]]
+    differences: NotRequired[list[CharacterChanges]]
 
 
 class Other(TypedDict):
@@ -84,15 +53,15 @@ class Other(TypedDict):
     word: Word
 
 
-class Receipt(TypedDict):
+class Made(TypedDict):
     id: str
 
 
-class Settled(Receipt):
+class Settled(Made):
     status: Fate
 
 
-class Accepted(Played, Settled):
+class Accepted(PlayedJSON, Settled):
     pass
 
 
@@ -100,8 +69,8 @@ class OwnProposal(Settled):
     command: Proposed
 
 
-class Seat(Cast):
-    """What a player, or the shared screen, may see. There is no `proposal` once the table has restarted."""
+class SeatJSON(Cast):
+    """What a player, or the shared screen, may see."""
 
     others: list[Other]
     next: str | None
@@ -115,3 +84,42 @@ Waiting = TypedDict("Waiting", {"id": str, "from": str, "command": Proposed})
 
 class Proposals(TypedDict):
     proposals: list[Waiting]
+
+
+def seat_json(view: SeatView) -> SeatJSON:
+    shared, proposal = view.shared, view.proposal
+    return {
+        "turn": shared.turn,
+        "characters": [status_json(shared.rules, each) for each in shared.shown],
+        "others": [{"name": other.name, "word": other.word} for other in shared.others],
+        "order": [each.name for each in shared.lineup.order],
+        "acting": shared.lineup.acting or None,
+        "next": shared.lineup.next or None,
+        "proposal": {"id": proposal.id, "status": proposal.fate, "command": proposal.command}
+        if proposal
+        else None,
+        "check": str(view.ticket) if view.ticket else None,
+        "own_dice": view.own_dice,
+    }
+
+
+def told_json(say: Language, played: Played, line: Line, last: int) -> PlayedJSON:
+    told = {"text": Narrator(say, played.after.rules).summary(line), "seed": played.entry.seed}
+    return cast(PlayedJSON, played_json(played) | told | {"last_entry": last})
+
+
+def waiting_json(campaign: OpenCampaign) -> list[Waiting]:
+    return [{"id": each.id, "from": each.name, "command": each.command} for each in judging.waiting(campaign)]
+
+
+def judge(say: Language, campaign: OpenCampaign, proposal: str, accept: bool) -> Accepted | Settled:
+    """A bot that accepts what was accepted already is given the entry that played it."""
+    if not accept:
+        return Settled(id=judging.drop(campaign, proposal).id, status="dropped")
+    with campaign.writing() as store:
+        if (found := proposals.find(store, proposal)) and found.entry:
+            (played, line), status = campaign.told(campaign.writer.as_played(found.entry)), found.fate
+        else:
+            (played, line), status = judging.accept(campaign, proposal), "accepted"
+        accepted: Accepted = {**told_json(say, played, line, played.after.head), "id": proposal, "status": status}
+    return accepted

@@ -1,97 +1,28 @@
-"""The campaign that is on the table."""
+"""Which campaign is on the table, and its automatic backups."""
 
-import hashlib
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from threading import RLock
-from typing import NamedTuple
 
 from balafre.base.refusal import Refusal
-from balafre.campaign import invites
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage import folder
-from balafre.campaign.storage.store import Store
-from balafre.web.cache.entries import CachedStore
-from balafre.web.cache.views import CachedViews
+from balafre.table.digests import key_of
+from balafre.table.open_campaign import OpenCampaign
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
+def _back_up(path: Path, reason: str) -> list[Refusal]:
+    """On a connection of its own, so that screens read on meanwhile. Returns why it failed, if it did."""
+    try:
+        with closing(Journal.open(path)) as journal:
+            journal.back_up(reason)
+    except Refusal as refusal:
+        return [Refusal("no-backup", cause=refusal)]
+    return []
 
 
-def key_of(path: Path) -> str:
-    return digest(str(path.resolve()))
-
-
-class Reading(NamedTuple):
-    store: Store
-    views: CachedViews
-
-
-class OpenCampaign:
-    """Screens read the file through a connection of their own, so they only ever show what was saved."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.key = key_of(path)
-        self.name = folder.shown(path.stem)
-        self.is_closed = False
-        self._views: CachedViews | None = None
-        with ExitStack() as unless_sound:
-            self.reader = unless_sound.enter_context(closing(Journal.open(path)))
-            self.writer = unless_sound.enter_context(closing(Journal.open(path)))
-            with self.reader.reading() as store:
-                store.verify()
-                self._cached = CachedStore(store)
-                self._cached.follow(self.reader.state.head)
-            unless_sound.pop_all()
-
-    @contextmanager
-    def reading(self) -> Iterator[Reading]:
-        with self.reader.reading() as store:
-            state = self.reader.state
-            self._cached.connection = store.connection
-            if self._views is None or self._views.state is not state:
-                self._cached.follow(state.head)
-                self._views = CachedViews(state, self._views)
-            yield Reading(self._cached, self._views)
-
-    def version(self) -> object:
-        """Differs whenever a screen might have to change."""
-        with self.reading() as (store, views):
-            return (
-                self.key,
-                views.state.head,
-                store.fingerprint(views.state.head),
-                invites.tokens(self.reader),
-            )
-
-    def backup_due(self) -> str | None:
-        """A file that cannot be read is reported by every screen already."""
-        with suppress(Refusal):
-            return self.reader.backup_due()
-        return None
-
-    def back_up(self, reason: str) -> list[Refusal]:
-        """On a connection of its own, so that screens read on meanwhile. Returns why it failed, if it did."""
-        try:
-            with closing(Journal.open(self.path)) as journal:
-                journal.back_up(reason)
-        except Refusal as refusal:
-            return [Refusal("no-backup", cause=refusal)]
-        return []
-
-    def close(self, back_up: bool) -> list[Refusal]:
-        """A write under way ends first, and is in the backup. Any later one is refused."""
-        was_open, self.is_closed = not self.is_closed, True
-        self.writer.close()
-        self.reader.close()
-        return self.back_up("close") if back_up and was_open else []
-
-
-class CampaignHolder(ABC):
+class CampaignHolder:
     """`named` is the file given on the command line, if any: it may not exist yet."""
 
     def __init__(self, named: Path | None) -> None:
@@ -101,25 +32,48 @@ class CampaignHolder(ABC):
         self.backup_faults: list[Refusal] = []
         # Held by whatever changes the campaign on the table, moves its file or backs it up.
         self.switching = RLock()
+        self._released: OpenCampaign | None = None
 
-    @abstractmethod
-    def ring(self) -> None:
-        """Tell the screens to look at their view again."""
+    def on_change(self) -> None:
+        """Called, from any thread, whenever a screen may have to change."""
 
     @property
     def current(self) -> OpenCampaign:
         if self.campaign is None:
-            raise Refusal("web.error.no-campaign")
+            raise Refusal("table.error.no-campaign")
         return self.campaign
+
+    def open_first(self) -> list[Refusal]:
+        """A default campaign that is refused only warns: the GM finds its backups among the campaigns."""
+        path = self.named or folder.default_campaign()
+        try:
+            return self.open(path) if path.exists() else []
+        except Refusal as refusal:
+            if self.named:
+                raise
+            return [refusal]
 
     def open(self, path: Path) -> list[Refusal]:
         """Put a campaign on the table. Returns why its backup failed, or that of the one that leaves."""
         with self.switching:
-            campaign = OpenCampaign(path)
+            with ExitStack() as unless_sound:
+                writer, reader = (unless_sound.enter_context(closing(Journal.open(path))) for _ in "wr")
+                campaign = OpenCampaign(writer, reader, self.on_change)
+                with campaign.reading() as (store, _):
+                    store.verify()
+                unless_sound.pop_all()
             leaving, self.campaign = self.campaign, campaign
-            self.ring()
-            self.backup_faults = campaign.back_up("table")
-            return self.backup_faults + (leaving.close(back_up=True) if leaving else [])
+            self.on_change()
+            self.backup_faults = _back_up(path, "table")
+            return self.backup_faults + self._let_go(leaving)
+
+    def _let_go(self, campaign: OpenCampaign | None, back_up: bool = True) -> list[Refusal]:
+        """A write under way ends first, and is in the backup."""
+        if campaign is None or campaign is self._released:
+            return []
+        self._released = campaign
+        campaign.close()
+        return _back_up(campaign.path, "close") if back_up else []
 
     def choose(self, path: Path) -> list[Refusal]:
         """As the GM does: the command line follows, unless the table was started on a file of its own."""
@@ -143,8 +97,7 @@ class CampaignHolder(ABC):
         """
         with self.switching:
             held = self.campaign if self._holds(path) else None
-            if held:
-                held.close(back_up)
+            self._let_go(held, back_up)
             try:
                 yield held is not None
             finally:
@@ -158,12 +111,18 @@ class CampaignHolder(ABC):
         """Leave the table empty. Returns why the last backup failed, if it did."""
         with self.switching:
             leaving, self.campaign, self.backup_faults = self.campaign, None, []
-            self.ring()
-            return leaving.close(back_up=True) if leaving else []
+            self.on_change()
+            return self._let_go(leaving)
 
     def back_up_if_due(self) -> None:
         with self.switching:
-            if self.campaign and (reason := "play" if self.backup_faults else self.campaign.backup_due()):
-                failed, self.backup_faults = bool(self.backup_faults), self.campaign.back_up(reason)
+            if self.campaign and (reason := "play" if self.backup_faults else self._backup_due()):
+                failed, self.backup_faults = bool(self.backup_faults), _back_up(self.campaign.path, reason)
                 if failed != bool(self.backup_faults):
-                    self.ring()
+                    self.on_change()
+
+    def _backup_due(self) -> str | None:
+        """A file that cannot be read is reported by every screen already."""
+        with suppress(Refusal):
+            return self.current.reader.backup_due()
+        return None

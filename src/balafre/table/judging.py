@@ -1,90 +1,90 @@
-"""What the GM does with a proposal: previewing it, and accepting, changing or dropping it."""
+"""What the GM does with a proposal: previewing it, and accepting it, with or without a change, or not."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
-from balafre.campaign.commands import Attack
+from balafre.campaign.commands import Attack, Command
 from balafre.campaign.journal import Played
 from balafre.campaign.state import State
-from balafre.web.forms import Form
-from balafre.web.server.access import AnyRequest, host_of, table_of
-from balafre.web.server.proposals import Fate, Proposal, Proposals, Proposed
+from balafre.campaign.storage import proposals
+from balafre.campaign.storage.proposals import Proposal, Proposed
+from balafre.campaign.storage.store import Store
+from balafre.table.open_campaign import GM, OpenCampaign, request_id
+from balafre.views.log import Line
+
+# From what the player asked for, under today's names, to what the GM wants played.
+Change = Callable[[Proposed, State], Command]
 
 
-def _proposals(request: AnyRequest) -> Proposals:
-    return host_of(request).proposals[table_of(request).current.key]
+def waiting(campaign: OpenCampaign) -> list[Proposal]:
+    with campaign.reader.reading() as store:
+        return proposals.waiting(store)
 
 
-def waiting(request: AnyRequest) -> list[Proposal]:
-    """Oldest first. A link that is revoked takes its proposal with it."""
-    found = [each for each in _proposals(request).latest.values() if each.fate == "waiting"]
-    tokens = invites.tokens(table_of(request).current.reader) if found else {}
-    return [each for each in found if tokens.get(each.sender) == each.token]
-
-
-def one_waiting(request: AnyRequest, proposal: str | None) -> Proposal:
-    if found := next((each for each in waiting(request) if each.id == proposal), None):
-        return found
-    raise Refusal("web.error.proposal-gone")
+def still_waiting(found: Proposal | None) -> Proposal:
+    """Or else the refusal says what became of it."""
+    gone = Refusal("table.error.proposal-gone")
+    if found is None:
+        raise gone
+    if found.fate != "waiting":
+        raise Refusal(f"table.gone.{found.fate}", cause=gone, name=found.name)
+    return found
 
 
 def as_named_now(state: State, proposal: Proposal) -> Proposed:
     """The same people, even if they were renamed since, or their names given to others."""
     if proposal.sender not in state.cast or proposal.target not in state.cast:
-        raise Refusal("web.error.gone")
+        raise Refusal("table.error.gone")
     command, target = proposal.command, state.cast[proposal.target].name
     if isinstance(command, Attack):
         return replace(command, attacker=state.cast[proposal.sender].name, target=target)
     return replace(command, name=target)
 
 
+def preview(campaign: OpenCampaign, proposal: str, change: Change | None = None) -> Played:
+    journal = campaign.reader
+    with journal.reading() as store:
+        found = still_waiting(proposals.find(store, proposal))
+        asked = as_named_now(journal.state, found)
+        return journal.preview(change(asked, journal.state) if change else asked, found.seed)
+
+
 def accept(
-    request: AnyRequest, proposal: str, change: Callable[[Proposed, State], Proposed] | None = None
-) -> Played:
-    """Accepted again, it gives the same entry. If the rules refuse it, it goes on waiting."""
-    table, proposals = table_of(request), _proposals(request)
-    journal, known_as = table.current.writer, f"proposal:{proposal}"
-    with proposals.lock:
-        with journal.writing() as store:
-            if earlier := store.requested(known_as):
-                return journal.play(earlier.command, None, known_as)
-            found = one_waiting(request, proposal)
-            asked = as_named_now(journal.state, found)
-            command = change(asked, journal.state) if change else asked
-            played = journal.play(command, found.seed, known_as)
-        fate: Fate = "accepted" if command == asked else "changed"
-        proposals.settle(found, fate, played.after.clock.turn, played.entry.id)
-    table.ring()
-    return played
+    campaign: OpenCampaign, proposal: str, change: Change | None = None, request: str | None = None
+) -> tuple[Played, Line]:
+    """It is settled in the transaction that plays it. If the rules refuse it, it goes on waiting."""
+    journal, known_as = campaign.writer, request_id(GM, request)
+
+    def work(store: Store) -> tuple[Played, Line]:
+        found = still_waiting(proposals.find(store, proposal))
+        asked = as_named_now(journal.state, found)
+        command = change(asked, journal.state) if change else asked
+        played = journal.play(command, found.seed, known_as)
+        fate = "accepted" if command == asked else "changed"
+        proposals.update(store, replace(found, fate=fate, entry=played.entry.id))
+        return campaign.told(played)
+
+    return campaign.once(known_as, campaign.recall, work)
 
 
-def drop(request: AnyRequest, proposal: str) -> Proposal:
-    table, proposals = table_of(request), _proposals(request)
-    with proposals.lock:
-        if (found := proposals.find(proposal)) is None or found.fate != "dropped":
-            found = one_waiting(request, proposal)
-            proposals.settle(found, "dropped", table.current.reader.state.clock.turn)
-    table.ring()
-    return found
+def drop(campaign: OpenCampaign, proposal: str, request: str | None = None) -> Proposal:
+    """Dropping it again does no harm."""
+    known_as = request_id(GM, request)
+
+    def work(store: Store) -> Proposal:
+        if (found := proposals.find(store, proposal)) and found.fate == "dropped":
+            return found
+        return proposals.update(store, replace(still_waiting(found), fate="dropped"), known_as)
+
+    return campaign.once(known_as, proposals.requested, work)
 
 
-@contextmanager
-def changing(request: AnyRequest, form: Form) -> Iterator[None]:
-    """Around the playing of a form that the GM filled from a `proposal`, which must not count twice."""
-    if not (proposal := form.text("proposal")):
-        yield
-        return
-    table, proposals = table_of(request), _proposals(request)
-    with proposals.lock:
-        found = proposals.find(proposal)
-        if found and found.fate in ("accepted", "changed"):
-            raise Refusal("web.error.proposal-gone")
-        yield
-        if found and found.fate == "waiting":
-            state = table.current.reader.state
-            proposals.settle(found, "changed", state.clock.turn, state.head)
-    table.ring()
+def revoke(campaign: OpenCampaign, character: int) -> None:
+    """End a link. It takes its proposal with it."""
+    with campaign.writing() as store:
+        invites.revoke(campaign.writer, character)
+        if (last := proposals.latest(store, character)) and last.fate == "waiting":
+            proposals.update(store, replace(last, fate="withdrawn"))

@@ -1,4 +1,4 @@
-"""The one function that decides what a player's token may send.
+"""The one function that decides what a player may send.
 
 It reads the player's own character and the names of those in sight, and nothing else. So no refusal,
 suggestion or ambiguity can betray a secret: whatever depends on one is for the GM's preview to say.
@@ -22,6 +22,8 @@ from balafre.rules.ruleset.model import HUMAN, Rules
 from balafre.rules.terms import DAMAGE_TYPES, FIELDS, GRADE_NAMES, NONE
 from balafre.views.players import in_sight
 
+Sending = Literal["sends", "proposes"]
+
 # Any other field, a new one included, is the GM's to give.
 _OPEN_FIELDS = {
     "check": {"name", "answer"},
@@ -42,7 +44,7 @@ def permitted(
     state: State,
     key: int,
     command: Command,
-    how: Literal["sends", "proposes"],
+    how: Sending,
     own_dice: bool,
     picked: bool = False,
 ) -> Permitted:
@@ -50,29 +52,25 @@ def permitted(
 
     Names that were `picked` from a list are never prefixes: Anna, once out of sight, is not Annabelle.
     """
-    kind, own = kind_of(command), state.cast.get(key)
-    if (
-        own is None
-        or COMMANDS[kind].player != how
-        or to_builtins(command).keys() - _OPEN_FIELDS[kind] - {"kind"}
-    ):
-        raise Refusal("web.error.forbidden")
+    kind, own = kind_of(command), state.cast[key]
+    if COMMANDS[kind].player != how or to_builtins(command).keys() - _OPEN_FIELDS[kind] - {"kind"}:
+        raise Refusal("table.error.forbidden")
     if isinstance(command, Answer):
         return Permitted(_answer(own, command, own_dice), key)
     names = {each: other.name for each, other in state.cast.items() if each == key or in_sight(other)}
     if isinstance(command, Attack):
         if _meant(names, command.attacker, picked) != key:
-            raise Refusal("web.error.forbidden")
+            raise Refusal("table.error.forbidden")
         if (target := _meant(names, command.target, picked)) == key:
-            raise Refusal("web.error.own-target")
+            raise Refusal("table.error.own-target")
         return Permitted(replace(_attack(state.rules, own, command, own_dice), target=names[target]), target)
     assert isinstance(command, Staunch | Heal)
     typed = names_of(command) if isinstance(command, Staunch) else (command.name,)
     if len(typed) != 1:
-        raise Refusal("web.error.one-target")
+        raise Refusal("table.error.one-target")
     target = _meant(names, typed[0], picked)
     if not health.can_act(state.rules, own):
-        raise Refusal("web.error.cannot-act", name=own.name)
+        raise Refusal("table.error.cannot-act", name=own.name)
     at = None if command.at is None else str(_place(state.rules, command.at, {}))
     if isinstance(command, Staunch):
         return Permitted(Staunch(names[target], at), target)
@@ -85,34 +83,34 @@ def _meant(names: dict[int, str], typed: str, picked: bool) -> int:
         if name == typed:
             return key
     if picked:
-        raise Refusal("web.error.unseen")
+        raise Refusal("table.error.unseen")
     try:
         return choose(typed, {key: [name] for key, name in names.items()}, names, FIELDS["character"])
     except Refusal as refusal:
         if refusal.code == "ambiguous":
             raise
-        raise Refusal("web.error.unseen") from None
+        raise Refusal("table.error.unseen") from None
 
 
 def _answer(own: Character, command: Answer, own_dice: bool) -> Answer:
     """Where the sheet has no score to roll against, only the player can say."""
     if fold(command.name) != fold(own.name):
-        raise Refusal("web.error.forbidden")
+        raise Refusal("table.error.forbidden")
     rollable = own.checks and checks.target(own, own.checks[0]) is not None
     if not own_dice and rollable and parsing.check_answer(command.answer) != "roll":
-        raise Refusal("web.error.balafre-rolls")
+        raise Refusal("table.error.balafre-rolls")
     return replace(command, name=own.name)
 
 
 def _attack(rules: Rules, own: Character, command: Attack, own_dice: bool) -> Attack:
     if not own_dice and (command.roll, command.damage, command.at) != (None, None, None):
-        raise Refusal("web.error.balafre-rolls")
+        raise Refusal("table.error.balafre-rolls")
     if own.off_stage:
-        raise Refusal("web.error.off-stage", name=own.name)
+        raise Refusal("table.error.off-stage", name=own.name)
     weapon = attack.armed(rules, own, command.weapon or None, None, command.damage)
     kind = pick(command.type, DAMAGE_TYPES, FIELDS["type"]) if command.type else None
     if kind and weapon.type not in (None, kind):
-        raise Refusal("web.error.forbidden")
+        raise Refusal("table.error.forbidden")
     return Attack(
         own.name,
         command.target,
@@ -128,10 +126,10 @@ def _heal(command: Heal, own_dice: bool) -> Heal:
     if command.points is not None and command.wound is None:
         points = parsing.healing(str(command.points))
         if not own_dice and not (isinstance(points, Dice) and points.rolls):
-            raise Refusal("web.error.balafre-rolls")
+            raise Refusal("table.error.balafre-rolls")
         return command
     if command.points is not None or command.wound is None or command.at is None:
-        raise Refusal("web.error.no-points")
+        raise Refusal("table.error.no-points")
     return replace(command, wound=pick(command.wound, GRADE_NAMES, FIELDS["grade"]))
 
 

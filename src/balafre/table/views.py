@@ -1,11 +1,19 @@
 """The campaign as it stands, with each view of it worked out at most once."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from balafre.campaign import invites
+from balafre.campaign.cached_store import CachedStore
 from balafre.campaign.history.entry_lookup import Past, past_of
+from balafre.campaign.journal import Journal
+from balafre.campaign.storage import proposals
+from balafre.table.seats import Seat, can_be_played
 from balafre.campaign.state import State
 from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Rules
@@ -62,14 +70,14 @@ class CachedViews:
         self.state = state
         self._statuses: dict[int, Status] = {}
         self._as_owned: dict[int, Status] = {}
-        self._glimpsed: dict[int, PublicCharacter] = {}
-        self._audiences: dict[int | None, PlayersView] = {}
+        self._public: dict[int, PublicCharacter] = {}
+        self._players_views: dict[int | None, PlayersView] = {}
         self._stories: _Stories = previous._stories if previous else _Stories()
         if previous and previous.state.rules is state.rules:
             untouched = {key for key, each in state.cast.items() if previous.state.cast.get(key) is each}
             self._statuses = {key: known for key, known in previous._statuses.items() if key in untouched}
             self._as_owned = {key: known for key, known in previous._as_owned.items() if key in untouched}
-            self._glimpsed = {key: known for key, known in previous._glimpsed.items() if key in untouched}
+            self._public = {key: known for key, known in previous._public.items() if key in untouched}
 
     def status(self, key: int) -> Status:
         if key not in self._statuses:
@@ -87,14 +95,14 @@ class CachedViews:
             self._as_owned[key] = replace(status, sheet=seen_by(status.sheet, "owner"))
         return self._as_owned[key]
 
-    def _glimpse(self, key: int) -> PublicCharacter:
-        if key not in self._glimpsed:
-            self._glimpsed[key] = players.public_character(self.state.rules, self.state.cast[key])
-        return self._glimpsed[key]
+    def _public_character(self, key: int) -> PublicCharacter:
+        if key not in self._public:
+            self._public[key] = players.public_character(self.state.rules, self.state.cast[key])
+        return self._public[key]
 
     @cached_property
     def _in_sight(self) -> dict[int, PublicCharacter]:
-        return {key: self._glimpse(key) for key, each in self.state.cast.items() if players.in_sight(each)}
+        return {key: self._public_character(key) for key, each in self.state.cast.items() if players.in_sight(each)}
 
     @cached_property
     def _people(self) -> list[object]:
@@ -107,30 +115,77 @@ class CachedViews:
     def lineup(self, key: int) -> Lineup:
         if (state := players.known_to(self.state, key)) is self.state:
             return self._lineup
-        return players.lineup(state, self._in_sight | {key: self._glimpse(key)})
+        return players.lineup(state, self._in_sight | {key: self._public_character(key)})
 
     def shared_screen(self, store: Store) -> PlayersView:
-        if None not in self._audiences:
-            shown = [key for key, glimpse in self._in_sight.items() if glimpse.played]
+        if None not in self._players_views:
+            shown = [key for key, each in self._in_sight.items() if each.played]
             blow = self._stories.public(store, self.state, self._people).last_blow
-            self._audiences[None] = self._audience(shown, self._lineup, (blow,) if blow else ())
-        return self._audiences[None]
+            self._players_views[None] = self._players_view(shown, self._lineup, (blow,) if blow else ())
+        return self._players_views[None]
 
     def player(self, store: Store, key: int) -> PlayersView:
-        if key not in self._audiences:
+        if key not in self._players_views:
             own = self._stories.own(store, self.state, key)
             if (character := self.state.cast[key]).sheet.hidden:
-                people = self._people, self._glimpse(key), character.off_stage
+                people = self._people, self._public_character(key), character.off_stage
                 public = self._stories.public(store, self.state, people, key)
             else:
                 public = self._stories.public(store, self.state, self._people)
             story = merged(own.episodes, public.episodes, character.name)
-            self._audiences[key] = self._audience([key], self.lineup(key), story)
-        return self._audiences[key]
+            self._players_views[key] = self._players_view([key], self.lineup(key), story)
+        return self._players_views[key]
 
-    def _audience(self, shown: list[int], lineup: Lineup, story: tuple[Episode, ...]) -> PlayersView:
-        others = tuple(glimpse for key, glimpse in self._in_sight.items() if key not in shown)
+    def _players_view(self, shown: list[int], lineup: Lineup, story: tuple[Episode, ...]) -> PlayersView:
+        others = tuple(each for key, each in self._in_sight.items() if key not in shown)
         state = self.state
         return PlayersView(
             state.rules, state.clock.turn, tuple(map(self.owned, shown)), others, lineup, story
         )
+
+
+class Reading(NamedTuple):
+    store: Store
+    views: CachedViews
+
+
+class ViewCache:
+    """Follows a campaign from one reading to the next. The journal's own lock keeps threads apart."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        with journal.reading() as store:
+            self._store, self._views = CachedStore(store), CachedViews(journal.state)
+            self._store.follow(self._views.state.head)
+        self._under_way: Reading | None = None
+        self._seats: list[Seat] | None = None
+
+    @contextmanager
+    def reading(self) -> Iterator[Reading]:
+        """Everything read inside comes from one moment. One inside another is part of it."""
+        with self._journal.reading() as store:
+            if self._under_way:
+                yield self._under_way
+                return
+            self._store.connection = store.connection
+            if (state := self._journal.state) is not self._views.state:
+                self._store.follow(state.head)
+                self._views = CachedViews(state, self._views)
+            self._under_way = Reading(self._store, self._views)
+            try:
+                yield self._under_way
+            finally:
+                self._under_way = self._seats = None
+
+    def linked_seats(self) -> list[Seat]:
+        """Those that a link leads to just now."""
+        with self.reading() as (_, views):
+            if self._seats is None:
+                tokens = invites.tokens(self._journal).items()
+                self._seats = [Seat(*each) for each in tokens if can_be_played(views.state, each[0])]
+            return self._seats
+
+    def version(self) -> object:
+        """Differs whenever a screen might have to change."""
+        with self.reading() as (store, _):
+            return self._journal.path, store.tip(), self.linked_seats(), proposals.version(store)

@@ -14,7 +14,6 @@ from socket import socket
 import uvicorn
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.storage.folder import default_campaign
 from balafre.text.language import Language
 from balafre.web.app import application
 from balafre.web.lab.tasks import keep_workers
@@ -40,12 +39,12 @@ class Server(uvicorn.Server):
     def __init__(
         self,
         table: Table,
-        host: ServerState,
+        state: ServerState,
         held: ExitStack,
         on_ready: Callable[[running_tables.RunningTable], None],
     ) -> None:
         config = uvicorn.Config(
-            RequestGuard(application(table, host), host.network),
+            RequestGuard(application(table, state), state.network),
             lifespan="off",
             ws="none",
             log_level="error",
@@ -57,14 +56,14 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         super().__init__(config)
-        self.table, self.host = table, host
+        self.table, self.state = table, state
         self._held, self._on_ready = held, on_ready
         self._tasks: list[asyncio.Task[None]] = []
 
     async def startup(self, sockets: list[socket] | None = None) -> None:
         await super().startup(sockets)
         self.table.loop = asyncio.get_running_loop()
-        self.host.rebind, self.host.stop_in = self._rebind, self._stop_in
+        self.state.rebind, self.state.stop_in = self._rebind, self._stop_in
         running_tables.post(notice := self._notice())
         chores = (watch(self.table), self._keep_known(notice), keep_workers())
         self._tasks = [asyncio.create_task(chore) for chore in chores]
@@ -74,32 +73,32 @@ class Server(uvicorn.Server):
         self._on_ready(notice)
 
     def _notice(self) -> running_tables.RunningTable:
-        network, campaign = self.host.network, self.table.campaign
+        network, campaign = self.state.network, self.table.campaign
         paths = (campaign.path if campaign else None, self.table.named)
         held, named = (str(path.resolve()) if path else None for path in paths)
         return running_tables.RunningTable(
-            network.origin, network.direct, network.lan, network.public, held, named
+            network.origin, network.direct, network.lan, network.public, held, named, network.public_gm
         )
 
     async def _keep_known(self, posted: running_tables.RunningTable) -> None:
         """Follow the campaign and the network, and a token that another table of this user has replaced."""
-        table, network = self.table, self.host.network
+        table, network = self.table, self.state.network
         known = None
-        while not self.host.quitting:
+        while not self.state.quitting:
             period = time.monotonic() // _NOTICE_SECONDS
-            now = (table.campaign, network.lan, network.chosen, network.public, period)
+            now = (table.campaign, network.lan, network.chosen, network.public, network.public_gm, period)
             if now != known:
                 known = now
-                if (notice := await asyncio.to_thread(self._notice)) != posted and not self.host.quitting:
+                if (notice := await asyncio.to_thread(self._notice)) != posted and not self.state.quitting:
                     running_tables.post(posted := notice)
                 if (token := gm_token.saved()) and token != table.gm_token:
                     table.gm_token = token
-                    table.ring()
+                    table.on_change()
             await asyncio.sleep(0.1)
 
     async def _rebind(self, lan: bool) -> None:
         """Listen on the same port for the whole network, or for this machine alone. Open connections stay."""
-        network = self.host.network
+        network = self.state.network
         for listening in self.servers:
             listening.close()
         try:
@@ -111,7 +110,7 @@ class Server(uvicorn.Server):
         network.lan = lan
 
     def _stop_in(self, seconds: float) -> None:
-        self.host.quitting = True
+        self.state.quitting = True
         running_tables.withdraw()
         asyncio.get_running_loop().call_later(seconds, setattr, self, "should_exit", True)
 
@@ -143,18 +142,12 @@ def serve_table(
     announce: Callable[[running_tables.RunningTable, str, list[Refusal]], None],
 ) -> None:
     """Until it is stopped. Once it listens, `announce` gets its notice, the GM's token and any warnings."""
-    table, path = Table(gm_token.current(), named, language), named or default_campaign()
+    table = Table(gm_token.current(), named, language)
     with ExitStack() as stack:
         listener = stack.enter_context(addresses.listen(port, network.lan))
         network.port = listener.getsockname()[1]
         stack.enter_context(running_tables.alive())
-        try:
-            warnings = table.open(path) if path.exists() else []
-        except Refusal as refusal:
-            if named:
-                raise
-            # The Campaigns page is where a GM finds its backups, and their other campaigns.
-            warnings = [refusal]
+        warnings = table.open_first()
         if network.lan and not addresses.adapters():
             warnings.append(Refusal("web.error.no-network"))
         server = Server(

@@ -11,7 +11,7 @@ from balafre.render.templating import environment
 from balafre.rules.fields import in_group
 from balafre.rules.sheets import choices
 from balafre.text.language import CODES, Language
-from balafre.web.cache.fragments import FragmentCache
+from balafre.web.fragments import FragmentCache
 from balafre.web.forms import Form, setting_fields
 from balafre.web.server.access import AnyRequest, table_of
 

@@ -16,16 +16,17 @@ from balafre.web.server.rates import LARGEST_FROM_A_PLAYER
 _OF_ANY_FILE = ("not-a-campaign", "campaign-too-new", "file-is-folder", "file-exists")
 _STATUSES = {
     "web.error.no-token": 401,
-    "web.error.no-seat": 401,
-    "web.error.forbidden": 403,
+    "table.error.no-seat": 401,
+    "table.error.forbidden": 403,
+    "web.error.gm-from-afar": 403,
     "web.error.not-found": 404,
-    "web.error.proposal-gone": 404,
+    "table.error.proposal-gone": 404,
     "web.error.withdrawn": 409,
     "web.error.marker-moved": 409,
     "web.error.too-large": 413,
     "web.error.too-fast": 429,
     **dict.fromkeys(
-        ("stale-entry", "stale-turn", "stale-check", "web.error.other-campaign", "web.error.no-campaign"), 409
+        ("stale-entry", "stale-turn", "stale-check", "web.error.other-campaign", "table.error.no-campaign"), 409
     ),
     **dict.fromkeys((*database.FAULTS, "campaign-closed"), 503),
 }
@@ -58,7 +59,7 @@ def on_failure(request: AnyRequest, error: Exception) -> Response[Any]:
 def _error(request: AnyRequest, refusal: Refusal, status: int) -> Response[Any]:
     message, code = language_of(request).refusal(refusal), refusal.root.code.rpartition(".")[2]
     if status == 413 and not is_gm(request):
-        message = language_of(request)("web.seat.too-large", kilobytes=LARGEST_FROM_A_PLAYER // 1_000)
+        message = language_of(request)("web.access.too-large", kilobytes=LARGEST_FROM_A_PLAYER // 1_000)
     if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
         return html(
             fragment(request, "shared/error.html", message=message, code=code, home=is_gm(request)), status

@@ -1,26 +1,24 @@
-"""What players have proposed, and what became of it. None of it is in the campaign, or outlives the table."""
+"""What players have proposed, and what became of it. It is kept beside the journal: no undo or export has it."""
 
-import secrets
-from threading import RLock
 from typing import Literal
 
-from msgspec import Struct
-from msgspec.structs import replace
+import msgspec
 
 from balafre.campaign.commands import Attack, Heal, Staunch, kind_of
-from balafre.campaign.journal import new_seed
+from balafre.campaign.storage.store import Store, storable
 
 Proposed = Attack | Staunch | Heal
-Fate = Literal["waiting", "accepted", "changed", "dropped", "withdrawn", "undone"]
+Fate = Literal["waiting", "accepted", "changed", "dropped", "withdrawn", "replaced", "undone"]
 
-_REMEMBERED = 200
+# Of those that a player took back or replaced. All that the GM answered stay.
+_UNANSWERED_KEPT = 200
 
 
-class Proposal(Struct, frozen=True):
+class Proposal(msgspec.Struct, frozen=True, omit_defaults=True):
     """`name` and `command` have the names that the player saw; `sender` and `target` say who they were.
 
-    `token` is the link that sent it. `replaces` counts the sender's proposals that the GM left unanswered.
-    `turn` is that in which it met its fate, and `entry` the one that played it.
+    `replaces` counts the sender's proposals that the GM left unanswered. `entry` is the one that played it,
+    and `read` the fate that its player last read.
     """
 
     id: str
@@ -28,64 +26,73 @@ class Proposal(Struct, frozen=True):
     name: str
     target: int
     command: Proposed
-    token: str
     seed: int
     replaces: int = 0
     fate: Fate = "waiting"
-    turn: int = 0
     entry: int = 0
+    read: Fate | None = None
 
     @property
     def kind(self) -> str:
         return kind_of(self.command)
 
 
-class Proposals:
-    """One for each character. Hold `lock` to act on one without its being replaced meanwhile."""
-
-    def __init__(self) -> None:
-        self.lock = RLock()
-        # Replaced whole at each change, so that screens read it without waiting for the lock.
-        self.latest: dict[int, Proposal] = {}
-        self._by_request: dict[str, str] = {}
-        self._settled: dict[str, Proposal] = {}
-
-    def sent_as(self, request: str | None) -> str | None:
-        """The id that this request was given, if it came before."""
-        return self._by_request.get(request or "")
-
-    def add(
-        self, sender: int, name: str, target: int, command: Proposed, token: str, request: str | None
-    ) -> str:
-        """Balafre's rolls for a character stay the same until the GM has answered them."""
-        with self.lock:
-            if known := self.sent_as(request):
-                return known
-            last = self.latest.get(sender)
-            unanswered = last if last and last.fate in ("waiting", "withdrawn") else None
-            seed, replaces = (unanswered.seed, unanswered.replaces + 1) if unanswered else (new_seed(), 0)
-            proposal = Proposal(secrets.token_hex(8), sender, name, target, command, token, seed, replaces)
-            self.latest = {key: each for key, each in self.latest.items() if key != sender} | {
-                sender: proposal
-            }
-            if request:
-                self._by_request[request] = proposal.id
-                _trim(self._by_request)
-            return proposal.id
-
-    def find(self, proposal: str) -> Proposal | None:
-        """Nothing for one that was replaced before the GM answered."""
-        current = next((each for each in self.latest.values() if each.id == proposal), None)
-        return current or self._settled.get(proposal)
-
-    def settle(self, proposal: Proposal, fate: Fate, turn: int, entry: int = 0) -> None:
-        with self.lock:
-            self._settled[proposal.id] = settled = replace(proposal, fate=fate, turn=turn, entry=entry)
-            if self.latest[proposal.sender].id == proposal.id:
-                self.latest = self.latest | {proposal.sender: settled}
-            _trim(self._settled)
+_DECODER = msgspec.json.Decoder(Proposal)
 
 
-def _trim(remembered: dict[str, str] | dict[str, Proposal]) -> None:
-    if len(remembered) > _REMEMBERED:
-        del remembered[next(iter(remembered))]
+def _select(store: Store, clause: str, *values: object) -> list[Proposal]:
+    rows = store.connection.execute(f"SELECT body FROM proposals WHERE {clause}", values).fetchall()
+    try:
+        return [_DECODER.decode(body) for (body,) in rows]
+    except msgspec.MsgspecError as error:
+        raise store.damaged(str(error)) from None
+
+
+def _first(store: Store, clause: str, *values: object) -> Proposal | None:
+    return next(iter(_select(store, f"{clause} LIMIT 1", *values)), None)
+
+
+def waiting(store: Store) -> list[Proposal]:
+    """Oldest first."""
+    return _select(store, "fate = 'waiting' ORDER BY number")
+
+
+def latest(store: Store, sender: int) -> Proposal | None:
+    return _first(store, "sender = ? ORDER BY number DESC", sender)
+
+
+def find(store: Store, proposal: str) -> Proposal | None:
+    return _first(store, "id = ?", proposal) if proposal.isascii() else None
+
+
+def requested(store: Store, request: str) -> Proposal | None:
+    """The one that this request made, dropped or withdrew."""
+    return _first(store, "request = ?1 OR verdict = ?1", request)
+
+
+def version(store: Store) -> object:
+    """Differs once any is made or settled."""
+    query = "SELECT (SELECT max(number) FROM proposals), count(*) FROM proposals WHERE fate = 'waiting'"
+    return store.connection.execute(query).fetchone()
+
+
+def add(store: Store, proposal: Proposal, request: str | None) -> None:
+    store.connection.execute(
+        "INSERT INTO proposals (id, sender, fate, request, body) VALUES (?, ?, ?, ?, ?)",
+        (proposal.id, proposal.sender, proposal.fate, request, storable(proposal)),
+    )
+    store.connection.execute(
+        """DELETE FROM proposals WHERE number IN (
+            SELECT number FROM proposals WHERE sender = ? AND fate IN ('withdrawn', 'replaced')
+            ORDER BY number DESC LIMIT -1 OFFSET ?)""",
+        (proposal.sender, _UNANSWERED_KEPT),
+    )
+
+
+def update(store: Store, proposal: Proposal, request: str | None = None) -> Proposal:
+    """`request` is the one that settles it, unless an entry has that."""
+    store.connection.execute(
+        "UPDATE proposals SET fate = ?, verdict = coalesce(?, verdict), body = ? WHERE id = ?",
+        (proposal.fate, request, storable(proposal), proposal.id),
+    )
+    return proposal

@@ -15,12 +15,13 @@ from balafre.cli.session import Session
 @options.whole("port")
 @click.option("--lan", "--reseau", "lan", is_flag=True)
 @click.option("--public-url", "--adresse-publique", "public_url", metavar="URL")
+@click.option("--public-gm", "--mj-public", "public_gm", is_flag=True)
 @click.option("--no-browser", "--sans-navigateur", "no_browser", is_flag=True)
-def serve(session: Session, port: int | None, lan: bool, public_url: str | None, no_browser: bool) -> None:
+def serve(session: Session, port: int | None, lan: bool, public_url: str | None, public_gm: bool, no_browser: bool) -> None:
     within("--port", port or 0, 0, 65535)
     from balafre.cli.serving import open_table
 
-    open_table(session, port, lan, public_url, browser=not no_browser)
+    open_table(session, port, lan, public_url, public_gm, browser=not no_browser)
 
 
 @command("invite")
@@ -35,7 +36,9 @@ def invite(session: Session, name: str | None, screen: bool, revoke: bool) -> No
     key = invites.SHARED_SCREEN if name is None else find_in(journal.state, name)
     who = say("cli.shared-screen") if name is None else cast[key].name
     if revoke:
-        invites.revoke(journal, key)
+        from balafre.table import judging
+
+        judging.revoke(session.campaign, key)
         session.answer({"path": None}, say("cli.revoked", name=who))
         return
     from balafre.web.server.running_tables import origin_of

@@ -1,29 +1,66 @@
 """The JSON API: the same commands and documents as the command line, for bots."""
 
-from typing import Any, TypeVar, cast
+from typing import Annotated, Any, TypedDict, TypeVar
 
 import msgspec
 from litestar import get, post
 from litestar.params import RawBody
+from msgspec import Meta, Struct
 
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
-from balafre.campaign.journal import Expect, Played
+from balafre.campaign.commands import Command
+from balafre.campaign.journal import Expect
+from balafre.campaign.storage.proposals import Proposed
+from balafre.table import documents
+from balafre.table.open_campaign import LONGEST_REQUEST
+from balafre.table.player import Player
 from balafre.text.narration import Narrator
-from balafre.views.log import Line, line_json, line_of, lines_of, play_and_read, played_json
+from balafre.views.log import line_json, lines_of
 from balafre.views.rulebook import rules_json
-from balafre.views.status import status_json, table_json
-from balafre.web import answers
+from balafre.views.status import table_json
 from balafre.web.pages import language_of, query_of
-from balafre.web.players import acting, judging
-from balafre.web.players.sight import sight_of
-from balafre.web.playing import request_id
-from balafre.web.server.access import AnyRequest, Seat, gm_only, is_gm, seat_of, table_of
+from balafre.web.server.access import AnyRequest, gm_only, is_gm, player_of, table_of
 from balafre.web.server.rates import LARGEST_FROM_A_PLAYER
 
 LOG_PAGE = 1_000
 
 T = TypeVar("T")
+RequestId = Annotated[str, Meta(max_length=LONGEST_REQUEST)]
+
+
+class Order(Struct, forbid_unknown_fields=True):
+    """A command. Sent again with the same `request`, it applies once. `dry_run` only previews it."""
+
+    command: Command
+    request: RequestId | None = None
+    seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None
+    dry_run: bool = False
+    expect: Expect | None = None
+
+
+class Proposing(Struct, forbid_unknown_fields=True):
+    """What a player would do. Sent again with the same `request`, it gets the same id."""
+
+    command: Proposed
+    request: RequestId | None = None
+
+
+class Verdict(Struct, forbid_unknown_fields=True):
+    """`true` plays the proposal, once; `false` drops it."""
+
+    accept: bool
+
+
+class Fault(TypedDict):
+    code: str
+    message: str
+
+
+class Refused(TypedDict):
+    """Nothing was changed."""
+
+    error: Fault
 
 
 def _decoded(body: bytes, kind: type[T]) -> T:
@@ -33,29 +70,29 @@ def _decoded(body: bytes, kind: type[T]) -> T:
         raise Refusal("bad-command", detail=str(error)) from None
 
 
-def _player(request: AnyRequest) -> Seat:
+def _player(request: AnyRequest) -> Player:
     if is_gm(request):
-        raise Refusal("web.error.forbidden")
-    return seat_of(request)
+        raise Refusal("table.error.forbidden")
+    return player_of(request)
 
 
-def _players_order(body: bytes) -> answers.Order:
+def _players_order(body: bytes) -> Order:
     if len(body) > LARGEST_FROM_A_PLAYER:
         raise Refusal("web.error.too-large")
-    order = _decoded(body, answers.Order)
+    order = _decoded(body, Order)
     if order.seed is not None or order.dry_run:
-        raise Refusal("web.error.forbidden")
+        raise Refusal("table.error.forbidden")
     return order
 
 
 @get("/api/state", guards=[gm_only], sync_to_thread=True)
-def state(request: AnyRequest) -> answers.Table:
+def state(request: AnyRequest) -> documents.StateJSON:
     now = table_of(request).current.reader.state
     return {**table_json(now), "last_entry": now.head}
 
 
 @get("/api/log", guards=[gm_only], sync_to_thread=True)
-def log(request: AnyRequest) -> answers.Log:
+def log(request: AnyRequest) -> documents.Log:
     after = query_of(request).whole("after") or 0
     within("after", after, 0, 2**53)
     with table_of(request).current.reading() as (store, views):
@@ -70,74 +107,42 @@ def rules(request: AnyRequest) -> dict[str, Any]:
 
 
 @get("/api/me", sync_to_thread=True)
-def me(request: AnyRequest) -> answers.Seat:
-    return _seen(request, _player(request))
-
-
-def _seen(request: AnyRequest, seat: Seat) -> answers.Seat:
-    sight = sight_of(request, seat.token)
-    audience, proposal = sight.audience, sight.proposal
-    return {
-        "turn": audience.turn,
-        "characters": [status_json(audience.rules, each) for each in audience.shown],
-        "others": [{"name": other.name, "word": other.word} for other in audience.others],
-        "order": [each.name for each in audience.lineup.order],
-        "acting": audience.lineup.acting or None,
-        "next": audience.lineup.next or None,
-        "proposal": {"id": proposal.id, "status": proposal.fate, "command": proposal.command}
-        if proposal
-        else None,
-        "check": str(sight.ticket) if sight.ticket else None,
-        "own_dice": sight.own_dice,
-    }
+def me(request: AnyRequest) -> documents.SeatJSON:
+    return documents.seat_json(_player(request).view())
 
 
 @post("/api/commands", sync_to_thread=True, status_code=200)
-def commands(request: AnyRequest, body: RawBody) -> answers.Played | answers.Seat:
+def commands(request: AnyRequest, body: RawBody) -> documents.PlayedJSON | documents.SeatJSON:
     if not is_gm(request):
-        seat, order = seat_of(request), _players_order(body)
-        acting.answer(request, seat, lambda _: order.command, order.request, order.expect or Expect())
-        return _seen(request, seat)
-    table, order = table_of(request), _decoded(body, answers.Order)
-    known_as = None if order.dry_run else request_id("gm", order.request)
-    journal = table.current.writer
-    played, line = play_and_read(journal, order.command, order.seed, order.dry_run, order.expect, known_as)
-    if not order.dry_run:
-        table.ring()
-    return _played(request, played, line, played.before.head if order.dry_run else played.after.head)
-
-
-def _played(request: AnyRequest, played: Played, line: Line, last: int) -> answers.Played:
-    text = Narrator(language_of(request), played.after.rules).summary(line)
-    return cast(
-        answers.Played, played_json(played) | {"text": text, "seed": played.entry.seed, "last_entry": last}
-    )
+        player, order = player_of(request), _players_order(body)
+        player.answer(order.command, order.request, order.expect)
+        return documents.seat_json(player.view())
+    campaign, order, say = table_of(request).current, _decoded(body, Order), language_of(request)
+    if order.dry_run:
+        played, line = campaign.preview(order.command, order.seed)
+        return documents.told_json(say, played, line, played.before.head)
+    played, line = campaign.play(order.command, seed=order.seed, request=order.request, expect=order.expect)
+    return documents.told_json(say, played, line, played.after.head)
 
 
 @post("/api/proposals", sync_to_thread=True, status_code=200, request_max_body_size=LARGEST_FROM_A_PLAYER)
-def propose(request: AnyRequest, body: RawBody) -> answers.Receipt:
+def propose(request: AnyRequest, body: RawBody) -> documents.Made:
     """Read as any order, so that what is not a player's to send is refused as such, and not as malformed."""
-    seat, order = _player(request), _players_order(body)
+    player, order = _player(request), _players_order(body)
     if order.expect:
-        raise Refusal("web.error.forbidden")
-    return {"id": acting.propose(request, seat, lambda _: order.command, order.request)}
+        raise Refusal("table.error.forbidden")
+    return {"id": player.propose(order.command, order.request).id}
 
 
 @get("/api/proposals", guards=[gm_only], sync_to_thread=True)
-def proposals(request: AnyRequest) -> answers.Proposals:
-    waiting = judging.waiting(request)
-    return {"proposals": [{"id": each.id, "from": each.name, "command": each.command} for each in waiting]}
+def proposals(request: AnyRequest) -> documents.Proposals:
+    return {"proposals": documents.waiting_json(table_of(request).current)}
 
 
 @post("/api/proposals/{id:str}", guards=[gm_only], sync_to_thread=True, status_code=200)
-def judge(request: AnyRequest, body: RawBody) -> answers.Accepted | answers.Settled:
-    proposal, journal = request.path_params["id"], table_of(request).current.writer
-    if not _decoded(body, answers.Verdict).accept:
-        return answers.Settled(id=judging.drop(request, proposal).id, status="dropped")
-    played = judging.accept(request, proposal)
-    told = _played(request, played, line_of(journal, played.entry), played.after.head)
-    accepted: answers.Accepted = {**told, "id": proposal, "status": "accepted"}
-    return accepted
+def judge(request: AnyRequest, body: RawBody) -> documents.Accepted | documents.Settled:
+    campaign, accept = table_of(request).current, _decoded(body, Verdict).accept
+    return documents.judge(language_of(request), campaign, request.path_params["id"], accept)
 
 
 ROUTES = [state, log, rules, me, commands, propose, proposals, judge]

@@ -8,7 +8,6 @@ import msgspec
 from litestar import get
 from litestar.handlers import HTTPRouteHandler
 
-from balafre.web import answers
 from balafre.web.routes import api
 
 
@@ -30,11 +29,11 @@ _OPERATIONS = (
     _Operation("rules", api.rules, "The rules in force"),
     _Operation("me", api.me, "The view of a player's token"),
     _Operation(
-        "play", api.commands, "Play a command. A player can only answer their own check", answers.Order
+        "play", api.commands, "Play a command. A player can only answer their own check", api.Order
     ),
-    _Operation("propose", api.propose, "A player proposes an attack or care", answers.Proposing),
+    _Operation("propose", api.propose, "A player proposes an attack or care", api.Proposing),
     _Operation("proposals", api.proposals, "The proposals that wait for the GM"),
-    _Operation("judge", api.judge, "Accept or drop a proposal", answers.Verdict, (_ID,)),
+    _Operation("judge", api.judge, "Accept or drop a proposal", api.Verdict, (_ID,)),
 )
 _RINGING = "Server-sent events: `change` whenever the campaign or a proposal does, `beat` every ten seconds"
 _REFUSALS = {
@@ -57,7 +56,7 @@ def _answers_of(route: HTTPRouteHandler) -> tuple[Any, ...]:
 @cache
 def document() -> dict[str, Any]:
     kinds = [
-        answers.Refused,
+        api.Refused,
         *(kind for each in _OPERATIONS for kind in (each.body, *_answers_of(each.route))),
     ]
     references, schemas = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
@@ -67,7 +66,7 @@ def document() -> dict[str, Any]:
         return {"content": {media: {"schema": schema}}}
 
     def described(name: str, summary: str, answer: dict[str, object]) -> dict[str, object]:
-        refused = content(schema_of[answers.Refused])
+        refused = content(schema_of[api.Refused])
         responses = {status: {"description": cause, **refused} for status, cause in _REFUSALS.items()}
         responses["200"] = {"description": "Done", **answer}
         return {"operationId": name, "summary": summary, "responses": responses}

@@ -1,5 +1,6 @@
 """Players' proposals, on the GM's screen."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from litestar import Response, get, post
@@ -7,93 +8,91 @@ from litestar.params import RawBody
 from markupsafe import Markup
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import Attack
-from balafre.campaign.journal import Journal
-from balafre.campaign.state import State
+from balafre.campaign.storage import proposals
+from balafre.campaign.storage.proposals import Proposal
+from balafre.table import judging
+from balafre.table.open_campaign import OpenCampaign
+from balafre.table.permissions import locations
 from balafre.text.narration import Narrator
 from balafre.views.log import Line
 from balafre.web import playing
-from balafre.web.forms import Form, care_of
+from balafre.web.forms import Form
 from balafre.web.gm.blow_preview import in_the_forms_words
 from balafre.web.pages import fragment, language_of, page, query_of
-from balafre.web.players import judging
-from balafre.web.players.permissions import locations
-from balafre.web.server.access import AnyRequest, table_of
-from balafre.web.server.proposals import Proposal, Proposed
+from balafre.web.players import forms
+from balafre.web.server.access import AnyRequest, server_of, table_of
 
 
 class Previewed(NamedTuple):
-    """What a proposal would do now, or why the rules refuse it. `load` fills the GM's blow form with it."""
+    """What a proposal would do now, or why the rules refuse it."""
 
     proposal: Proposal
     line: Line | None
     refusal: Refusal | None
-    load: dict[str, object] | None
 
 
-def _previewed(journal: Journal, proposal: Proposal) -> Previewed:
-    command = proposal.command
-    load: dict[str, object] | None = None
-    if isinstance(command, Attack):
-        given = {name: getattr(command, name) for name in ("weapon", "roll", "damage", "type", "at")}
-        load = {"who": proposal.target, "attacker": proposal.sender, "seed": proposal.seed}
-        load |= {"proposal": proposal.id} | {name: each for name, each in given.items() if each is not None}
+def _previewed(campaign: OpenCampaign, proposal: Proposal) -> Previewed:
     try:
         with in_the_forms_words():
-            entry = journal.preview(judging.as_named_now(journal.state, proposal), proposal.seed).entry
+            return Previewed(proposal, Line(judging.preview(campaign, proposal.id).entry), None)
     except Refusal as refusal:
-        return Previewed(proposal, None, refusal, load)
-    return Previewed(proposal, Line(entry), None, load)
+        return Previewed(proposal, None, refusal)
 
 
 def waiting_html(request: AnyRequest) -> Markup:
-    if not (waiting := judging.waiting(request)):
+    """With them comes the public address of last time, for which phones may be waiting too."""
+    campaign, awaited = table_of(request).current, server_of(request).network.awaited
+    with campaign.reading() as (store, views):
+        previews = [_previewed(campaign, each) for each in proposals.waiting(store)]
+    if not (previews or awaited):
         return Markup('<div id="proposals" hidden></div>')
-    journal = table_of(request).current.reader
-    with journal.reading():
-        previews, rules = [_previewed(journal, each) for each in waiting], journal.state.rules
-    narrator = Narrator(language_of(request), rules)
-    return Markup(
-        fragment(
-            request, "players/proposals.html", previews=previews, narrator=narrator, places=locations(rules)
-        )
-    )
+    rules = views.state.rules
+    values = {"narrator": Narrator(language_of(request), rules), "places": locations(rules)}
+    return Markup(fragment(request, "players/proposals.html", previews=previews, awaited=awaited, **values))
 
 
 @get("/gm/dialog/proposal", sync_to_thread=True)
 def dialog(request: AnyRequest) -> Response[str]:
-    """To change a bandage or a healing. An attack is changed in the blow form."""
-    proposal = judging.one_waiting(request, query_of(request).text("id"))
-    state = table_of(request).current.reader.state
-    names = {
-        key: each.name for key, each in state.cast.items() if not each.off_stage or key == proposal.target
-    }
+    with table_of(request).current.reading() as (store, views):
+        proposal = judging.still_waiting(proposals.find(store, query_of(request).text("id") or ""))
+    state = views.state
+    asked = judging.as_named_now(state, proposal)
+    present = {key: each for key, each in state.cast.items() if not each.off_stage or key == proposal.target}
+    bodies = state.rules.bodies
     return page(
         request,
         "players/proposal.html",
         proposal=proposal,
-        names=names,
+        asked=asked,
+        sender=state.cast[proposal.sender].sheet,
+        names={key: each.name for key, each in present.items()},
         rules=state.rules,
-        places=locations(state.rules),
+        places={key: bodies[each.sheet.body].locations for key, each in present.items()}[proposal.target],
     )
+
+
+def _change(form: Form) -> judging.Change | None:
+    return partial(forms.changed, form) if form.flag("who") else None
+
+
+@post("/gm/proposals/{proposal:str}/preview", sync_to_thread=True, status_code=200)
+def preview(request: AnyRequest, body: RawBody) -> Response[str]:
+    form = Form(body)
+    with in_the_forms_words():
+        played = judging.preview(playing.campaign_for(request, form), request.path_params["proposal"], _change(form))
+    narrator = Narrator(language_of(request), played.after.rules)
+    return page(request, "players/proposal-preview.html", line=Line(played.entry), narrator=narrator)
 
 
 @post("/gm/proposals/{proposal:str}", sync_to_thread=True, status_code=200)
 def judge(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form, proposal = Form(body), request.path_params["proposal"]
-    campaign = playing.campaign_for(request, form)
+    campaign, named = playing.campaign_for(request, form), form.text("request")
     if form.flag("drop"):
-        return {
-            "sentences": [
-                language_of(request)("web.proposal.dropped", name=judging.drop(request, proposal).name)
-            ]
-        }
-
-    def change(_: Proposed, state: State) -> Proposed:
-        return care_of(form, form.name(state))
-
-    played = judging.accept(request, proposal, change if form.flag("who") else None)
-    return playing.reply_for(request, campaign.writer, played.entry)
+        dropped = judging.drop(campaign, proposal, named)
+        return {"sentences": [language_of(request)("web.proposal.dropped", name=dropped.name)]}
+    with in_the_forms_words():
+        return playing.reply_for(request, *judging.accept(campaign, proposal, _change(form), named))
 
 
-ROUTES = [dialog, judge]
+ROUTES = [dialog, preview, judge]

@@ -6,7 +6,7 @@ from litestar import Response, get, post
 from litestar.response import Redirect
 
 from balafre.web.pages import page
-from balafre.web.server.access import AnyRequest, host_of
+from balafre.web.server.access import AnyRequest, server_of
 
 # The table waits for the last page to be fetched, then for what that page loads.
 _PAGE_SECONDS = 4.0
@@ -20,18 +20,18 @@ def dialog(request: AnyRequest) -> Response[str]:
 
 @post("/gm/quit", status_code=200)
 async def quit_table(request: AnyRequest) -> dict[str, Any]:
-    if stop_in := host_of(request).stop_in:
+    if stop_in := server_of(request).stop_in:
         stop_in(_PAGE_SECONDS)
     return {"go": "/closed"}
 
 
 @get("/closed")
 async def closed(request: AnyRequest) -> Response[Any]:
-    host = host_of(request)
-    if not (host.quitting and host.stop_in):
+    server = server_of(request)
+    if not (server.quitting and server.stop_in):
         # The tab was left open, and the table has been started again since.
         return Redirect("/", status_code=303)
-    host.stop_in(_STYLES_SECONDS)
+    server.stop_in(_STYLES_SECONDS)
     return page(request, "quitting/closed.html")
 
 

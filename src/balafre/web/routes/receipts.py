@@ -7,11 +7,12 @@ from litestar import route
 from litestar.concurrency import sync_to_thread
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.storage import database
+from balafre.campaign.storage import database, proposals
+from balafre.table.open_campaign import GM, LONGEST_REQUEST, request_id
 from balafre.web import playing
 from balafre.web.pages import language_of
 from balafre.web.server import receipts
-from balafre.web.server.access import AnyRequest, seat_of, table_of
+from balafre.web.server.access import AnyRequest, player_of, table_of
 
 
 @route("/gm/requests/{name:str}", http_method=["GET", "POST"], status_code=200)
@@ -21,12 +22,12 @@ async def of_the_gm(request: AnyRequest) -> dict[str, Any]:
 
 @route("/p/{seat:str}/requests/{name:str}", http_method=["GET", "POST"], status_code=200)
 async def of_a_player(request: AnyRequest) -> dict[str, Any]:
-    await sync_to_thread(seat_of, request)
+    await sync_to_thread(player_of, request)
     return await _fate(request)
 
 
 async def _fate(request: AnyRequest) -> dict[str, Any]:
-    if len(name := request.path_params["name"]) > receipts.LONGEST_REQUEST:
+    if len(name := request.path_params["name"]) > LONGEST_REQUEST:
         raise Refusal("web.error.malformed")
     if request.method == "POST":
         receipts.withdraw(request, name)
@@ -54,12 +55,14 @@ def _recorded(request: AnyRequest, name: str) -> dict[str, Any] | None:
     """A player is told that it counted, and reads the rest on their own page."""
     if (campaign := table_of(request).campaign) is None:
         return None
-    sender, journal = receipts.sender_of(request), campaign.reader
+    known_as = request_id(sender := receipts.sender_of(request), name) or ""
     try:
-        with journal.reading() as store:
-            if (entry := store.requested(playing.request_id(sender, name) or "")) is None:
-                return None
-            return playing.reply_for(request, journal, entry) if sender == "gm" else {}
+        with campaign.writer.reading() as store:
+            if proposal := proposals.requested(store, known_as):
+                return {} if sender == GM else {"id": proposal.id}
+            if played := campaign.recall(store, known_as):
+                return playing.reply_for(request, *played) if sender == GM else {}
+            return None
     except Refusal as refusal:
         # A damaged file will never tell, and the screen must be free to restore it.
         if refusal.root.code in database.DAMAGE:

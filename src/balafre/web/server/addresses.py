@@ -7,8 +7,6 @@ import socket
 from ipaddress import ip_address
 from typing import NamedTuple
 
-import ifaddr
-
 from balafre.base.refusal import Refusal
 
 FIRST_PORT = 8765
@@ -33,6 +31,8 @@ class Adapter(NamedTuple):
 
 def adapters() -> list[Adapter]:
     """This machine's IPv4 addresses, the likeliest to reach a phone first."""
+    import ifaddr
+
     found = [
         Adapter(
             entry.ip,

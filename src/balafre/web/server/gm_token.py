@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from balafre.base.files import os_refusal
 from balafre.base.refusal import Refusal
+from balafre.campaign import invites
 from balafre.campaign.storage.folder import data_folder, made_data_folder
 
 _NAME = "gm-token"
@@ -30,10 +31,16 @@ def _save(token: str) -> None:
         raise os_refusal(error, path) from None
 
 
-def renewed() -> str:
+def renewed(old: str | None = None) -> str:
     """Refused if it cannot be saved: the old one would come back at the next start."""
     _save(token := secrets.token_urlsafe(24))
+    if old:
+        invites.remember_as_revoked(f"gm:{old}")
     return token
+
+
+def was_replaced(token: str) -> bool:
+    return invites.is_revoked(f"gm:{token}")
 
 
 def current() -> str:

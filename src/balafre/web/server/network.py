@@ -2,6 +2,7 @@
 
 import re
 import socket
+from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from balafre.web.server.addresses import LOOPBACK, adapters
 
 _LOOPBACK_NAMES = {LOOPBACK, "localhost", "[::1]"}
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_FORWARDED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 _HOST = re.compile(r"[a-z0-9_]([a-z0-9_.-]{0,251}[a-z0-9])?|\[[0-9a-f:.]+\]")
 
 
@@ -34,14 +36,34 @@ def public_origin(typed: str) -> str:
     return f"{parts.scheme}://{name}" + ("" if port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{port}")
 
 
+def _is_host_of(origin: str | None, host: str) -> bool:
+    if origin is None:
+        return False
+    scheme, _, own = origin.partition("://")
+    return host.lower() in (own, f"{own}:{_DEFAULT_PORTS.get(scheme)}")
+
+
+def _comes_through(origin: str | None, headers: Mapping[str, str]) -> bool:
+    """Some proxies replace the `Host`, but a browser still says which page is asking."""
+    if origin is None:
+        return False
+    pages = (f"{headers.get(name, '').lower()}/" for name in ("origin", "referer"))
+    return _is_host_of(origin, headers.get("host", "")) or any(page.startswith(f"{origin}/") for page in pages)
+
+
 @dataclass
 class Network:
-    """`chosen` is the address of this machine that the GM picked; `public`, that of their proxy."""
+    """`chosen` is the address of this machine that the GM picked; `public`, that of their proxy.
+
+    `awaited` was public when the table last stopped, and the GM has yet to say whether it still is.
+    """
 
     port: int = 0
     lan: bool = False
     chosen: str | None = None
     public: str | None = None
+    public_gm: bool = False
+    awaited: str | None = None
     # Listing adapters is slow on Windows, so it is done again only for a name that is not among these.
     _listed: frozenset[str] = frozenset()
 
@@ -60,11 +82,20 @@ class Network:
         """What links and QR codes start with."""
         return self.public or self.direct
 
+    @property
+    def gm_origin(self) -> str:
+        return self.origin if self.public_gm else self.direct
+
     def is_public(self, host: str) -> bool:
-        if self.public is None:
-            return False
-        scheme, _, own = self.public.partition("://")
-        return host.lower() in (own, f"{own}:{_DEFAULT_PORTS[scheme]}")
+        return _is_host_of(self.public, host)
+
+    def admits_gm(self, headers: Mapping[str, str]) -> bool:
+        """Not through a proxy, unless they have allowed it. Headers that anyone can send only ever refuse."""
+        proxied = any(name in headers for name in _FORWARDED) or _comes_through(self.public, headers)
+        return self.public_gm or not proxied
+
+    def is_awaited(self, headers: Mapping[str, str]) -> bool:
+        return _comes_through(self.awaited, headers)
 
     def is_secure(self, host: str) -> bool:
         return self.is_public(host) and self.origin.startswith("https:")

@@ -16,6 +16,7 @@ class Preferences(msgspec.Struct, omit_defaults=True):
 
     address: str | None = None
     public_url: str | None = None
+    public_in_use: bool = False
     balafre_rolls: bool = False
 
     @classmethod

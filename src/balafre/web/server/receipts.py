@@ -1,8 +1,8 @@
-"""What became of each request that a screen sent, so that it counts once and the screen can find out.
+"""The requests that are under way, and the latest replies, for a screen that has lost one.
 
-A screen names its request in the `X-Request` header. The same name again gets the first reply, and a
-name that was withdrawn is refused however late it arrives. Receipts last as long as the table runs;
-the campaign itself remembers the requests that made its entries.
+A screen names its request in the `X-Request` header. The same name again gets the first reply, and a name
+that was withdrawn is refused however late it arrives. Receipts last as long as the table runs. What was
+written to a campaign counts once without them: its file remembers the request.
 """
 
 import asyncio
@@ -14,13 +14,13 @@ from litestar import Request
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from balafre.base.refusal import Refusal
+from balafre.table.digests import digest
+from balafre.table.open_campaign import GM, LONGEST_REQUEST
 from balafre.web.server.access import AnyRequest, is_gm, seat_token
-from balafre.web.server.open_campaign import digest
 
 KEPT = 200
 """Receipts for each sender."""
 
-LONGEST_REQUEST = 100
 _PREVIEW = "preview-"
 _STRANGERS = (401, 403, 429)
 
@@ -44,7 +44,7 @@ class Receipt:
 def sender_of(request: AnyRequest) -> str:
     """Names are kept apart by sender, so that nobody can read or withdraw another's request."""
     return (
-        "gm"
+        GM
         if is_gm(request) and not request.scope["path"].startswith("/p/")
         else digest(seat_token(request))
     )
@@ -61,7 +61,7 @@ def find(request: AnyRequest, name: str) -> Receipt | None:
 
 def _sent_before(request: AnyRequest, name: str) -> Receipt | None:
     """The screen that replaced the GM's token, and lost the reply, asks again with the old one."""
-    own = _registers(request).get("gm", {}).get(name)
+    own = _registers(request).get(GM, {}).get(name)
     return find(request, name) or (own if own and own.cookies == _cookies(request) != "" else None)
 
 
@@ -97,7 +97,7 @@ def progress_of(request: AnyRequest) -> Callable[[int, int], None]:
     return lambda done, total: setattr(receipt, "progress", (done, total))
 
 
-def once(app: ASGIApp) -> ASGIApp:
+def with_receipts(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         request: AnyRequest = Request(scope)
         if scope.get("method") != "POST" or not (name := request.headers.get("x-request")):

@@ -1,5 +1,6 @@
 """What every request must pass, and what every response carries."""
 
+import json
 from typing import Any, cast
 
 from litestar.enums import ScopeType
@@ -7,6 +8,7 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from balafre.text.language import CODES, Language
 from balafre.web.server.network import Network
+from balafre.web.server.replies import SIGNATURE
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -18,6 +20,7 @@ _HEADERS = [
     (b"referrer-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
 ]
+_RETRY_SECONDS = b"10"
 
 
 class RequestGuard:
@@ -39,16 +42,24 @@ class RequestGuard:
 
         if scope["type"] != ScopeType.HTTP:
             return
-        if not (fault := self._fault(scope)):
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        if not (fault := self._fault(scope, headers)):
             await self.app(scope, receive, send_guarded)
             return
-        body = "\n".join(Language(code)(f"web.error.{fault}") for code in CODES).encode()
-        headers = [(b"content-type", b"text/plain; charset=utf-8")]
-        await send_guarded({"type": "http.response.start", "status": 403, "headers": headers})
-        await send(cast(Any, {"type": "http.response.body", "body": body}))
+        text = "\n".join(Language(code)(f"web.error.{fault}") for code in CODES)
+        status, kind, more = 403, b"text/plain; charset=utf-8", [SIGNATURE]
+        if fault == "not-yet":
+            status, more = 503, [*more, (b"refresh", _RETRY_SECONDS)]
+            if "text/html" not in headers.get("accept", ""):
+                kind, text = b"application/json", json.dumps({"error": {"code": fault, "message": text}})
+        await send_guarded(
+            {"type": "http.response.start", "status": status, "headers": [(b"content-type", kind), *more]}
+        )
+        await send(cast(Any, {"type": "http.response.body", "body": text.encode()}))
 
-    def _fault(self, scope: Scope) -> str | None:
-        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    def _fault(self, scope: Scope, headers: dict[str, str]) -> str | None:
+        if self.network.is_awaited(headers):
+            return "not-yet"
         # Neither the peer's address nor a forwarded header counts: behind a proxy, everyone is on loopback.
         if not (origins := self.network.origins_for(headers.get("host", ""))):
             return "host"

@@ -8,29 +8,27 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 
-from litestar.response import Stream
+from litestar.response import ServerSentEvent, ServerSentEventMessage
 
 from balafre.base.refusal import Refusal
-from balafre.web.server.access import AnyRequest, host_of, is_gm, seating, table_of
+from balafre.web.server.access import AnyRequest, is_gm, server_of, table_of
 from balafre.web.server.rates import STREAMS_PER_LINK
 from balafre.web.server.table import Table
 
 HEARTBEAT_SECONDS = 10
-# A screen gives up on a stream that is silent for 3 s. Until then we only ring: a whole view could
+# A screen gives up on a stream that is silent for 3 s. Until then we only say that it changed: a whole view could
 # flush a proxy's buffer, and make a stream that is held back pass for a live one.
 PROBATION_SECONDS = 3.5
 _ROUND = 10
-_SPACES = bytes.maketrans(b"\r\n", b"  ")
-_ENDINGS = ("web.error.no-seat", "web.error.no-token")
+_ENDINGS = ("table.error.no-seat", "web.error.no-token")
 
 
 View = Callable[[], object]
 
 
-def _event(name: str, data: str) -> bytes:
+def _event(name: str, data: str, retry: int | None = None) -> ServerSentEventMessage:
     """On one line: no view has text in which line ends count."""
-    line = data.encode().translate(_SPACES)
-    return b"event: %b\r\ndata: %b\r\n\r\n" % (name.encode(), line)
+    return ServerSentEventMessage(data.replace("\n", " "), name, retry=retry)
 
 
 def _seen(view: View) -> object:
@@ -66,52 +64,51 @@ class _Rounds:
 
     def _together(self, views: list[View]) -> list[object]:
         """Where the campaign cannot be read, each view says why in its own way."""
-        with suppress(Refusal), seating(self._table):
+        with suppress(Refusal), self._table.current.reading():
             return list(map(_seen, views))
         return list(map(_seen, views))
 
 
-def follow(request: AnyRequest, view: View, link: str | None = None) -> Stream:
-    """With a player's `link`, `view` gives HTML, which comes with the event and spares a request."""
-    table, host = table_of(request), host_of(request)
+def follow(request: AnyRequest, view: View, link: str | None = None) -> ServerSentEvent:
+    """Where `view` gives HTML, that comes with the event and spares a request."""
+    table, server = table_of(request), server_of(request)
     rounds: _Rounds = request.app.state.setdefault("rounds", _Rounds(table))
-    if link and host.streams[link] >= STREAMS_PER_LINK:
+    if link and server.streams[link] >= STREAMS_PER_LINK:
         raise Refusal("web.error.too-fast")
 
-    async def events() -> AsyncIterator[bytes]:
+    async def events() -> AsyncIterator[ServerSentEventMessage]:
         table.listeners += 1
-        host.streams[link or ""] += 1
+        server.streams[link or ""] += 1
         try:
-            bell, opened = table.bell, time.monotonic()
+            changed, opened = table.changed, time.monotonic()
             seen, beat_at = await rounds.look(view), opened + HEARTBEAT_SECONDS
-            yield b"retry: 1000\r\n" + _event("change", "hello")
+            yield _event("change", "hello", retry=1_000)
             while not table.closing and seen not in _ENDINGS:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(beat_at - time.monotonic()):
-                        await bell.wait()
+                        await changed.wait()
                 if time.monotonic() >= beat_at:
                     beat_at = time.monotonic() + HEARTBEAT_SECONDS
                     yield _event("beat", "beat")
-                if bell.is_set():
-                    bell = table.bell
+                if changed.is_set():
+                    changed = table.changed
                     if (now := await rounds.look(view)) != seen:
                         seen, proven = now, time.monotonic() > opened + PROBATION_SECONDS
                         whole = proven and isinstance(now, str) and now.startswith("<")
                         yield _event("change", str(now) if whole else "change")
         finally:
             table.listeners -= 1
-            host.streams[link or ""] -= 1
+            server.streams[link or ""] -= 1
 
-    return Stream(events(), media_type="text/event-stream", headers={"x-accel-buffering": "no"})
+    return ServerSentEvent(events())
 
 
-def for_gm(request: AnyRequest) -> Stream:
-    table, host = table_of(request), host_of(request)
+def for_gm(request: AnyRequest) -> ServerSentEvent:
+    table, server = table_of(request), server_of(request)
 
     def version() -> object:
         if not is_gm(request):
             raise Refusal("web.error.no-token")
-        campaign = table.current
-        return campaign.version(), bool(table.backup_faults), host.proposals[campaign.key].latest
+        return table.current.cache.version(), bool(table.backup_faults), server.network.awaited
 
     return follow(request, version)

@@ -1,4 +1,4 @@
-"""The running table: its campaign, and the bell that rings when that changes."""
+"""The running table: its campaign, and the event that is set when that changes."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,12 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from balafre.web.server.open_campaign import CampaignHolder
+from balafre.table.holder import CampaignHolder
 
 T = TypeVar("T")
 
 
 class Table(CampaignHolder):
+    """Whoever serves it sets `loop`."""
+
     def __init__(self, gm_token: str, named: Path | None, language: str) -> None:
         super().__init__(named)
         self.gm_token = gm_token
@@ -20,7 +22,7 @@ class Table(CampaignHolder):
         self.closing = False
         self.listeners = 0
         self.loop: asyncio.AbstractEventLoop | None = None
-        self.bell = asyncio.Event()
+        self.changed = asyncio.Event()
         self._viewer = ThreadPoolExecutor(1)
 
     async def in_turn(self, work: Callable[..., T], *arguments: object) -> T:
@@ -32,14 +34,16 @@ class Table(CampaignHolder):
         self.closing = True
         if campaign := self.campaign:
             campaign.writer.stop_waiting()
-        self.ring()
+        self.on_change()
 
-    def ring(self) -> None:
-        """From any thread. Whoever waits on `bell` looks at their view again."""
+    def on_change(self) -> None:
+        """Whoever waits on `changed` looks at their view again."""
         if self.loop:
             with suppress(RuntimeError):
-                self.loop.call_soon_threadsafe(self._ring)
+                self.loop.call_soon_threadsafe(self._wake_screens)
 
-    def _ring(self) -> None:
-        rung, self.bell = self.bell, asyncio.Event()
-        rung.set()
+    ring = on_change
+
+    def _wake_screens(self) -> None:
+        awaited, self.changed = self.changed, asyncio.Event()
+        awaited.set()

@@ -6,7 +6,6 @@ import { update } from "../shared/morph.js";
 
 const { base } = document.getElementById("view").dataset;
 const title = document.title;
-const WAITING = `balafre-waiting${base}`;
 const WEAPON = `balafre-weapon${base}`;
 let calls = [];
 let go = "";
@@ -30,13 +29,6 @@ function offerAttack() {
   go = acts;
 }
 
-/** A table that restarts forgets proposals. Only this phone knows that one was waiting. */
-function noticeLapse() {
-  const fate = document.getElementById("last-proposal").value;
-  if (fate) sessionStorage.setItem(WAITING, fate);
-  document.getElementById("lapsed").hidden = Boolean(fate) || sessionStorage.getItem(WAITING) !== "waiting";
-}
-
 function keepWeapon() {
   const usable = [...document.querySelectorAll("[name=weapon]:enabled")];
   const held = usable.find(({ value }) => value === sessionStorage.getItem(WEAPON)) ?? usable[0];
@@ -53,7 +45,6 @@ function chooseTheOnlyTarget() {
 function settle() {
   signal();
   offerAttack();
-  noticeLapse();
   keepWeapon();
   chooseTheOnlyTarget();
 }

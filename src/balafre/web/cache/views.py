@@ -1,0 +1,1 @@
+from balafre.table.views import CachedViews as CachedViews

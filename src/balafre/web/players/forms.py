@@ -1,0 +1,45 @@
+"""A proposal, as a phone's form makes it and as the GM's dialog changes it."""
+
+from msgspec.structs import replace
+
+from balafre.base.refusal import Refusal
+from balafre.campaign.commands import Attack, Command, Heal, Staunch
+from balafre.campaign.state import State
+from balafre.campaign.storage.proposals import Proposed
+from balafre.web.forms import Form
+
+_ATTACK_FIELDS = ("weapon", "roll", "damage", "type", "at")
+
+
+def proposed(form: Form, own: str) -> Proposed:
+    """A phone names its target as it shows them: ids would count those who are hidden."""
+    if not (target := form.text("target")):
+        raise Refusal("web.error.no-target")
+    if form.text("kind") != "attack":
+        return _care(form, target)
+    roll, damage, at = form.text("roll"), form.text("damage"), form.text("at")
+    return Attack(own, target, roll=roll, damage=damage, at=at, weapon=form.text("weapon"))
+
+
+def _care(form: Form, name: str) -> Staunch | Heal:
+    at, wound = form.text("at"), form.text("wound")
+    if form.text("kind") == "staunch":
+        return Staunch(name, at)
+    if not wound and not form.flag("points"):
+        raise Refusal("table.error.no-points")
+    if wound and not at:
+        raise Refusal("web.error.wound-where")
+    return Heal(name, None if wound else form.text("points"), at, wound, bool(at) and form.flag("both"))
+
+
+def changed(form: Form, asked: Proposed, state: State) -> Command:
+    """A dialog that is accepted as it opened changes nothing."""
+    target = form.name(state)
+    if not isinstance(asked, Attack):
+        care = _care(form, target)
+        if isinstance(asked, Heal) and isinstance(care, Heal) and care.points == str(asked.points):
+            return replace(care, points=asked.points)
+        return care
+    typed = {field: form.text(field) for field in _ATTACK_FIELDS if form.changed(field)}
+    modifier, bare = form.whole("modifier") or 0, form.flag("ignore_armour")
+    return replace(asked, target=target, modifier=modifier, ignore_armour=bare, **typed)

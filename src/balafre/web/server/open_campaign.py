@@ -1,0 +1,1 @@
+from balafre.table.digests import key_of as key_of
