@@ -10,7 +10,7 @@ from balafre import BalafreError, Campaign, Status, resolve_blow
 
 def test_the_api_is_what_is_promised():
     play, lab = (
-        {"BalafreError", "Campaign", "Report", "Status", "resolve_blow"},
+        {"BalafreError", "Campaign", "Player", "Report", "Status", "resolve_blow"},
         {"Odds", "Simulation", "odds", "simulate"},
     )
     assert set(balafre.__all__) == play | lab

@@ -11,6 +11,7 @@ __all__ = [
     "BalafreError",
     "Campaign",
     "Odds",
+    "Player",
     "Report",
     "Simulation",
     "Status",
@@ -18,17 +19,19 @@ __all__ = [
     "resolve_blow",
     "simulate",
 ]
-_LAB = ("Odds", "Simulation", "odds", "simulate")
+_MODULES = {"BalafreError": "errors", "Player": "player"} | dict.fromkeys(("Odds", "Simulation", "odds", "simulate"), "lab")
 
 if TYPE_CHECKING:
-    from balafre.library.campaign import BalafreError, Campaign, Report, Status, resolve_blow
+    from balafre.library.campaign import Campaign, Report, Status, resolve_blow
+    from balafre.library.errors import BalafreError
     from balafre.library.lab import Odds, Simulation, odds, simulate
+    from balafre.library.player import Player
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"balafre.library.{'lab' if name in _LAB else 'campaign'}"), name)
+        return getattr(import_module(f"balafre.library.{_MODULES.get(name, 'campaign')}"), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -76,7 +76,7 @@ class Journal:
 
     def __init__(self, file: CampaignFile) -> None:
         self.path = file.path
-        self._file = file
+        self.file = file
         self._state: State | None = None
         self._fingerprint: int | None = None
         self._schedule = backups.Schedule()
@@ -110,19 +110,19 @@ class Journal:
             raise
 
     def close(self) -> None:
-        self._file.close()
+        self.file.close()
 
     def stop_waiting(self) -> None:
         """Refuse whatever is waiting for another program's lock, or would have to."""
-        self._file.stop_waiting()
+        self.file.stop_waiting()
 
     def reading(self) -> AbstractContextManager[Store]:
         """Everything read inside comes from one moment."""
-        return self._file.transaction("DEFERRED")
+        return self.file.transaction("DEFERRED")
 
     def writing(self) -> AbstractContextManager[Store]:
         """Everything played inside is kept, or none of it. A deferred lock would fail under contention."""
-        return self._file.transaction("IMMEDIATE")
+        return self.file.transaction("IMMEDIATE")
 
     @property
     def state(self) -> State:

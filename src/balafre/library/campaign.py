@@ -1,34 +1,29 @@
 """A campaign, and a lone blow, from Python."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from msgspec import to_builtins
+
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import parse_command
 from balafre.campaign.draft import find_in
+from balafre.campaign.invites import SHARED_SCREEN
 from balafre.campaign.journal import Journal
+from balafre.library.errors import refusals
+from balafre.library.player import Player
 from balafre.rules.ruleset.model import Rules
+from balafre.table import documents, player
 from balafre.table.open_campaign import OpenCampaign
+from balafre.table.seats import Seat
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
 from balafre.views.encounters import encounters_json
 from balafre.views.json_shapes import Status as Status
 from balafre.views.log import line_json, played_json, read_lines
 from balafre.views.status import table_json
-
-
-class BalafreError(Exception):
-    """A refusal: nothing was changed. `str()` says why in the campaign's language; `code` is stable."""
-
-    def __init__(self, message: str, code: str) -> None:
-        super().__init__(message, code)
-        self.code = code
-
-    def __str__(self) -> str:
-        return str(self.args[0])
 
 
 class Report(NamedTuple):
@@ -42,17 +37,12 @@ class Report(NamedTuple):
 
 def _language(code: str | None) -> Language:
     if code not in (None, *CODES):
-        with _refusals(Language(preferred_code())):
+        with refusals(Language(preferred_code())):
             raise Refusal("not-a-choice", typed=code, choices=CODES)
     return Language(code or preferred_code())
 
 
-@contextmanager
-def _refusals(say: Language) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise BalafreError(say.refusal(refusal), refusal.root.code) from None
+_refusals = refusals
 
 
 def _rules(source: str | PathLike[str], settings: Mapping[str, object] | None) -> Rules:
@@ -73,7 +63,7 @@ class Campaign:
 
     @classmethod
     def open(cls, path: str | PathLike[str], *, lang: str | None = None) -> Self:
-        with _refusals(say := _language(lang)):
+        with refusals(say := _language(lang)):
             return cls(Journal.open(Path(path)), say)
 
     @classmethod
@@ -86,7 +76,7 @@ class Campaign:
         lang: str | None = None,
     ) -> Self:
         """`rules` is `pools`, `wounds` or a rules file. An existing file is never overwritten."""
-        with _refusals(say := _language(lang)):
+        with refusals(say := _language(lang)):
             return cls(Journal.create(Path(path), _rules(rules, settings)), say)
 
     @classmethod
@@ -97,7 +87,7 @@ class Campaign:
         settings: Mapping[str, object] | None = None,
         lang: str | None = None,
     ) -> Self:
-        with _refusals(say := _language(lang)):
+        with refusals(say := _language(lang)):
             return cls(Journal.in_memory(_rules(rules, settings)), say)
 
     def close(self) -> None:
@@ -110,7 +100,7 @@ class Campaign:
         self.close()
 
     def play(
-        self, kind: str, /, *, seed: int | None = None, dry_run: bool = False, **fields: object
+        self, kind: str, /, *, seed: int | None = None, dry_run: bool = False, request: str | None = None, **fields: object
     ) -> Report:
         """Any command, by its name and fields: `play("staunch", name="Aude", at="tête")`.
 
@@ -118,16 +108,16 @@ class Campaign:
         """
         if "with_" in fields:
             fields["with"] = fields.pop("with_")
-        with _refusals(self._say):
+        with refusals(self._say):
             command = parse_command({**fields, "kind": kind})
-            played, line = self._table.preview(command, seed) if dry_run else self._table.play(command, seed=seed)
+            played, line = self._table.preview(command, seed) if dry_run else self._table.play(command, seed=seed, request=request)
             narrator, document = Narrator(self._say, played.after.rules), played_json(played)
             explanation = [text for told in narrator.details(played.entry) for _, text in told.steps]
             return Report(narrator.summary(line), explanation, document["entry"], document["characters"])
 
     def add(self, name: str, **sheet: object) -> Report:
         """`sheet` takes the options of the `add` command: `con=12, armour="mail", npc=True`."""
-        return self.play("add", seed=None, dry_run=False, name=name, **sheet)
+        return self.play("add", seed=None, dry_run=False, request=None, name=name, **sheet)
 
     def hit(
         self,
@@ -141,7 +131,7 @@ class Campaign:
         dry_run: bool = False,
     ) -> Report:
         blow = {"damage": damage, "type": type, "at": at, "ignore_armour": ignore_armour}
-        return self.play("hit", seed=seed, dry_run=dry_run, targets=[target], **blow)
+        return self.play("hit", seed=seed, dry_run=dry_run, request=None, targets=[target], **blow)
 
     def turn(self, turns: int = 1, *, seed: int | None = None) -> Report:
         return self.play("turn", seed=seed, turns=turns)
@@ -153,24 +143,40 @@ class Campaign:
         return self.play("redo")
 
     def status(self, name: str) -> Status:
-        with _refusals(self._say):
+        with refusals(self._say):
             state = self._journal.state
             return table_json(state, [find_in(state, name)])["characters"][0]
 
     def show(self) -> dict[str, Any]:
         """What `show --json` prints."""
-        with _refusals(self._say):
+        with refusals(self._say):
             return dict(table_json(self._journal.state))
 
     def encounters(self) -> list[dict[str, Any]]:
         """Those of `encounter --json`."""
-        with _refusals(self._say):
+        with refusals(self._say):
             return encounters_json(self._journal.state)
 
     def log(self) -> list[dict[str, Any]]:
         """The entries of `log --json`."""
-        with _refusals(self._say):
+        with refusals(self._say):
             return [dict(line_json(line)) for line in read_lines(self._journal)]
+
+    def player(self, name: str | None, *, own_dice: bool = True) -> Player:
+        """That character's player; with `None`, the shared screen. Without `own_dice`, Balafre rolls."""
+        with refusals(self._say):
+            key = SHARED_SCREEN if name is None else find_in(self._journal.state, name)
+            return Player(player.Player(self._table, Seat(key), own_dice), self._say)
+
+    def proposals(self) -> list[dict[str, Any]]:
+        """Those of `GET /api/proposals`, whether they come from a phone or a program."""
+        with refusals(self._say):
+            return list(to_builtins(documents.waiting_json(self._table)))
+
+    def judge(self, proposal: str, accept: bool) -> dict[str, Any]:
+        """Play a proposal once, or drop it. Returns what `POST /api/proposals/ID` does."""
+        with refusals(self._say):
+            return dict(documents.judge(self._say, self._table, proposal, accept))
 
 
 def resolve_blow(

@@ -12,12 +12,12 @@ from balafre.campaign import invites
 from balafre.campaign.cached_store import CachedStore
 from balafre.campaign.history.entry_lookup import Past, past_of
 from balafre.campaign.journal import Journal
-from balafre.campaign.storage import proposals
-from balafre.table.seats import Seat, can_be_played
 from balafre.campaign.state import State
+from balafre.campaign.storage import proposals
 from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import seen_by
+from balafre.table.seats import Seat, can_be_played
 from balafre.views import players
 from balafre.views.chronicle import Chronicle, Episode, chronicle, merged, own_story
 from balafre.views.players import Lineup, PublicCharacter

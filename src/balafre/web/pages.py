@@ -11,8 +11,8 @@ from balafre.render.templating import environment
 from balafre.rules.fields import in_group
 from balafre.rules.sheets import choices
 from balafre.text.language import CODES, Language
-from balafre.web.fragments import FragmentCache
 from balafre.web.forms import Form, setting_fields
+from balafre.web.fragments import FragmentCache
 from balafre.web.server.access import AnyRequest, table_of
 
 TEMPLATES = Path(__file__).parent / "templates"

@@ -89,6 +89,11 @@ def add(store: Store, proposal: Proposal, request: str | None) -> None:
     )
 
 
+def drop_waiting(store: Store) -> None:
+    """For a copy that is restored: what waited then may have been played since."""
+    store.connection.execute("DELETE FROM proposals WHERE fate = 'waiting'")
+
+
 def update(store: Store, proposal: Proposal, request: str | None = None) -> Proposal:
     """`request` is the one that settles it, unless an entry has that."""
     store.connection.execute(

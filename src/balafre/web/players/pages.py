@@ -12,6 +12,7 @@ from balafre.campaign.invites import SHARED_SCREEN
 from balafre.table.digests import digest
 from balafre.table.permissions import locations
 from balafre.table.player import SeatView
+from balafre.text.language import Language
 from balafre.text.steps import StepNarrator
 from balafre.web.pages import fragment, html, language_of, templates
 from balafre.web.server import streams
@@ -24,29 +25,28 @@ def _kind(view: SeatView) -> str:
     return "screen" if view.seat.character == SHARED_SCREEN else "player"
 
 
-def _written(request: AnyRequest, view: SeatView) -> str:
+def written(say: Language, view: SeatView) -> str:
     """A view is a macro: a template would do its imports again for each phone, after each blow."""
-    say = language_of(request)
     module: Any = templates(say.code).get_template(f"players/{_kind(view)}-view.html").module
     return str(module.view(view, partial(StepNarrator, say), locations, digest))
 
 
 def whole(request: AnyRequest, view_of: Viewer) -> Response[str]:
     view = view_of(request)
-    return html(fragment(request, f"players/{_kind(view)}.html", seen=view, view=Markup(_written(request, view))))
+    return html(fragment(request, f"players/{_kind(view)}.html", seen=view, view=Markup(written(language_of(request), view))))
 
 
 async def view_alone(request: AnyRequest, view_of: Viewer) -> Response[str]:
-    return html(await table_of(request).in_turn(lambda: _written(request, view_of(request))))
+    return html(await table_of(request).in_turn(lambda: written(language_of(request), view_of(request))))
 
 
 def stream(request: AnyRequest, view_of: Viewer, link: str | None = None) -> ServerSentEvent:
-    shown, written = None, ""
+    shown, text = None, ""
 
     def current() -> str:
-        nonlocal shown, written
+        nonlocal shown, text
         if (view := view_of(request)) != shown:
-            shown, written = view, _written(request, view)
-        return written
+            shown, text = view, written(language_of(request), view)
+        return text
 
     return streams.follow(request, current, link)

@@ -27,6 +27,7 @@ class RunningTable(msgspec.Struct, frozen=True):
     public: str | None
     campaign: str | None
     named: str | None
+    public_gm: bool = False
 
 
 def _own() -> Path:

@@ -109,6 +109,6 @@ def for_gm(request: AnyRequest) -> ServerSentEvent:
     def version() -> object:
         if not is_gm(request):
             raise Refusal("web.error.no-token")
-        return table.current.cache.version(), bool(table.backup_faults), server.network.awaited
+        return table.current.cache.version(), tuple(table.backup_faults), server.network.awaited
 
     return follow(request, version)

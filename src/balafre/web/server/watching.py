@@ -4,12 +4,11 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 from balafre.base.refusal import Refusal
-from balafre.web.server.open_campaign import OpenCampaign
+from balafre.table.open_campaign import OpenCampaign
 from balafre.web.server.table import Table
 
 _POLL_SECONDS = 0.1
 _BACKUP_POLL_SECONDS = 1
-_RETRY_SECONDS = 30
 _THREADS = 64
 
 
@@ -22,7 +21,7 @@ async def watch(table: Table) -> None:
 async def _back_up(table: Table) -> None:
     """Whoever played, here or through the library."""
     while True:
-        await asyncio.sleep(_RETRY_SECONDS if table.backup_faults else _BACKUP_POLL_SECONDS)
+        await asyncio.sleep(_BACKUP_POLL_SECONDS)
         await asyncio.to_thread(table.back_up_if_due)
 
 
@@ -32,12 +31,12 @@ async def _follow(table: Table) -> None:
         campaign = table.campaign
         if campaign and table.listeners and (now := await table.in_turn(_version, campaign)) != known:
             known = now
-            table.ring()
+            table.on_change()
         await asyncio.sleep(_POLL_SECONDS)
 
 
 def _version(campaign: OpenCampaign) -> object:
     try:
-        return campaign.version()
+        return campaign.cache.version()
     except Refusal as refusal:
         return refusal.code

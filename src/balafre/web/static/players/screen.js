@@ -2,6 +2,7 @@
 
 import { follow } from "../shared/live.js";
 import { update } from "../shared/morph.js";
+import { stayAwake } from "./awake.js";
 
 const { base } = document.getElementById("view").dataset;
 
@@ -16,3 +17,4 @@ follow(`${base}/events`, () => `${base}/view`, (html) => {
   followMarker();
 });
 followMarker();
+stayAwake(true);

@@ -3,14 +3,14 @@
 // Each request has a name, under which the table carries it out once. When no reply comes, the screen asks
 // for its fate. Asking with a POST withdraws a request that has not arrived, so the answer is final.
 
-import { Refused, exchange, line, pause, random, ROOT } from "./net.js";
+import { Refused, backOff, exchange, line, pause, random, ROOT } from "./net.js";
 
 const RETRIES = [300, 900];
 const POLL = 700;
 const ENQUIRY = 4_000;
 const LATE = { form: 8_000, file: 120_000 };
 const SILENCE = 20_000;
-const BASE = location.pathname.match(/^\/p\/[^/]+/)?.[0] ?? `${ROOT}/gm`;
+const BASE = ROOT + (location.pathname.slice(ROOT.length).match(/^\/p\/[^/]+/)?.[0] ?? "/gm");
 const KEPT = `balafre-unsettled${BASE}`;
 
 export const newName = () => `${random()}-${random()}`;
@@ -22,10 +22,10 @@ const keep = (names) => sessionStorage.setItem(KEPT, JSON.stringify(names));
 /** Ends the wait before the next enquiry. */
 export const hurry = () => line.dispatchEvent(new Event("heard"));
 
-function nextEnquiry() {
+function nextEnquiry(silences) {
   return new Promise((resolve) => {
     line.addEventListener("heard", resolve, { once: true });
-    setTimeout(resolve, POLL);
+    setTimeout(resolve, backOff(POLL, silences));
   });
 }
 
@@ -45,6 +45,7 @@ async function enquire(name, withdraw) {
  */
 async function follow(name, direct, givenUp, watch) {
   let outcome, worked;
+  let silences = 0;
   while (!outcome) {
     const known = await Promise.race([direct, enquire(name, givenUp())]);
     if (known.fate === "done") outcome = { reply: known.reply, late: !worked };
@@ -52,8 +53,9 @@ async function follow(name, direct, givenUp, watch) {
     else if (!known.fate) outcome = known;
     else {
       worked = known.fate === "working";
+      silences = known.fate === "silent" ? silences + 1 : 0;
       watch(known);
-      await Promise.race([direct, nextEnquiry()]);
+      await Promise.race([direct, nextEnquiry(silences)]);
     }
   }
   return outcome;

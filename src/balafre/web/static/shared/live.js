@@ -1,6 +1,6 @@
-// Keeping a screen up to date. A view always comes whole: with the stream's event, or fetched when it rings.
+// Keeping a screen up to date. A view always comes whole: with the stream's event, or fetched when it says so.
 
-import { Refused, ask } from "./net.js";
+import { Refused, TIMEOUT, backOff, line, reach } from "./net.js";
 
 // In milliseconds. The table greets a stream at once, and then beats every ten seconds.
 const GREETING = 3_000;
@@ -10,17 +10,19 @@ const GRACE = 2_000;
 const RETRY_STREAM = 20_000;
 // The page itself explains these.
 const FILE_FAULTS = ["campaign-damaged", "not-a-campaign", "campaign-missing", "file-missing"];
+const explainedByThePage = ({ status, code }) => [401, 403, 409].includes(status) || FILE_FAULTS.includes(code);
 
 /**
- * Calls `show` with the HTML of `view()` whenever the stream at `events` rings, and whenever the stream may
- * have missed something. While no stream is heard, as behind a proxy that holds it back, it polls.
+ * Calls `show` with the HTML of `view()` whenever the stream at `events` says that it changed, and whenever the
+ * stream may have missed something. While no stream is heard, as behind a proxy that holds it back, it polls;
+ * while the table itself is silent, it only polls, and less and less often.
  * Returns a function that fetches the view at once, and resolves when the screen is fresh.
  */
 export function follow(events, view, show) {
   const banner = document.getElementById("stale");
   const lost = banner.textContent;
-  let stream, alarm, poller, warning, running, again, polled;
-  let pushes = 0;
+  let stream, alarm, poller, warning, running, again, tag;
+  let [polling, pushes, failures, brokenStreams] = [false, 0, 0, 0];
 
   function setStale(state, message = lost) {
     clearTimeout(warning);
@@ -30,28 +32,40 @@ export function follow(events, view, show) {
     document.body.classList.toggle("stale", state);
   }
 
-  function stale(message) {
-    warning ??= setTimeout(() => setStale(true, message), GRACE);
+  async function fetchOnce() {
+    const [url, before] = [view(), pushes];
+    const headers = polling && tag ? { "if-none-match": tag } : {};
+    const response = await reach(url, undefined, { headers, signal: AbortSignal.timeout(TIMEOUT) });
+    const html = await response.text();
+    line.dispatchEvent(new Event("heard"));
+    // What the stream brought meanwhile may be newer, or older.
+    if (pushes !== before) again = true;
+    else if (url === view() && response.ok) {
+      tag = response.headers.get("etag");
+      show(html);
+    }
   }
 
   async function fetchView() {
+    clearTimeout(poller);
     do {
       again = false;
-      const [url, before, forced] = [view(), pushes, !poller];
       try {
-        const html = await ask(url);
-        // What the stream brought meanwhile may be newer, or older.
-        if (pushes !== before) again = true;
-        else if (url === view() && (forced || html !== polled)) show((polled = html));
+        await fetchOnce();
         setStale(false);
+        if (failures) connect();
+        failures = 0;
       } catch (error) {
         const refused = error instanceof Refused;
-        if (refused && ([401, 409].includes(error.status) || FILE_FAULTS.includes(error.code))) location.reload();
-        stale(refused && error.status === 503 ? error.message : lost);
-        poll();
+        if (refused && explainedByThePage(error)) location.reload();
+        warning ??= setTimeout(() => setStale(true, refused && error.status === 503 ? error.message : lost), GRACE);
+        disconnect();
+        failures += 1;
+        polling = true;
       }
     } while (again);
     running = undefined;
+    if (polling && !document.hidden) poller = setTimeout(refresh, backOff(POLL, failures));
   }
 
   function refresh() {
@@ -59,46 +73,43 @@ export function follow(events, view, show) {
     return (running ??= fetchView());
   }
 
-  function poll() {
-    poller ??= setInterval(() => running ?? refresh(), POLL);
-  }
-
-  function stopPolling() {
-    clearInterval(poller);
-    poller = undefined;
-  }
-
   /** Unless the stream is heard within that time, poll, and try another after `pause`. */
   function expect(delay, pause) {
     clearTimeout(alarm);
     alarm = setTimeout(() => {
-      stream.close();
-      poll();
-      refresh();
+      disconnect();
+      polling = true;
       alarm = setTimeout(connect, pause);
+      refresh();
     }, delay);
   }
 
   function heard({ type, data }) {
     expect(SILENCE, 0);
-    const missed = poller;
-    stopPolling();
+    const missed = polling;
+    [polling, brokenStreams] = [false, 0];
+    clearTimeout(poller);
     if (data?.startsWith("<")) {
       pushes += 1;
-      show((polled = data));
+      tag = undefined;
+      show(data);
       setStale(false);
     } else if (type === "change" || missed) refresh();
   }
 
-  // A hidden tab lets go of its stream: browsers allow only six connections to a host.
-  function connect() {
+  function disconnect() {
     stream?.close();
     clearTimeout(alarm);
-    if (document.hidden) return stopPolling();
+  }
+
+  // A hidden tab lets go of its stream: browsers allow only six connections to a host.
+  function connect() {
+    disconnect();
+    if (document.hidden) return clearTimeout(poller);
     stream = new EventSource(events);
     stream.addEventListener("change", heard);
     stream.addEventListener("beat", heard);
-    stream.addEventListener("error", () => expect(0, POLL));
+    stream.addEventListener("error", () => expect(0, backOff(POLL, (brokenStreams += 1))));
     expect(GREETING, RETRY_STREAM);
   }
 
@@ -107,9 +118,11 @@ export function follow(events, view, show) {
   addEventListener("offline", () => expect(0, POLL));
   addEventListener("pageshow", ({ persisted }) => persisted && connect());
   addEventListener("pagehide", () => stream?.close());
+  // Whatever else has reached the table ends a long wait.
+  line.addEventListener("heard", () => failures && !running && refresh());
   connect();
   return () => {
-    polled = undefined;
+    tag = undefined;
     return refresh();
   };
 }
