@@ -88,7 +88,7 @@ def test_forms_and_pages_take_any_field(inside, cli):
 
 def test_a_player_s_proposals_take_any_value_and_so_does_the_gm_s_preview(inside, cli):
     """Random names match nobody, so here the names are real, and the rest is anything."""
-    inside.host.proposing = inside.host.sending = Allowance(Rate(10**6, 1, 0))
+    inside.server.proposing = inside.server.sending = Allowance(Rate(10**6, 1, 0))
     chance, token, statuses = random.Random(2), token_of(cli, "Aude"), Counter()
     (phone, home), bot = seated(inside, token), inside.client(token)
     kinds = {

@@ -3,6 +3,7 @@
 import mimetypes
 import signal
 import webbrowser
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -32,8 +33,11 @@ def test_a_second_start_shows_the_table_and_quit_stops_it(table, cli, opened):
     assert "url" not in cli.json("invite Aude")
 
 
-def test_two_tables_keep_their_cookies_and_a_closed_terminal_leaves_a_backup(table, cli, tmp_path):
+def test_two_tables_keep_their_cookies_and_a_closed_terminal_leaves_a_backup(table, cli, tmp_path, request):
     home = tmp_path / "other"
+    if hasattr(signal, "SIGHUP"):
+        # Under `nohup` it is ignored, and a child would inherit that.
+        request.addfinalizer(partial(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL)))
     with Served(None, env={"BALAFRE_HOME": str(home)}) as other:
         browser = table.client()
         for each in (table, other):

@@ -21,6 +21,7 @@ from balafre.campaign.resolve import prepare, resolve
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage import backups, database
 from balafre.campaign.storage.campaign_file import CampaignFile
+from balafre.campaign.storage.schedule import Schedule
 from balafre.campaign.storage.store import TIME, Store, storable
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import FIELDS
@@ -79,7 +80,7 @@ class Journal:
         self.file = file
         self._state: State | None = None
         self._fingerprint: int | None = None
-        self._schedule = backups.Schedule()
+        self._schedule = Schedule()
         # Whether anything was played through this object.
         self.has_played = False
 
@@ -103,7 +104,7 @@ class Journal:
         journal = cls(CampaignFile(path, partial(upgrades.connect, in_place=upgrade)))
         try:
             with journal.reading() as store:
-                journal._schedule = backups.Schedule(store.head())
+                journal._schedule = Schedule(store.head())
                 return journal
         except BaseException:
             journal.close()

@@ -12,7 +12,7 @@ from balafre.base.refusal import Refusal
 from balafre.web.server import addresses
 from balafre.web.server.network import public_origin
 from tests.table import Served
-from tests.web.support import Listener, keys, seated, token_of
+from tests.web.support import Listener, keys, seated, text_of, token_of
 
 PUBLIC = "https://table.example"
 
@@ -39,12 +39,12 @@ def adapters(monkeypatch):
 
 def test_links_carry_the_likeliest_address_or_the_one_chosen(inside, adapters):
     assert link_in_dialog(inside, -1).startswith("http://127.0.0.1:8765/join/")
-    inside.host.network.lan = True
+    inside.server.network.lan = True
     assert link_in_dialog(inside, -1).startswith("http://172.20.10.3:8765/")
     assert inside.gm.post("/gm/address", data={"address": "10.9.9.9"}).status_code == 422
     inside.gm.post("/gm/address", data={"address": "192.168.137.1"})
     inside.stop()
-    inside.start().host.network.lan = True
+    inside.start().server.network.lan = True
     assert link_in_dialog(inside, -1).startswith("http://192.168.137.1:8765/")
 
 
@@ -95,7 +95,7 @@ def test_what_is_no_public_address_is_refused(cli, typed):
 
 
 def test_the_public_address_is_accepted_and_grants_nothing(cli, cast):
-    with Served(cli.path, "--public-url", PUBLIC) as table:
+    with Served(cli.path, "--public-url", PUBLIC, "--public-gm") as table:
 
         def status(client, **headers):
             named = {name.replace("_", "-"): value for name, value in headers.items()}
@@ -125,6 +125,41 @@ def test_the_public_address_is_accepted_and_grants_nothing(cli, cast):
     assert "url" not in cli.json("invite Aude")
 
 
+def test_the_gm_s_token_does_not_work_through_a_proxy_until_it_is_allowed(inside, cli):
+    inside.gm.post("/gm/public", data={"url": PUBLIC})
+    player, browser = inside.client(token_of(cli, "Aude")), seated(inside, inside.token)[0]
+    assert link_in_dialog(inside, -1).startswith("http://127.0.0.1")
+
+    def statuses():
+        found = set()
+        for way in ({"host": "table.example"}, {"x-forwarded-for": "127.0.0.1"}, {"referer": f"{PUBLIC}/"}):
+            assert player.get("/api/me", headers=way).status_code == 200
+            found |= {inside.gm.get(path, headers=way).status_code for path in ("/api/state", "/campaigns")}
+            found.add(inside.gm.post("/api/commands", json={"command": {"kind": "turn"}}, headers=way).status_code)
+            found.add(browser.get("/", headers=way | {"cookie": "; ".join(map("=".join, browser.cookies.items()))}).status_code)
+            found.add(inside.client().get(f"/join/{inside.token}", headers=way).status_code)
+        return found
+
+    assert (statuses(), inside.gm.get("/api/state").json()["turn"]) == ({403}, 1)
+    inside.gm.post("/gm/public", data={"gm": "allow"})
+    assert (statuses(), link_in_dialog(inside, -1).startswith(PUBLIC)) == ({200, 303}, True)
+    inside.gm.post("/gm/public", data={"gm": "refuse"})
+    assert statuses() == {403}
+
+
+def test_after_a_restart_phones_wait_for_the_gm_to_open_the_public_address_again(table, cli):
+    table.gm.post("/gm/public", data={"url": PUBLIC})
+    table.stop()
+    phone = table.start().client(token_of(cli, "Aude"))
+    for way in ({"host": "table.example"}, {"origin": PUBLIC}):
+        answer = phone.get("/api/me", headers=way)
+        assert (answer.status_code, "Wait for the GM" in answer.json()["error"]["message"]) == (503, True)
+    assert PUBLIC in text_of(table.gm.get("/").text, "public-again")
+    assert table.gm.post("/gm/public", data={"url": PUBLIC, "offered": 1}).json() == {}
+    assert phone.get("/api/me", headers={"host": "table.example"}).status_code == 200
+    assert "public-again" not in table.gm.get("/").text
+
+
 def test_a_replaced_token_shuts_out_the_gm_s_other_screens_alone(table, cli):
     (laptop, _), (tablet, _) = seated(table, table.token), seated(table, table.token)
     phone, home = seated(table, token_of(cli, "Aude"))
@@ -133,3 +168,5 @@ def test_a_replaced_token_shuts_out_the_gm_s_other_screens_alone(table, cli):
     assert listener.rang()
     answers = [laptop.get("/"), phone.get(home), tablet.get("/"), table.gm.get("/api/state")]
     assert [each.status_code for each in answers] == [200, 200, 401, 401]
+    for answer in (answers[2], table.client().get(table.link)):
+        assert "This GM’s link was replaced" in answer.text

@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from balafre.table.digests import digest
 from balafre.web.app import application
 from balafre.web.server.table import Table
 from tests.web.support import Listener, keys, seated, token_of
@@ -35,7 +36,7 @@ def test_a_player_reaches_no_route_of_the_gm(inside, cli):
         if (method, path) == ("POST", "/api/proposals"):
             continue
         assert inside.client(token).request(method, path).status_code == 403, path
-        as_cookie = inside.client().request(method, path, headers={"cookie": f"balafre_gm={token}"})
+        as_cookie = inside.client().request(method, path, headers={"cookie": f"balafre_gm_{digest(inside.token)}={token}"})
         assert as_cookie.status_code == 401, path
     assert inside.entries() == before
 

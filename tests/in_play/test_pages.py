@@ -1,0 +1,120 @@
+"""What a phone and the shared screen say."""
+
+import random
+from contextlib import closing
+
+import pytest
+
+from balafre.campaign import invites
+from balafre.table.open_campaign import OpenCampaign
+from balafre.views import chronicle
+from tests.campaign import fights
+
+
+@pytest.fixture
+def read(evening):
+    return evening.read
+
+
+def test_the_fight_is_told_as_far_as_each_player_may_know_it(read, evening):
+    evening("edit Bastien --gender f --rename Berthe")
+    evening("attack Aude Mordrec --roll 99")
+    evening("attack Mordrec Berthe --roll 2 --damage 6 --at chest")
+    evening("attack Aude Mordrec --roll 3 --damage 200 --at chest")
+    assert read("Aude", "story", "fr") == (
+        "Le combat T1 Aude touche Mordrec. (d100 : 3 · 200 dégâts) Mordrec meurt. "
+        "T1 Mordrec touche Berthe. Berthe est blessée. T1 Aude manque Mordrec. (d100 : 99)"
+    )
+    berthe = read("Berthe", "story")
+    assert "Mordrec hits Berthe. Berthe takes 6 damage to the chest (32.5 → 26.5 PV)." in berthe
+    assert "d100" not in berthe
+    assert read(None, "last-blow") == "Aude hits Mordrec. (d100: 3 · 200 damage) Mordrec dies."
+    evening("undo")
+    assert read(None, "last-blow").startswith("Mordrec hits Berthe. Berthe takes 6 damage")
+    evening("turn")
+    evening("fight")
+    assert (read(None, "last-blow"), read("Aude", "story")) == ("", "")
+
+
+def test_a_story_follows_the_corrected_past(read, evening):
+    blow = evening.hit("Bastien", 5, type="spell").entry["id"]
+    evening("heal Bastien 5")
+    assert "Bastien takes 5 damage" in read("Bastien", "story")
+    evening.play("amend", entry=blow, targets=["Aude"], damage=3)
+    assert ("takes" in read("Bastien", "story"), "Aude takes 3 damage" in read("Aude", "story")) == (
+        False,
+        True,
+    )
+    evening(f"void {blow}")
+    assert [read(name, "story") for name in ("Aude", "Bastien")] == ["", ""]
+
+
+def test_a_story_keeps_the_names_of_its_time(read, evening):
+    evening("hit Bastien 1 --type blunt --at throat")
+    evening("rest 30")
+    headless = '[bodies.human.locations]\nthroat = false\nhead = { d100 = "01-10" }'
+    evening.play("rules", toml=f'extends = "pools"\n{headless}')
+    assert "à la gorge" in read("Bastien", "story", "fr")
+
+
+def test_each_player_has_their_own_target_number_and_effects(read, evening):
+    evening("hit Bastien 8 --type blunt --at chest")
+    evening("effect Aude Bénédiction --penalty -10 --turns 2")
+    evening("ask Aude Bastien Escalade --skill 60")
+    assert "70 or less" in read("Aude", "self")
+    assert "50 or less" in read("Bastien", "self")
+    assert ["Bénédiction" in read(name, "self") for name in ("Aude", "Bastien")] == [True, False]
+
+
+def test_a_hidden_player_has_their_go_and_nobody_else_sees_it(read, evening):
+    evening("edit Bastien --hidden")
+    evening("next")
+    assert read("Bastien", "whose") == "Aude’s go Next: you"
+    evening("next")
+    assert read("Bastien", "call") == "Your go Next: Mordrec"
+    assert "Bastien" not in read("Aude", "calls") + read("Aude", "order") + read(None, "order")
+
+
+def test_a_hidden_player_is_told_of_their_own_attacks_and_nobody_else_is(read, evening):
+    evening("edit Bastien --hidden")
+    evening("attack Bastien Mordrec --skill 50 --roll 99 --damage 1 --type spell")
+    assert "Bastien misses Mordrec" in read("Bastien", "story")
+    assert "Bastien" not in read("Aude", "story") + read(None, "view")
+
+
+def test_a_benched_player_keeps_their_page_and_leaves_the_others(read, evening):
+    evening("hit Bastien 3 --type spell")
+    evening("bench Bastien")
+    assert "Bastien is not on stage" in read("Bastien", "self")
+    assert (read("Aude", "order"), read("Aude", "story")) == ("On stage Aude unhurt Mordrec unhurt", "")
+
+
+@pytest.mark.parametrize("edition", ["pools", "wounds"])
+def test_views_kept_up_blow_by_blow_are_those_of_a_table_just_opened(edition):
+    def views(campaign):
+        with campaign.reading() as (store, cached):
+            seen = {key: cached.player(store, key) for key in cached.state.cast}
+            seen[invites.SHARED_SCREEN] = cached.shared_screen(store)
+        return {key: (each.story, each.lineup, each.others) for key, each in seen.items()}
+
+    dice, told = random.Random(edition), 0
+    with closing(OpenCampaign(journal := fights.seated(edition))) as live:
+        for number in range(120):
+            fights.attempt(journal, fights.any_command(dice, journal) if number % 3 else fights.any_deed(dice))
+            kept = views(live)
+            if number % 5 == 0:
+                with closing(OpenCampaign(journal.in_memory_copy())) as fresh:
+                    assert kept == views(fresh), number
+                told += any(episode.events for story, *_ in kept.values() for episode in story)
+    assert told > 5
+
+
+def test_the_search_for_something_to_tell_is_bounded_and_loses_nothing_of_one_s_own(read, evening, monkeypatch):
+    monkeypatch.setattr(chronicle, "_MOST_READ", 2)
+    evening("hit Aude 1 --type spell")
+    assert read("Aude", "story").count("takes") == 1
+    evening("hit Aude Mordrec 2 --type spell")
+    for _ in range(3):
+        evening("hit Zéphyr 1 --type spell")
+    story = read("Aude", "story")
+    assert (story.count("takes"), "Mordrec" in story) == (2, False)

@@ -1,0 +1,77 @@
+"""Changing a secret leaves what a player receives identical."""
+
+import pytest
+
+from balafre.campaign.commands import Answer, Attack, Wake
+from balafre.campaign.journal import Expect
+from tests.in_play.secrets import OPENING, SECRETS
+from tests.in_play.support import refusal
+
+NAMES = ("Zéphyr", "Borée", "Ombre 1", "Spectre", "Loup", "Morgane", "Mor", "Mordrec", "Nobody", "Z")
+
+
+def received(evening, name):
+    player = evening.player(name)
+    return evening.page(name), evening.page(name, "fr"), player.view(), refusal(player.answer, "pass")
+
+
+def probed(evening):
+    """What Aude's player learns by trying names and entries' numbers, and Bastien's by proposing."""
+    aude, bastien, answers = evening.seated("Aude"), evening.player("Bastien"), []
+    for name in NAMES:
+        answers += [refusal(aude.answer, each) for each in (Wake(name), Answer(name, "pass"))]
+        answers.append(refusal(aude.propose, Attack(name, "Bastien")))
+        answers.append(refusal(bastien.propose, "attack", target=name, weapon="Arc", at=3))
+        answers.append(refusal(bastien.propose, "heal", name=name, at="left-hand", wound="serious"))
+    own = Answer("Aude", "pass")
+    return answers + [refusal(aude.answer, own, expect=Expect(last_entry=entry)) for entry in range(4, 60)]
+
+
+def test_neither_a_player_nor_the_shared_screen_can_tell_that_a_secret_changed(evening):
+    """The shared screen shows Bastien's numbers, so it is compared once his blow is undone."""
+    evening(*OPENING)
+    own, shared, asked = received(evening, "Aude"), received(evening, None), probed(evening)
+    assert {None, ("unseen", "You can see nobody of that name.")} < set(asked)
+    for line in SECRETS:
+        evening(line)
+        assert received(evening, "Aude") == own, line
+        assert line.startswith("hit Bastien") or received(evening, None) == shared, line
+        if line in ("undo", SECRETS[-1]):
+            assert probed(evening) == asked, line
+    evening("hit Aude 5 --type spell")
+    assert received(evening, "Aude") != own
+
+
+def test_the_marker_does_not_show_a_hidden_one_s_go(evening):
+    evening("order Aude Zéphyr Bastien", "next")
+    before = received(evening, "Bastien")
+    evening("next")
+    assert evening.show()["acting"] == "Zéphyr"
+    assert received(evening, "Bastien") == before
+    seen = evening.player("Bastien").view()
+    assert (seen["order"], seen["acting"], seen["next"]) == (["Aude", "Bastien", "Mordrec"], "Aude", "Bastien")
+
+
+def test_a_victim_learns_nothing_of_an_unseen_attacker_even_once_revealed(evening):
+    evening("edit Zéphyr --skill 91 --damage 6d1 --type blunt", "effect Aude Flou --ced 5")
+    views = []
+    for blow in ("attack Zéphyr Aude --roll 3 --at chest", "hit Aude 6 --type blunt --at chest"):
+        evening(blow, "reveal Zéphyr")
+        views.append([received(evening, name) for name in ("Aude", None)])
+        evening("undo", "undo")
+    assert views[0] == views[1]
+
+
+def test_a_player_gets_the_fields_that_the_table_shows_to_an_owner_and_no_other(evening):
+    evening("edit Aude --memo cursed --hidden --shield 10")
+    (own,), whole = evening.player("Aude").view()["characters"], evening.status("Aude")["sheet"]
+    assert own["sheet"] == {key: whole[key] for key in whole.keys() - {"memo", "hidden"}}
+    assert {"memo", "hidden", "shield"} <= whole.keys()
+
+
+@pytest.mark.parametrize(("damage", "word"), [(0, "unhurt"), (1, "hurt"), (46, "down"), (60, "dead")])
+def test_an_npc_is_a_name_and_a_word(evening, damage, word):
+    evening(f"hit Mordrec {damage} --type spell")
+    seen = evening.player("Aude").view()
+    assert [each["name"] for each in seen["characters"]] == ["Aude"]
+    assert seen["others"] == [{"name": "Bastien", "word": "unhurt"}, {"name": "Mordrec", "word": word}]
