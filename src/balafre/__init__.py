@@ -19,7 +19,9 @@ __all__ = [
     "resolve_blow",
     "simulate",
 ]
-_MODULES = {"BalafreError": "errors", "Player": "player"} | dict.fromkeys(("Odds", "Simulation", "odds", "simulate"), "lab")
+_MODULES = {"BalafreError": "errors", "Player": "player"} | dict.fromkeys(
+    ("Odds", "Simulation", "odds", "simulate"), "lab"
+)
 
 if TYPE_CHECKING:
     from balafre.library.campaign import Campaign, Report, Status, resolve_blow

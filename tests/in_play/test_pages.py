@@ -100,7 +100,9 @@ def test_views_kept_up_blow_by_blow_are_those_of_a_table_just_opened(edition):
     dice, told = random.Random(edition), 0
     with closing(OpenCampaign(journal := fights.seated(edition))) as live:
         for number in range(120):
-            fights.attempt(journal, fights.any_command(dice, journal) if number % 3 else fights.any_deed(dice))
+            fights.attempt(
+                journal, fights.any_command(dice, journal) if number % 3 else fights.any_deed(dice)
+            )
             kept = views(live)
             if number % 5 == 0:
                 with closing(OpenCampaign(journal.in_memory_copy())) as fresh:
@@ -109,7 +111,9 @@ def test_views_kept_up_blow_by_blow_are_those_of_a_table_just_opened(edition):
     assert told > 5
 
 
-def test_the_search_for_something_to_tell_is_bounded_and_loses_nothing_of_one_s_own(read, evening, monkeypatch):
+def test_the_search_for_something_to_tell_is_bounded_and_loses_nothing_of_one_s_own(
+    read, evening, monkeypatch
+):
     monkeypatch.setattr(chronicle, "_MOST_READ", 2)
     evening("hit Aude 1 --type spell")
     assert read("Aude", "story").count("takes") == 1

@@ -33,7 +33,9 @@ def code(*call, **fields):
 def test_it_changes_nothing_until_it_is_accepted_and_then_counts_once(evening, aude):
     before = evening.log()
     proposal = attack(aude, REAL_DICE, target="mor")
-    assert evening.proposals() == [{"id": proposal, "from": "Aude", "command": {"kind": "attack"} | REAL_DICE}]
+    assert evening.proposals() == [
+        {"id": proposal, "from": "Aude", "command": {"kind": "attack"} | REAL_DICE}
+    ]
     assert (evening.log(), fate(aude)) == (before, "waiting")
     assert evening.judge(proposal, True) == evening.judge(proposal, True)
     (entry,) = evening.log()[len(before) :]
@@ -85,7 +87,10 @@ def test_a_request_sent_again_is_the_same_proposal_or_entry(evening, aude):
     first = evening.play("hit", targets=["Bastien"], damage="3d6", request="one")
     evening.turn()
     length = len(evening.log())
-    assert (evening.play("hit", targets=["Bastien"], damage="3d6", request="one"), len(evening.log())) == (first, length)
+    assert (evening.play("hit", targets=["Bastien"], damage="3d6", request="one"), len(evening.log())) == (
+        first,
+        length,
+    )
     voided = [evening.play("void", entry=first.entry["id"], request="two") for _ in range(2)]
     assert (voided[0], len(evening.log())) == (voided[1], length + 1)
 
@@ -119,7 +124,13 @@ def test_proposing_again_is_no_reroll(evening, aude):
 
 
 def test_what_a_player_may_not_propose(evening, aude):
-    forbidden = [{"skill": 0}, {"ignore_armour": True}, {"modifier": 20}, {"type": "spell"}, {"attacker": "Bastien"}]
+    forbidden = [
+        {"skill": 0},
+        {"ignore_armour": True},
+        {"modifier": 20},
+        {"type": "spell"},
+        {"attacker": "Bastien"},
+    ]
     assert {code(attack, aude, **fields) for fields in forbidden} == {"forbidden"}
     assert code(aude.propose, "hit", targets=["Mordrec"], damage=5) == "forbidden"
     assert code(aude.propose, "check", name="Aude", answer="pass") == "forbidden"
@@ -154,7 +165,11 @@ def test_the_gm_can_require_that_balafre_roll(evening):
     evening("hit Aude 13 --type spell")
     aude = evening.player("Aude", own_dice=False)
     codes = [code(attack, aude, **own) for own in ({"roll": 1}, {"damage": 14}, {"at": 3})]
-    codes += [code(aude.propose, "heal", name="Aude", points=8), code(aude.answer, 1), code(aude.answer, "pass")]
+    codes += [
+        code(aude.propose, "heal", name="Aude", points=8),
+        code(aude.answer, 1),
+        code(aude.answer, "pass"),
+    ]
     assert set(codes) == {"balafre-rolls"}
     attack(aude)
     aude.propose("heal", name="Aude", points="1d8")
@@ -162,7 +177,7 @@ def test_the_gm_can_require_that_balafre_roll(evening):
 
 
 def test_a_change_is_played_once_and_a_refused_one_leaves_it_waiting(evening, aude):
-    proposal = attack(aude, REAL_DICE, target="Bastien")
+    proposal = attack(aude, REAL_DICE, target="Bastien", at=20)
     assert refusal(judging.accept, evening.table, proposal, lambda asked, _: replace(asked, damage="2d"))
     assert fate(aude) == "waiting"
     judging.accept(evening.table, proposal, lambda asked, _: replace(asked, damage=2))

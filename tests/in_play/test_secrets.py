@@ -49,7 +49,11 @@ def test_the_marker_does_not_show_a_hidden_one_s_go(evening):
     assert evening.show()["acting"] == "Zéphyr"
     assert received(evening, "Bastien") == before
     seen = evening.player("Bastien").view()
-    assert (seen["order"], seen["acting"], seen["next"]) == (["Aude", "Bastien", "Mordrec"], "Aude", "Bastien")
+    assert (seen["order"], seen["acting"], seen["next"]) == (
+        ["Aude", "Bastien", "Mordrec"],
+        "Aude",
+        "Bastien",
+    )
 
 
 def test_a_victim_learns_nothing_of_an_unseen_attacker_even_once_revealed(evening):

@@ -37,7 +37,9 @@ def test_two_tables_keep_their_cookies_and_a_closed_terminal_leaves_a_backup(tab
     home = tmp_path / "other"
     if hasattr(signal, "SIGHUP"):
         # Under `nohup` it is ignored, and a child would inherit that.
-        request.addfinalizer(partial(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL)))
+        request.addfinalizer(
+            partial(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL))
+        )
     with Served(None, env={"BALAFRE_HOME": str(home)}) as other:
         browser = table.client()
         for each in (table, other):

@@ -15,7 +15,9 @@ from balafre.web.server import gm_token, running_tables
 from balafre.web.server.network import Network, public_origin
 
 
-def open_table(session: Session, port: int | None, lan: bool, public_url: str | None, public_gm: bool, browser: bool) -> None:
+def open_table(
+    session: Session, port: int | None, lan: bool, public_url: str | None, public_gm: bool, browser: bool
+) -> None:
     with located("at-option", option="--public-url"):
         public = None if public_url is None else public_origin(public_url)
     network = Network(lan=lan, public=public, public_gm=public_gm)

@@ -100,7 +100,14 @@ class Campaign:
         self.close()
 
     def play(
-        self, kind: str, /, *, seed: int | None = None, dry_run: bool = False, request: str | None = None, **fields: object
+        self,
+        kind: str,
+        /,
+        *,
+        seed: int | None = None,
+        dry_run: bool = False,
+        request: str | None = None,
+        **fields: object,
     ) -> Report:
         """Any command, by its name and fields: `play("staunch", name="Aude", at="tête")`.
 
@@ -110,7 +117,11 @@ class Campaign:
             fields["with"] = fields.pop("with_")
         with refusals(self._say):
             command = parse_command({**fields, "kind": kind})
-            played, line = self._table.preview(command, seed) if dry_run else self._table.play(command, seed=seed, request=request)
+            played, line = (
+                self._table.preview(command, seed)
+                if dry_run
+                else self._table.play(command, seed=seed, request=request)
+            )
             narrator, document = Narrator(self._say, played.after.rules), played_json(played)
             explanation = [text for told in narrator.details(played.entry) for _, text in told.steps]
             return Report(narrator.summary(line), explanation, document["entry"], document["characters"])

@@ -121,5 +121,9 @@ def judge(say: Language, campaign: OpenCampaign, proposal: str, accept: bool) ->
             (played, line), status = campaign.told(campaign.writer.as_played(found.entry)), found.fate
         else:
             (played, line), status = judging.accept(campaign, proposal), "accepted"
-        accepted: Accepted = {**told_json(say, played, line, played.after.head), "id": proposal, "status": status}
+        accepted: Accepted = {
+            **told_json(say, played, line, played.after.head),
+            "id": proposal,
+            "status": status,
+        }
     return accepted

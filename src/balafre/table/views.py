@@ -102,7 +102,11 @@ class CachedViews:
 
     @cached_property
     def _in_sight(self) -> dict[int, PublicCharacter]:
-        return {key: self._public_character(key) for key, each in self.state.cast.items() if players.in_sight(each)}
+        return {
+            key: self._public_character(key)
+            for key, each in self.state.cast.items()
+            if players.in_sight(each)
+        }
 
     @cached_property
     def _people(self) -> list[object]:

@@ -7,7 +7,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Command, Correction
 from balafre.campaign.journal import Played
 from balafre.campaign.state import State
-from balafre.table.open_campaign import OpenCampaign
+from balafre.table.open_campaign import OpenCampaign, request_id as request_id
 from balafre.text.narration import Narrator
 from balafre.views.log import Line
 from balafre.web.forms import Form
@@ -27,7 +27,7 @@ def campaign_for(request: AnyRequest, form: Form) -> OpenCampaign:
 def play(request: AnyRequest, form: Form, read: Callable[[State], Command]) -> dict[str, Any]:
     """`read` runs under the write lock, on the state that its command will meet."""
     campaign, named = campaign_for(request, form), form.text("request")
-    return reply_for(request, *campaign.play(read, seed=form.whole("seed"), request=named, expect=form.expect))
+    return reply_to(request, *campaign.play(read, seed=form.whole("seed"), request=named, expect=form.expect))
 
 
 def correct(request: AnyRequest, form: Form, command: Correction) -> dict[str, Any]:
@@ -39,10 +39,14 @@ def correct(request: AnyRequest, form: Form, command: Correction) -> dict[str, A
         progress=receipts.progress_of(request),
         catch_up=True,
     )
-    return reply_for(request, played, line)
+    return reply_to(request, played, line)
 
 
-def reply_for(request: AnyRequest, played: Played, line: Line) -> dict[str, Any]:
+def reply_for(request: AnyRequest, journal: Any, entry: Any) -> dict[str, Any]:
+    return reply_to(request, *table_of(request).current.told(journal.as_played(entry.id)))
+
+
+def reply_to(request: AnyRequest, played: Played, line: Line) -> dict[str, Any]:
     """What the GM's screen says of an entry that it has just made, and whom it then shows."""
     entry, narrator = played.entry, Narrator(language_of(request), played.after.rules)
     sentences = [*narrator.sentences(line), *narrator.consequences(entry)]

@@ -26,7 +26,8 @@ _STATUSES = {
     "web.error.too-large": 413,
     "web.error.too-fast": 429,
     **dict.fromkeys(
-        ("stale-entry", "stale-turn", "stale-check", "web.error.other-campaign", "table.error.no-campaign"), 409
+        ("stale-entry", "stale-turn", "stale-check", "web.error.other-campaign", "table.error.no-campaign"),
+        409,
     ),
     **dict.fromkeys((*database.FAULTS, "campaign-closed"), 503),
 }

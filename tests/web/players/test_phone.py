@@ -84,7 +84,11 @@ def test_a_page_opened_in_another_browser_says_to_scan_again(inside, cli):
 
 def test_what_has_not_changed_is_not_sent_again(inside, cli):
     phone, home = seated(inside, token_of(cli, "Aude"))
-    for client, path in ((phone, "/static/players/player.js"), (inside.gm, "/gm/view"), (phone, f"{home}/view")):
+    for client, path in (
+        (phone, "/static/players/player.js"),
+        (inside.gm, "/gm/view"),
+        (phone, f"{home}/view"),
+    ):
         known = {"if-none-match": client.get(path).headers["etag"]}
         again = client.get(path, headers=known)
         assert (again.status_code, again.content) == (304, b"")

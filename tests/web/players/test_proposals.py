@@ -90,7 +90,11 @@ def test_the_gm_changes_one_in_its_dialog(inside, aude, cli):
     cli("hit Bastien 9 --type spell")
     who, proposal = keys(inside), proposed(aude, {"kind": "heal", "name": "Bastien", "points": 8})
     dialog = inside.gm.get(f"/gm/dialog/proposal?id={proposal}").text
-    assert ('value="8"' in dialog, "Left hand" in dialog, "wing" in dialog.lower().replace("drawing", "")) == (True, True, False)
+    assert (
+        'value="8"' in dialog,
+        "Left hand" in dialog,
+        "wing" in dialog.lower().replace("drawing", ""),
+    ) == (True, True, False)
     inside.gm.post(f"/gm/proposals/{proposal}", data={"kind": "heal", "who": who["Bastien"], "points": 4})
     assert (inside.character("Bastien")["hp"], fate(aude)) == (32.5 - 9 + 4, "changed")
 
@@ -105,7 +109,9 @@ def test_the_gm_changes_one_in_its_dialog(inside, aude, cli):
 @pytest.mark.parametrize(("verdict", "status"), [({}, "accepted"), ({"drop": 1}, "dropped")])
 def test_both_screens_learn_the_truth_after_a_restart(inside, cli, verdict, status):
     phone, home = seated(inside, token := token_of(cli, "Aude"))
-    sent = phone.post(f"{home}/proposals", data={"kind": "attack", "target": "Mordrec", "request": "a"}).json()
+    sent = phone.post(
+        f"{home}/proposals", data={"kind": "attack", "target": "Mordrec", "request": "a"}
+    ).json()
     inside.gm.post(f"/gm/proposals/{sent['id']}", data=verdict | {"request": "b"})
     inside.stop()
     phone, home = seated(inside.start(), token)

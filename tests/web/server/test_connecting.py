@@ -135,8 +135,14 @@ def test_the_gm_s_token_does_not_work_through_a_proxy_until_it_is_allowed(inside
         for way in ({"host": "table.example"}, {"x-forwarded-for": "127.0.0.1"}, {"referer": f"{PUBLIC}/"}):
             assert player.get("/api/me", headers=way).status_code == 200
             found |= {inside.gm.get(path, headers=way).status_code for path in ("/api/state", "/campaigns")}
-            found.add(inside.gm.post("/api/commands", json={"command": {"kind": "turn"}}, headers=way).status_code)
-            found.add(browser.get("/", headers=way | {"cookie": "; ".join(map("=".join, browser.cookies.items()))}).status_code)
+            found.add(
+                inside.gm.post("/api/commands", json={"command": {"kind": "turn"}}, headers=way).status_code
+            )
+            found.add(
+                browser.get(
+                    "/", headers=way | {"cookie": "; ".join(map("=".join, browser.cookies.items()))}
+                ).status_code
+            )
             found.add(inside.client().get(f"/join/{inside.token}", headers=way).status_code)
         return found
 

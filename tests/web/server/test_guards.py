@@ -36,7 +36,9 @@ def test_a_player_reaches_no_route_of_the_gm(inside, cli):
         if (method, path) == ("POST", "/api/proposals"):
             continue
         assert inside.client(token).request(method, path).status_code == 403, path
-        as_cookie = inside.client().request(method, path, headers={"cookie": f"balafre_gm_{digest(inside.token)}={token}"})
+        as_cookie = inside.client().request(
+            method, path, headers={"cookie": f"balafre_gm_{digest(inside.token)}={token}"}
+        )
         assert as_cookie.status_code == 401, path
     assert inside.entries() == before
 

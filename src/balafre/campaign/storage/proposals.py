@@ -1,4 +1,4 @@
-"""What players have proposed, and what became of it. It is kept beside the journal: no undo or export has it."""
+"""Players' proposals, and what became of them. They are kept beside the journal: no undo or export has them."""
 
 from typing import Literal
 

@@ -17,7 +17,9 @@ from balafre.cli.session import Session
 @click.option("--public-url", "--adresse-publique", "public_url", metavar="URL")
 @click.option("--public-gm", "--mj-public", "public_gm", is_flag=True)
 @click.option("--no-browser", "--sans-navigateur", "no_browser", is_flag=True)
-def serve(session: Session, port: int | None, lan: bool, public_url: str | None, public_gm: bool, no_browser: bool) -> None:
+def serve(
+    session: Session, port: int | None, lan: bool, public_url: str | None, public_gm: bool, no_browser: bool
+) -> None:
     within("--port", port or 0, 0, 65535)
     from balafre.cli.serving import open_table
 

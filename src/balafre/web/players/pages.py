@@ -33,7 +33,14 @@ def written(say: Language, view: SeatView) -> str:
 
 def whole(request: AnyRequest, view_of: Viewer) -> Response[str]:
     view = view_of(request)
-    return html(fragment(request, f"players/{_kind(view)}.html", seen=view, view=Markup(written(language_of(request), view))))
+    return html(
+        fragment(
+            request,
+            f"players/{_kind(view)}.html",
+            seen=view,
+            view=Markup(written(language_of(request), view)),
+        )
+    )
 
 
 async def view_alone(request: AnyRequest, view_of: Viewer) -> Response[str]:

@@ -28,9 +28,7 @@ _OPERATIONS = (
     _Operation("log", api.log, f"Up to {api.LOG_PAGE} entries that follow entry `after`", None, (_AFTER,)),
     _Operation("rules", api.rules, "The rules in force"),
     _Operation("me", api.me, "The view of a player's token"),
-    _Operation(
-        "play", api.commands, "Play a command. A player can only answer their own check", api.Order
-    ),
+    _Operation("play", api.commands, "Play a command. A player can only answer their own check", api.Order),
     _Operation("propose", api.propose, "A player proposes an attack or care", api.Proposing),
     _Operation("proposals", api.proposals, "The proposals that wait for the GM"),
     _Operation("judge", api.judge, "Accept or drop a proposal", api.Verdict, (_ID,)),

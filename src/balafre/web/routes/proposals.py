@@ -79,7 +79,9 @@ def _change(form: Form) -> judging.Change | None:
 def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     form = Form(body)
     with in_the_forms_words():
-        played = judging.preview(playing.campaign_for(request, form), request.path_params["proposal"], _change(form))
+        played = judging.preview(
+            playing.campaign_for(request, form), request.path_params["proposal"], _change(form)
+        )
     narrator = Narrator(language_of(request), played.after.rules)
     return page(request, "players/proposal-preview.html", line=Line(played.entry), narrator=narrator)
 
@@ -92,7 +94,7 @@ def judge(request: AnyRequest, body: RawBody) -> dict[str, Any]:
         dropped = judging.drop(campaign, proposal, named)
         return {"sentences": [language_of(request)("web.proposal.dropped", name=dropped.name)]}
     with in_the_forms_words():
-        return playing.reply_for(request, *judging.accept(campaign, proposal, _change(form), named))
+        return playing.reply_to(request, *judging.accept(campaign, proposal, _change(form), named))
 
 
 ROUTES = [dialog, preview, judge]

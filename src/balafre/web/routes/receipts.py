@@ -61,7 +61,7 @@ def _recorded(request: AnyRequest, name: str) -> dict[str, Any] | None:
             if proposal := proposals.requested(store, known_as):
                 return {} if sender == GM else {"id": proposal.id}
             if played := campaign.recall(store, known_as):
-                return playing.reply_for(request, *played) if sender == GM else {}
+                return playing.reply_to(request, *played) if sender == GM else {}
             return None
     except Refusal as refusal:
         # A damaged file will never tell, and the screen must be free to restore it.

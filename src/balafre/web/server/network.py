@@ -48,7 +48,9 @@ def _comes_through(origin: str | None, headers: Mapping[str, str]) -> bool:
     if origin is None:
         return False
     pages = (f"{headers.get(name, '').lower()}/" for name in ("origin", "referer"))
-    return _is_host_of(origin, headers.get("host", "")) or any(page.startswith(f"{origin}/") for page in pages)
+    return _is_host_of(origin, headers.get("host", "")) or any(
+        page.startswith(f"{origin}/") for page in pages
+    )
 
 
 @dataclass

@@ -44,9 +44,7 @@ class Receipt:
 def sender_of(request: AnyRequest) -> str:
     """Names are kept apart by sender, so that nobody can read or withdraw another's request."""
     return (
-        GM
-        if is_gm(request) and not request.scope["path"].startswith("/p/")
-        else digest(seat_token(request))
+        GM if is_gm(request) and not request.scope["path"].startswith("/p/") else digest(seat_token(request))
     )
 
 

@@ -22,7 +22,8 @@ def unless_unchanged(app: ASGIApp) -> ASGIApp:
         if scope.get("method") != "GET" or not (
             scope["path"].endswith("/view") or scope["path"].startswith("/static/")
         ):
-            return await app(scope, receive, send)
+            await app(scope, receive, send)
+            return
         # A proxy that compresses may have marked the tag as weak.
         known = Headers.from_scope(scope).get("if-none-match", "").removeprefix("W/").encode()
         start: Any = None

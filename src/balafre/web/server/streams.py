@@ -16,8 +16,8 @@ from balafre.web.server.rates import STREAMS_PER_LINK
 from balafre.web.server.table import Table
 
 HEARTBEAT_SECONDS = 10
-# A screen gives up on a stream that is silent for 3 s. Until then we only say that it changed: a whole view could
-# flush a proxy's buffer, and make a stream that is held back pass for a live one.
+# A screen gives up on a stream that is silent for 3 s. Until then we only say `change`: a whole view
+# could flush a proxy's buffer, and make a stream that is held back pass for a live one.
 PROBATION_SECONDS = 3.5
 _ROUND = 10
 _ENDINGS = ("table.error.no-seat", "web.error.no-token")
