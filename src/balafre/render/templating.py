@@ -5,6 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from balafre.render import figure
+from balafre.render.hosting import HOSTING
 from balafre.rules import terms
 from balafre.rules.ruleset.validation import span
 from balafre.text import phrases, rulebook
@@ -29,7 +30,6 @@ def environment(say: Language, *folders: Path) -> Environment:
     made.globals.update(
         say=say, phrases=phrases, rulebook=rulebook, terms=terms, drawing=figure, marks=MARKS, span=span
     )
-    # What every address starts with, for a table that is served under a sub-path.
-    made.globals["root"] = ""
+    made.globals.update(hosting=HOSTING, root=HOSTING.root)
     made.filters.update(say=say.value, capital=capital, penalty=lambda percent: penalty_text(say, percent))
     return made
