@@ -32,20 +32,47 @@ if [ "$arguments" = 0 ] && [ ! -t 0 ] && [ -n "$DISPLAY$WAYLAND_DISPLAY" ] && [ 
 fi
 
 with_installed_python() {
-    for python in python3.13 python3.12 python3.11 python3; do
+    for python in python3.13 python3.12 python3.11 python3.14 python3.15 python3; do
         # On a Mac, that one is old, or else offers to install Xcode's tools.
         [ "$(uname) $(command -v $python)" = "Darwin /usr/bin/python3" ] && continue
-        $python -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null &&
+        # The versions for which every pinned library has a wheel.
+        $python -c 'import sys, ensurepip; sys.exit(not (3, 11) <= sys.version_info < (3, 16))' 2>/dev/null &&
             $python -m venv --clear "$home/env" && return
     done
     return 1
 }
 
+# One release of uv, which is run only if it has the hash that its makers published.
+fetch_uv() {
+    case "$(uname -sm)" in
+        "Darwin arm64") target=aarch64-apple-darwin hash=301f72afaf54060f92da7016cb0115bd077f43a9c8e39c1d8170a0bac80fd398 ;;
+        "Darwin x86_64") target=x86_64-apple-darwin hash=e1ca175824f1056589ce9908f7631879ebc3c36535b5e63dc06510beb370b4c1 ;;
+        "Linux aarch64") target=aarch64-unknown-linux-gnu hash=c36fe17937ff6bd16dc42fc13854b5465999fcab2efe0af559381e945e3c6001 ;;
+        "Linux x86_64") target=x86_64-unknown-linux-gnu hash=ec7a99cd05e0cd7f80243f135ce1361c76835cb0ee60055d14d20eba8eba1460 ;;
+        *) say "Installez d’abord Python, de 3.11 à 3.15." "Install Python first, from 3.11 to 3.15." && fail 1 ;;
+    esac
+    address="https://github.com/astral-sh/uv/releases/download/0.12.9/uv-$target.tar.gz"
+    archive="$home/uv/uv.tar.gz"
+    mkdir -p "$home/uv" && { curl -LsSf -o "$archive" "$address" || wget -qO "$archive" "$address"; } || return
+    found=$({ sha256sum || shasum -a 256; } <"$archive" 2>/dev/null)
+    if [ "${found%% *}" != "$hash" ]; then
+        say "Le fichier reçu de $address n’est pas le bon." "The file from $address is not the right one."
+        return 1
+    fi
+    tar -xzf "$archive" -C "$home/uv" --strip-components 1
+}
+
 with_downloaded_python() {
     say "Téléchargement de Python…" "Downloading Python…"
-    installer=https://astral.sh/uv/0.13.15/install.sh
-    { curl -LsSf $installer || wget -qO- $installer; } | UV_UNMANAGED_INSTALL="$home/uv" sh >&2 &&
-        UV_PYTHON_INSTALL_DIR="$home/python" "$home/uv/uv" venv --no-project --clear --seed --python 3.12 "$home/env"
+    # Without --managed-python, uv would try the Mac's own python3.
+    fetch_uv && UV_PYTHON_INSTALL_DIR="$home/python" "$home/uv/uv" venv --managed-python --python 3.12 \
+        --no-cache --no-config --no-project --clear --seed "$home/env"
+}
+
+# It changes if the folder moves, if the dependencies do, or if the system replaces or removes its Python.
+fingerprint() {
+    version=$("$home/env/bin/python" -V 2>/dev/null)
+    printf '%s\n' "$here ${version%.*} $(cat "$here/pyproject.toml" "$here/constraints.txt" | cksum)"
 }
 
 set_up() {
@@ -56,14 +83,12 @@ set_up() {
     with_installed_python || with_downloaded_python || return
     say "[2/2] Balafre et ses bibliothèques" "[2/2] Balafre and its libraries"
     # Relative paths: pip splits a constraint's at its spaces when it builds.
-    (cd "$here" && "$home/env/bin/python" -m pip install --disable-pip-version-check --prefer-binary \
-        --constraint constraints.txt --editable . >&2) || return
-    printf '%s\n' "$wanted" >"$home/ready"
+    (cd "$here" && "$home/env/bin/python" -m pip install --disable-pip-version-check --no-cache-dir \
+        --only-binary :all: --constraint constraints.txt --editable . >&2) || return
+    fingerprint >"$home/ready"
 }
 
-# Again if the folder has moved, the dependencies have changed, or its Python is gone.
-wanted="$here $(cat "$here/pyproject.toml" "$here/constraints.txt" | cksum)"
-if [ "$(cat "$home/ready" 2>/dev/null)" != "$wanted" ] || [ ! -x "$home/env/bin/python" ]; then
+if [ "$(cat "$home/ready" 2>/dev/null)" != "$(fingerprint)" ]; then
     set_up || {
         say "L’installation a échoué (la cause est ci-dessus). Vérifiez la connexion à Internet et relancez." \
             "Setting up failed (the cause is above). Check the internet connection and start again."
@@ -71,4 +96,5 @@ if [ "$(cat "$home/ready" 2>/dev/null)" != "$wanted" ] || [ ! -x "$home/env/bin/
     }
 fi
 
-"$home/env/bin/python" -P -m balafre "$@" || fail $?
+# iCloud hides the `.pth` file that points to the source, and Python then skips it.
+PYTHONPATH="$here/src" "$home/env/bin/python" -P -m balafre "$@" || fail $?

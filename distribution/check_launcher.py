@@ -4,8 +4,25 @@ import os
 import tempfile
 from pathlib import Path
 
+from distribution.check_wheels import PYTHONS
 from distribution.installed import Installed, play_at_the_table, play_by_command_line, wait_for
-from distribution.tools import copy_of_project, expect, fake_program, passed, run
+from distribution.tools import BUILD, conda_forge, copy_of_project, expect, fake_program, passed, run
+
+
+def upgrade_python(scratch: Path, balafre: Installed) -> None:
+    """As a system's upgrade does: the environment's link now leads to the newest Python, and no other is left."""
+    newest = conda_forge(BUILD / "newest-python", f"python={PYTHONS[-1]}") / "bin" / "python3"
+    environment = Path(balafre.words[0]).parent / ".venv-play" / "env"
+    for link in environment.glob("bin/python*"):
+        link.unlink()
+        link.symlink_to(newest)
+    for version in PYTHONS:
+        fake_program(scratch, f"python{version}", "exit 127")
+    fake_program(scratch, "python3", f'exec "{newest}" "$@"')
+    (scratch / "neuf").mkdir()
+    play_by_command_line(Installed(balafre.words, scratch / "neuf", balafre.env))
+    expect((environment / "lib" / f"python{PYTHONS[-1]}").exists(), True, "the new environment")
+    passed(f"with only Python {PYTHONS[-1]} left, it sets itself up again from wheels")
 
 
 def check(scratch: Path) -> None:
@@ -31,6 +48,12 @@ def check(scratch: Path) -> None:
         wait_for("the browser, again", lambda: opened.read_text().split() == [table.link] * 2)
         passed("a double click opens the table with no network, and a second shows the same")
 
+    for path in folder.glob(".venv-play/env/lib/*/site-packages/*.pth"):
+        path.unlink()
+    offline("--version")
+    passed("it starts without its .pth files, which iCloud hides")
+
+    upgrade_python(scratch, Installed(launcher, scratch, env))
     run(folder / ".venv-play/env/bin/python", "-m", "pip", "uninstall", "--yes", "numba", "llvmlite")
     (scratch / "sans").mkdir()
     bare = Installed(launcher, scratch / "sans", offline.env | {"BALAFRE_HOME": str(scratch / "sans")})

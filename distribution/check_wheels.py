@@ -6,7 +6,7 @@ import sys
 
 from distribution.tools import CONSTRAINTS, ROOT, passed, uv
 
-PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
 # Each system, and the versions of Python on which it has the simulator.
 SYSTEMS = {
     "x86_64-pc-windows-msvc": PYTHONS,

@@ -1,15 +1,18 @@
 """Running the programs that building and checking need, and installing those that are missing."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import Distribution, PackagePath
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 BUILD = ROOT / "build"
 CONSTRAINTS = ROOT / "constraints.txt"
+SITE = ROOT / "dist" / "site"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
@@ -55,6 +58,12 @@ def conda_forge(folder: Path, *words: str) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     run("micromamba", "create", "--yes", "--quiet", "--prefix", folder, "--channel", "conda-forge", *words)
     return folder
+
+
+def licences_of(package: Distribution) -> list[PackagePath]:
+    named = [path for path in package.files if re.search("LICEN[CS]E|COPYING", str(path).upper())]
+    texts = [path for path in named if path.suffix not in (".py", ".pyi")]
+    return texts or sys.exit(f"{package.name} comes with no licence.")
 
 
 def fake_program(scratch: Path, name: str, script: str) -> str:

@@ -7,7 +7,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from distribution.tools import BUILD, CONSTRAINTS, PROJECT, ROOT, conda_forge, uv
+from distribution.tools import BUILD, CONSTRAINTS, PROJECT, ROOT, conda_forge, licences_of, uv
 
 PYTHON = "3.12"
 LARGEST = 120_000_000
@@ -81,13 +81,7 @@ def _packages(site: Path, licences: Path) -> list[str]:
     notices = []
     for package in distributions(path=[str(site)]):
         about = package.metadata
-        texts = [
-            path
-            for path in package.files
-            if any(word in str(path).upper() for word in ("LICENSE", "LICENCE", "COPYING"))
-            and path.suffix not in (".py", ".pyi")
-        ]
-        for path in texts or sys.exit(f"{package.name} comes with no licence."):
+        for path in licences_of(package):
             copy = licences / package.name / Path(*path.parts[1:] or path.parts)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path.locate(), copy)
