@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import Draft
+from balafre.campaign.state import Entry
 
 Handler = Callable[[Draft, Any], c.Action]
 
@@ -25,47 +26,65 @@ class Row(NamedTuple):
     handler: str = ""
     amendable: Mapping[str, str] = {}
     player: Literal["sends", "proposes"] | None = None
+    # It brings characters into the cast.
+    arrival: bool = False
+    # Someone is struck, or might have been.
+    blow: bool = False
+    # Time may pass, for everyone: each one's steps go under their name.
+    time: bool = False
+    # Of those whom it is for, it passes by any for whom it has no point.
+    group: bool = False
+    # It is no part of a fight.
+    preparation: bool = False
+    correction: bool = False
+    # An undo or a redo.
+    reversal: bool = False
 
 
-_BLOW = {"damage": "damage", "type": "type", "at": "at", "ignore_armour": "ignore_armour"}
-_ATTACK = _BLOW | {"roll": "roll", "targets": "target", "weapon": "weapon", "modifier": "modifier"}
+_BLOW = {"damage": "damage", "type": "type", "at": "at", "ignore_armour": "ignore_armour", "weapon": "weapon"}
+_ATTACK = _BLOW | {"roll": "roll", "targets": "target", "modifier": "modifier", "aim": "aim"}
 _ONE, _SEVERAL = {"targets": "name"}, {"targets": "names"}
 
 _ROWS = (
-    Row(c.Add, "cast.add"),
-    Row(c.Import, "cast.add_many"),
+    Row(c.Add, "cast.add", arrival=True, preparation=True),
+    Row(c.Import, "cast.add_many", arrival=True, preparation=True),
     Row(c.Remove, "cast.remove"),
-    Row(c.Edit, "edit.edit"),
+    Row(c.Edit, "edit.edit", preparation=True),
     Row(c.Reveal, "edit.reveal", _SEVERAL),
     Row(c.Bench, "presence.bench", _SEVERAL),
     Row(c.Enter, "presence.enter", _SEVERAL),
     Row(c.Encounter, "encounters.encounter"),
-    Row(c.Order, "turns.set_order"),
-    Row(c.Next, "turns.next_to_act"),
-    Row(c.Turn, "turns.turn", {"turns": "turns"}),
+    Row(c.Order, "order.set_order"),
+    Row(c.Next, "turns.next_to_act", time=True),
+    Row(c.Turn, "turns.turn", {"turns": "turns"}, time=True),
     Row(c.Fight, "turns.fight"),
-    Row(c.Hit, "blows.hit", _BLOW | {"targets": "targets"}),
-    Row(c.Attack, "blows.attack", _ATTACK, "proposes"),
-    Row(c.Assault, "blows.assault", _ATTACK),
-    Row(c.Finish, "blows.finish", _ONE),
+    Row(c.Hit, "blows.hit", _BLOW | {"targets": "targets", "by": "by"}, blow=True),
+    Row(c.Attack, "blows.attack", _ATTACK, "proposes", blow=True),
+    Row(c.Assault, "blows.assault", _ATTACK, blow=True),
+    Row(c.Finish, "blows.finish", _ONE, blow=True),
     Row(c.Answer, "checks.answer", _ONE | {"roll": "answer"}, "sends"),
-    Row(c.RollChecks, "checks.roll_all"),
-    Row(c.Ask, "checks.ask", _SEVERAL | {"modifier": "modifier"}),
-    Row(c.SetWeapon, "weapons.weapon", _ONE | {"damage": "damage", "type": "type"}),
-    Row(c.SetEffect, "effects.effect", _SEVERAL | {"turns": "turns"}),
-    Row(c.Staunch, "care.staunch", _ONE | {"at": "at"}, "proposes"),
-    Row(c.Heal, "care.heal", _ONE | {"damage": "points", "at": "at"}, "proposes"),
+    Row(c.RollChecks, "checks.roll_all", group=True),
+    Row(c.Ask, "checks.ask", _SEVERAL | {"modifier": "modifier"}, group=True),
+    Row(c.SetWeapon, "weapons.weapon", _ONE | {"damage": "damage", "type": "type"}, preparation=True),
+    Row(c.SetEffect, "effects.effect", _SEVERAL | {"turns": "turns"}, group=True),
+    Row(c.Staunch, "care.staunch", _ONE | {"at": "at"}, "proposes", group=True),
+    Row(c.Heal, "care.heal", _ONE | {"damage": "points", "at": "at", "wound": "wound"}, "proposes"),
     Row(c.Wake, "care.wake", _ONE),
-    Row(c.Rest, "care.rest"),
+    Row(c.Rest, "care.rest", {"days": "days"}, time=True, group=True),
     Row(c.Repair, "care.repair", _ONE),
-    Row(c.ChangeRules, "rules_change.change_rules"),
-    Row(c.Undo),
-    Row(c.Redo),
-    Row(c.Amend),
-    Row(c.Void),
+    Row(c.ChangeRules, "rules_change.change_rules", preparation=True),
+    Row(c.Note, "notes.note", preparation=True),
+    Row(c.Undo, reversal=True, preparation=True),
+    Row(c.Redo, reversal=True, preparation=True),
+    Row(c.Amend, correction=True),
+    Row(c.Void, correction=True),
 )
 COMMANDS: Mapping[str, Row] = {str(row.type.__struct_config__.tag): row for row in _ROWS}
 AMENDABLE = {kind: row.amendable for kind, row in COMMANDS.items() if row.amendable}
+
+
+def row_of(entry: Entry) -> Row:
+    return COMMANDS[entry.kind]
 
 
 @cache
@@ -91,11 +110,19 @@ def part_of(command: c.Command, part: int | None) -> c.Command:
     return command.attacks[part - 1]
 
 
+def _displaced(holder: c.Command, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Of two fields that exclude each other, the one amended replaces the other."""
+    rivals = {"aim": "at", "at": "aim", "days": "turns", "turns": "days"}
+    given = (field for field, value in changes.items() if value is not None)
+    return {rivals[field]: None for field in given if hasattr(holder, rivals.get(field, ""))}
+
+
 def with_changes(command: c.Command, changes: Mapping[str, Any], part: int | None = None) -> c.Command:
     """`changes` go by the command's own fields. A new `name` replaces all `names`."""
     if isinstance(command, c.Staunch) and "name" in changes:
         command = replace(command, names=())
-    changed = replace(part_of(command, part), **changes)
+    holder = part_of(command, part)
+    changed = replace(holder, **(_displaced(holder, changes) | dict(changes)))
     if isinstance(command, c.Assault) and isinstance(changed, c.Attack):
         attacks = (changed if rank == part else each for rank, each in enumerate(command.attacks, 1))
         return c.Assault(tuple(attacks))

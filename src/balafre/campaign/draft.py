@@ -1,12 +1,14 @@
 """An entry while its command is being resolved."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from balafre.base.names import choose, fold, numbered
 from balafre.base.refusal import Refusal
-from balafre.campaign.state import Entry, State
+from balafre.campaign import stage
+from balafre.campaign.state import Entry, State, with_ids
 from balafre.rules.character import Character
 from balafre.rules.dice import Dice, Roller, SeededRoller
 from balafre.rules.steps import Outcome, Step
@@ -63,6 +65,8 @@ class Draft:
 
     The replay then also sets `ranks`, the location roll that belongs to each target of a blow, and `answers`:
     for each roll that a character made in a `checks` entry, where its check now waits (`None` if gone).
+    It is `lenient` where the entry may apply to some of its characters only; the others are `left_out`.
+    `amended` has the values that an amendment brought, which may still be as they were typed.
     """
 
     def __init__(self, state: State, entry: int, seed: int, recorded: Entry | None = None) -> None:
@@ -72,12 +76,17 @@ class Draft:
         self.clock = state.clock
         self.stage = state.stage
         self.departed = state.departed
+        self.appearances = state.appearances
         self.cast = dict(state.cast)
         self.roller = SeededRoller(seed, recorded.dice if recorded else None)
         self.ranks: dict[int, int] = {}
         self.answers: dict[int, list[int | None]] | None = None
         self.names: dict[int, str] = {}
         self.steps: list[Step] = []
+        self.passed: tuple[int, ...] = ()
+        self.amended: Collection[object] = ()
+        self.lenient = False
+        self.left_out: dict[str, Refusal] = {}
         self._start = state
         self._bound = {name: key for key, name in recorded.names.items()} if recorded else {}
 
@@ -90,7 +99,36 @@ class Draft:
             clock=self.clock,
             stage=self.stage,
             departed=self.departed,
+            appearances=self.appearances,
         )
+
+    @property
+    def is_old(self) -> bool:
+        """Whether it resolves again an entry of format 1 or 2, which keeps the rules of play of its time."""
+        return self.recorded is not None and self.recorded.is_old
+
+    def has_played(self, key: int) -> bool:
+        return key in self.stage.spent and not self.is_old
+
+    def acts(self, keys: list[int]) -> None:
+        """They act as one: their goes are spent if the one marked is among them."""
+        if stage.acting(self._start) in keys:
+            self.spend(keys)
+
+    def spend(self, keys: Iterable[int]) -> None:
+        self.stage = replace(self.stage, spent=with_ids(self.stage.spent, keys))
+
+    @contextmanager
+    def for_one(self, who: int | str) -> Iterator[None]:
+        """Around the share of one character among several, who is left out if it no longer has a point."""
+        told = len(self.steps)
+        try:
+            yield
+        except Refusal as refusal:
+            if not self.lenient:
+                raise
+            del self.steps[told:]
+            self.left_out.setdefault(who if isinstance(who, str) else self.cast[who].name, refusal)
 
     def find(self, typed: str) -> int:
         key = self._bound.get(typed) or find(self.cast, typed, self.departed)
@@ -99,11 +137,15 @@ class Draft:
         return self.mention(key)
 
     def find_each(self, typed: Iterable[str]) -> list[int]:
-        keys: dict[int, None] = {}
-        for name in typed:
-            if (key := self.find(name)) in keys:
-                raise Refusal("named-twice", name=self.names[key])
-            keys[key] = None
+        """Those who are not in the cast may be left out, but not all of them."""
+        names, keys = list(typed), dict[int, None]()
+        for name in names:
+            with self.for_one(name):
+                if (key := self.find(name)) in keys:
+                    raise Refusal("named-twice", name=self.names[key])
+                keys[key] = None
+        if names and not keys:
+            raise self.left_out[names[0]]
         return list(keys)
 
     def find_some(self, typed: Iterable[str]) -> list[int]:
@@ -111,6 +153,11 @@ class Draft:
         if keys := self.find_each(typed):
             return keys
         raise Refusal("nobody")
+
+    def find_pair(self, first: str, second: str) -> tuple[int, int]:
+        if (key := self.find(first)) == (other := self.find(second)):
+            raise Refusal("named-twice", name=self.names[key])
+        return key, other
 
     def must_be_the_same(self, label: str, found: str) -> None:
         """In the past, a label was already spelt out: it must not become the start of another."""

@@ -10,6 +10,7 @@ from balafre.campaign import commands as c
 from balafre.campaign.command_table import perform
 from balafre.campaign.draft import Draft
 from balafre.campaign.state import Cursor, Entry, State
+from balafre.campaign.storage.schema import FORMAT
 from balafre.campaign.storage.store import Store
 
 if TYPE_CHECKING:
@@ -32,7 +33,8 @@ def resolve(
     store: Store, state: State, command: c.Command, seed: int, prepared: "PreparedCorrection | None" = None
 ) -> Entry:
     number = state.head + 1
-    blank = Entry(id=number, command=command, turn=state.clock.turn, seed=seed, cursor=Cursor(undo=number))
+    cursor = Cursor(undo=number)
+    blank = Entry(id=number, command=command, format=FORMAT, turn=state.clock.turn, seed=seed, cursor=cursor)
     if isinstance(command, c.Undo):
         return _undo(store, state, blank)
     if isinstance(command, c.Redo):
@@ -51,6 +53,7 @@ def resolve(
         steps=tuple(draft.steps),
         before=draft.state.change_to(state),
         after=state.change_to(draft.state),
+        passed=draft.passed,
     )
 
 

@@ -1,10 +1,17 @@
 """Who is on stage, in what order, whose go it is, and which encounters wait."""
 
-from balafre.base.names import choose
+from collections.abc import Iterable
+
+from balafre.base.names import Named, choose
 from balafre.base.refusal import Refusal
 from balafre.campaign.state import State
 from balafre.rules import health
+from balafre.rules.character import Character
 from balafre.rules.terms import FIELDS
+
+# The effect that `encounter end --keep` lays, by whether it is on a woman.
+PRISONER = {False: Named(fr="Prisonnier", en="Prisoner"), True: Named(fr="Prisonnière", en="Prisoner")}
+_PRISONER_LABELS = {label for named in PRISONER.values() for label in (named.fr, named.en)}
 
 
 def order(state: State) -> list[int]:
@@ -16,14 +23,35 @@ def order(state: State) -> list[int]:
 def acting(state: State) -> int | None:
     """The one marked, even if fallen since. Nobody before the first `next`, or once they have left."""
     stage = state.stage
-    return stage.had[-1] if stage.had and stage.gap is None else None
+    return stage.had[-1] if stage.had and not stage.left else None
+
+
+def may_get_the_go(state: State, key: int) -> bool:
+    return not state.cast[key].off_stage and health.can_act(state.rules, state.cast[key])
+
+
+def with_a_go(state: State) -> list[int]:
+    """Those who can act and have not yet played, in order of play."""
+    played = set(state.stage.spent)
+    return [key for key in order(state) if key not in played and may_get_the_go(state, key)]
 
 
 def upcoming(state: State) -> int | None:
     """Whom `next` would mark in this turn; `None` if it would end the turn."""
-    keys, marked = order(state), acting(state)
-    start = keys.index(marked) + 1 if marked in keys else state.stage.gap or 0
-    return next((key for key in keys[start:] if health.can_act(state.rules, state.cast[key])), None)
+    marked = acting(state)
+    return next((key for key in with_a_go(state) if key != marked), None)
+
+
+def spent(state: State) -> list[int]:
+    """Those on stage who have had their go, in order of play."""
+    played = set(state.stage.spent)
+    return [key for key in order(state) if key in played]
+
+
+def initiative(state: State) -> dict[int, int | float]:
+    """In order of play, then those who have left the stage."""
+    numbers = state.stage.initiative
+    return {key: numbers[key] for key in (*order(state), *state.cast) if key in numbers}
 
 
 def visible_order(state: State) -> list[int]:
@@ -32,16 +60,78 @@ def visible_order(state: State) -> list[int]:
 
 
 def visible_acting(state: State) -> int | None:
-    """While a hidden one acts: the last visible one to have had the marker, or else the first who can act.
+    """While a hidden one acts: the last visible one to have had the marker, or else the first who has a go.
 
     It stays there if the hidden one then leaves, since a marker that vanished would give them away.
     """
-    had, visible = state.stage.had, visible_order(state)
-    if not had or (state.stage.gap is not None and not state.stage.unseen):
+    now, visible = state.stage, visible_order(state)
+    if not now.had or (now.left and not now.unseen):
         return None
-    earlier = had if state.stage.gap is None else had[:-1]
-    able = (key for key in visible if health.can_act(state.rules, state.cast[key]))
-    return next((key for key in reversed(earlier) if key in visible), None) or next(able, None)
+    earlier = now.had[:-1] if now.left else now.had
+    if held := next((key for key in reversed(earlier) if key in visible), None):
+        return held
+    able = [key for key in visible if may_get_the_go(state, key)]
+    return next((key for key in able if key not in now.spent), able[-1] if able else None)
+
+
+def visible_spent(state: State) -> list[int]:
+    """Those whom players have seen play, but for the one whom they see marked.
+
+    Whoever cannot act is left out: having been passed over could tell that a hidden one follows them.
+    """
+    shown = set(visible_order(state)) - {visible_acting(state)}
+    return [key for key in spent(state) if key in shown and may_get_the_go(state, key)]
+
+
+def is_prisoner(character: Character) -> bool:
+    return any(each.helpless and each.name in _PRISONER_LABELS for each in character.effects)
+
+
+def fight_is_on(state: State) -> bool:
+    """From its start, the first foe on stage or the first `next`, until it is ended."""
+    present = (each for each in state.cast.values() if not each.off_stage)
+    return (
+        state.stage.fighting
+        or bool(state.stage.had)
+        or any(each.sheet.foe and not is_prisoner(each) for each in present)
+    )
+
+
+def _last_foes(state: State) -> list[int]:
+    """The foes on stage, then those whom the end of this fight took off it."""
+    gone = [key for key in state.appearances.last_foes if key in state.cast and state.cast[key].off_stage]
+    return [key for key in (*order(state), *gone) if state.cast[key].sheet.foe]
+
+
+def possible_prisoners(state: State) -> list[int]:
+    return [key for key in _last_foes(state) if not state.cast[key].dead]
+
+
+def fallen(state: State) -> list[int]:
+    """The foes of this fight who can be searched: the dead, the unconscious and the prisoners."""
+    foes = _last_foes(state)
+    conscious = standing(state, foes)
+    return [key for key in foes if key not in conscious or is_prisoner(state.cast[key])]
+
+
+def dead_to_clear(state: State) -> list[int]:
+    """The dead NPCs, but for those already folded away in their encounter."""
+    dead = ((key, each) for key, each in state.cast.items() if each.dead and each.sheet.npc)
+    return [key for key, each in dead if not (each.off_stage and each.sheet.encounter)]
+
+
+def benched(state: State) -> list[int]:
+    return [key for key, each in state.cast.items() if each.off_stage and not each.sheet.encounter]
+
+
+def standing(state: State, members: Iterable[int]) -> list[int]:
+    """The conscious, who alone count in an encounter."""
+    return [key for key in members if health.state(state.rules, state.cast[key]) == "conscious"]
+
+
+def has_been_fought(state: State, members: Iterable[int]) -> bool:
+    """Whether one of an encounter's members has been on stage since it was prepared or renewed."""
+    return not set(members).isdisjoint(state.appearances.fought)
 
 
 def encounters(state: State) -> dict[str, list[int]]:

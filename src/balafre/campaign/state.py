@@ -1,5 +1,6 @@
 """The table at one moment, and the entries that lead from one moment to the next."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Raw, Struct
@@ -14,25 +15,40 @@ from balafre.rules.steps import Step
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
-    """`since` is the entry that began the fight."""
+    """`since` is the entry that began the fight, or the rest that closed the last one."""
 
     turn: int = 1
     title: str = ""
     since: int = 0
+    day: int = 1
 
 
 class Stage(Struct, frozen=True, omit_defaults=True):
-    """The order of play and its marker, by id. Read it through `campaign.stage`.
+    """The order of play, its marker and who has had their go, by id. Read it through `campaign.stage`.
 
     Those on stage whom `order` leaves out follow it, as they arrived. `had` is who held the marker this turn,
-    the present holder last. Once that one has left, `gap` is the place in the order where play resumes,
-    and `unseen` whether they were hidden.
+    the present holder last, unless that one has `left`; `unseen` is then whether they were hidden.
+    `fighting` holds from the start of a fight until it is ended, or closed by a rest.
     """
 
     order: tuple[int, ...] = ()
     had: tuple[int, ...] = ()
-    gap: int | None = None
+    left: bool = False
     unseen: bool = False
+    spent: tuple[int, ...] = ()
+    initiative: dict[int, int | float] = {}
+    fighting: bool = False
+
+
+class Appearances(Struct, frozen=True, omit_defaults=True):
+    """What renewing an encounter needs to know: who began `hidden`, and which members have `fought` since.
+
+    `last_foes` are those whom `encounter end` took off stage, until the next fight or rest.
+    """
+
+    hidden: tuple[int, ...] = ()
+    fought: tuple[int, ...] = ()
+    last_foes: tuple[int, ...] = ()
 
 
 class Cursor(Struct, frozen=True, omit_defaults=True):
@@ -50,6 +66,7 @@ class Change(Struct, frozen=True, omit_defaults=True):
     rules: Rules | None = None
     stage: Stage | None = None
     departed: dict[str, str | None] = {}
+    appearances: Appearances | None = None
 
 
 class State(Struct, frozen=True):
@@ -65,6 +82,7 @@ class State(Struct, frozen=True):
     cursor: Cursor = Cursor()
     stage: Stage = Stage()
     departed: dict[str, str] = {}
+    appearances: Appearances = Appearances()
 
     def changed(self, change: Change) -> "State":
         cast = dict(self.cast)
@@ -85,6 +103,7 @@ class State(Struct, frozen=True):
             rules=change.rules or self.rules,
             stage=change.stage or self.stage,
             departed=departed,
+            appearances=change.appearances or self.appearances,
         )
 
     def after(self, entry: "Transition") -> "State":
@@ -104,7 +123,13 @@ class State(Struct, frozen=True):
             None if same_rules else other.rules,
             None if self.stage == other.stage else other.stage,
             {key: other.departed.get(key) for key, _ in sorted(names)},
+            None if self.appearances == other.appearances else other.appearances,
         )
+
+
+def with_ids(ids: tuple[int, ...], more: Iterable[int] = (), less: Iterable[int] = ()) -> tuple[int, ...]:
+    """A set of ids as it is stored: sorted, so that equal sets are equal."""
+    return tuple(sorted({*ids, *more}.difference(less)))
 
 
 def arrived_by(key: int) -> int:
@@ -132,9 +157,12 @@ class Entry(Transition, frozen=True, kw_only=True, omit_defaults=True):
     """`names` are those of the characters concerned, by id. `target` is the entry undone or corrected.
 
     A correction keeps the entries that it resolved again in `retold`, each decoded only when it is told.
+    Those that now apply to fewer characters are `narrowed`, with the names left out.
+    `passed` are those whom a `next` passed over. `format` is the one it was played in, 2 standing for 1 too.
     """
 
     command: Command
+    format: int = 2
     time: str = ""
     turn: int = 1
     seed: int = 0
@@ -145,8 +173,15 @@ class Entry(Transition, frozen=True, kw_only=True, omit_defaults=True):
     target: int = 0
     lost: tuple[Lost, ...] = ()
     regained: tuple[int, ...] = ()
+    narrowed: dict[int, tuple[str, ...]] = {}
     retold: dict[int, Raw] = {}
+    passed: tuple[int, ...] = ()
 
     @property
     def kind(self) -> str:
         return kind_of(self.command)
+
+    @property
+    def is_old(self) -> bool:
+        """Played before format 3, whose new rules it must not follow when it is resolved again."""
+        return self.format < 3

@@ -7,12 +7,13 @@ from time import monotonic
 
 from msgspec.structs import replace
 
+from balafre.campaign.command_table import row_of
 from balafre.campaign.commands import Command
 from balafre.campaign.journal import Expect, Played, Progress
 from balafre.campaign.state import Entry, State
 from balafre.cli.session import Session
 from balafre.text.narration import MARKS, Narrator
-from balafre.views.log import Line, play_and_read, played_json
+from balafre.views.log import Line, played_json
 
 _COLOURS = {
     "dies": "red", "falls": "red", "disabled": "red", "countdown": "red", "deadline": "red", "alert": "red",
@@ -25,7 +26,10 @@ _SECONDS_BETWEEN_NEWS = 0.4
 
 def play(session: Session, command: Command, dry_run: bool = False, expect: Expect | None = None) -> Played:
     with _progress(session) as progress:
-        played, line = play_and_read(session.journal, command, session.seed, dry_run, expect, None, progress)
+        if dry_run:
+            played, line = session.campaign.preview(command, session.seed, progress)
+        else:
+            played, line = session.campaign.play(command, seed=session.seed, expect=expect, progress=progress)
     if not session.json:
         _print(session, played, line, dry_run)
     elif session.held is None:
@@ -57,19 +61,21 @@ def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
     say, entry = session.say, played.entry
     narrator = Narrator(say, played.after.rules)
     number = say("cli.dry-run") if dry_run else say("cli.entry", entry=entry.id)
-    headline = narrator.opening(line) if entry.kind in ("amend", "void") else narrator.summary(line)
+    corrects = row_of(entry).correction
+    headline = narrator.opening(line) if corrects else narrator.summary(line)
     lines = [f"{session.style(number, dim=True)}  {session.style(headline, bold=True)}"]
-    if entry.kind in ("amend", "void"):
+    if corrects:
         lines += difference_lines(session, played.before, played.after)
         lines += [session.style(f"  {text}", "yellow") for text in narrator.consequences(entry)]
     else:
         # The headline has said all there is to say of the stage and the order.
-        entry = replace(entry, steps=tuple(s for s in entry.steps if not s.rule.startswith(_STAGE_RULES)))
+        kept = (each for each in entry.steps if each.rule not in _STAGE_RULES or each.form == "rolled")
+        entry = replace(entry, steps=tuple(kept))
         lines += step_lines(session, narrator, entry)
         if session.held is None:
             lines += legend(session, {step.provenance for step in entry.steps})
     if dry_run:
-        key = "-dice" if entry.dice else "-correction" if entry.kind in ("amend", "void") else "-note"
+        key = "-dice" if entry.dice else "-correction" if corrects else "-note"
         hint = say(f"cli.dry-run{key}", seed=str(entry.seed), last=played.before.head)
         lines.append(session.style(hint, dim=True))
     elif session.held is None and any(step.form == "due" for step in entry.steps):
@@ -80,15 +86,15 @@ def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
 def step_lines(session: Session, narrator: Narrator, entry: Entry) -> list[str]:
     """Each character's steps go under their name, unless the headline has only one to speak of."""
     details, lines = narrator.details(entry), []
-    if entry.kind in ("add", "import") and len(details) > 1:
+    if row_of(entry).arrival and len(details) > 1:
         warned = [
             (told.name, text) for told in details for step, text in told.steps if step.form == "outside"
         ]
         return [session.style(f"  {name} — {text}", "yellow") for name, text in warned[:_MOST_DETAILED]]
     for told in details:
-        if entry.kind == "rest" and len(details) > 1 and told.steps[0][0].form == "idle":
+        if row_of(entry).time and len(details) > 1 and told.steps[0][0].form == "idle":
             continue
-        headed = bool(told.name) and (len(details) > 1 or entry.kind in ("turn", "next", "rest"))
+        headed = bool(told.name) and (len(details) > 1 or row_of(entry).time)
         if headed:
             lines.append(f"  {session.style(told.name, bold=True)}")
         for step, text in told.steps:

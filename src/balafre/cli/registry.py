@@ -45,7 +45,7 @@ GROUPS = {
         "fight": Listed("stage", ("combat",), True),
     },
     "care": {
-        "staunch": Listed("care", ("bander", "étancher", "panser"), True),
+        "staunch": Listed("care", ("panser", "bander", "étancher"), True),
         "heal": Listed("care", ("soigner",), True),
         "wake": Listed("care", ("réveiller", "ranimer"), True),
         "rest": Listed("care", ("repos",), True),
@@ -53,6 +53,7 @@ GROUPS = {
     },
     "past": {
         "log": Listed("past", ("journal",), True),
+        "note": Listed("past", ("noter",), True),
         "undo": Listed("past", ("annuler",), True),
         "redo": Listed("past", ("rétablir", "refaire"), True),
         "amend": Listed("past", ("corriger",), True),

@@ -5,6 +5,8 @@ older Balafre asks to be updated rather than calling the key unknown.
 """
 
 import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import msgspec
@@ -14,8 +16,6 @@ from balafre.base.numbers import decode_fraction
 from balafre.base.refusal import Refusal
 
 T = TypeVar("T")
-
-_MALFORMED = (msgspec.MsgspecError, UnicodeError, RecursionError)
 
 
 class Versioned(msgspec.Struct, frozen=True):
@@ -35,10 +35,19 @@ def load(data: bytes, shape: type[T], kind: str, known: int) -> T:
 
 
 def parse(data: bytes | msgspec.Raw, shape: type[T]) -> T:
-    try:
+    with well_formed():
         return msgspec.json.decode(data, type=shape, dec_hook=decode_fraction)
-    except _MALFORMED as error:
+
+
+@contextmanager
+def well_formed() -> Iterator[None]:
+    """Around decoding, or an upgrade's steps, which take the shape of raw JSON on trust."""
+    try:
+        yield
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise Refusal("exchange.error.json", detail=str(error)) from None
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise Refusal("exchange.error.json", detail=repr(error)) from None
 
 
 def _as_utf8(data: bytes) -> bytes:

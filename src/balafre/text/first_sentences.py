@@ -32,12 +32,19 @@ def opening(say: Language, entry: Entry) -> str:
             ranked = [*names, *(f"{name} ({say.value(number)})" for name, number in initiative.items())]
             return say("brief.entry.order", names=_first(ranked, _MOST_RANKED))
         case c.Next():
-            return say("brief.entry.turn", first=entry.turn) if entry.after.clock else ""
+            if entry.after.clock:
+                return say("brief.entry.turn", first=entry.turn)
+            return "" if entry.steps else say("brief.entry.nobody-acts")
         case c.Turn(turns=turns):
             key = "brief.entry.turn" if turns == 1 else "brief.entry.turns"
             return say(key, first=entry.turn, last=entry.turn + turns - 1)
         case c.Attack(attacker=attacker, target=target, weapon=str(weapon)):
             return say("brief.entry.attack-with", attacker=attacker, target=target, weapon=weapon)
+        case c.Hit(by=str(by), weapon=weapon, targets=targets):
+            key = "brief.entry.hit-with" if weapon else "brief.entry.hit-by"
+            return say(key, by=by, weapon=weapon, **_who(say, targets))
+        case c.Note(text=text, public=True):
+            return say("brief.entry.note-public", text=text)
         case c.Fight(title=title) if title:
             return say("brief.entry.fight-titled", title=title)
         case c.Amend() | c.Void() | c.Undo() | c.Redo():
@@ -75,12 +82,16 @@ def _arrivals(say: Language, entry: Entry) -> str:
 
 
 def _encounter(say: Language, entry: Entry, command: c.Encounter) -> str:
-    told = [say(f"brief.encounter.{'join' if command.join else command.action}", **asdict(command))]
-    moved = [character.name for character in entry.after.cast.values() if character]
+    """Prisoners taken once the foes have left are no second end of the fight."""
+    changed = [character for character in entry.after.cast.values() if character]
+    leaving = command.action == "end"
+    moved = [each.name for each in changed if each.off_stage == leaving]
+    values = asdict(command) | _who(say, entry.names.values())
+    told = [say(f"brief.encounter.{'join' if command.join else command.action}", **values)]
     if moved and command.action in ("start", "end"):
-        told.append(
-            say("brief.entry.enter" if command.action == "start" else "brief.entry.bench", **_who(say, moved))
-        )
+        told.append(say("brief.entry.bench" if leaving else "brief.entry.enter", **_who(say, moved)))
+    if command.keep:
+        told = [*(told if moved else ()), say("brief.entry.prisoners", **_who(say, command.keep))]
     return " ".join(told)
 
 

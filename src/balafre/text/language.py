@@ -6,6 +6,7 @@ is `[French, English]`. In a message:
     {n}             a number, a name, a list of them, or a refusal
     {n:tour|tours}  the number with the noun that agrees; {n:?perd|perdent} is the word alone
     {n:+} {n:%}     with its sign; as a percentage
+    {n:in-turns}    « dans 3 tours », « à la fin de ce tour »
     {id:type}       one of the game's terms, from the table of that name in `rules.terms`
     {list:or}       a list of alternatives
     {name:de}       « de Bastien », « d’Aude »
@@ -101,8 +102,12 @@ def capital(text: str) -> str:
 
 
 def elides(word: str) -> bool:
-    """Whether French drops the vowel before it. An initial h or y could go either way, and does not."""
-    return fold(word).startswith(tuple("aeiou"))
+    """Whether French drops the vowel before it. An initial h could go either way, and does not.
+
+    >>> [elides(name) for name in ("Aude", "Ysolde", "Yann", "Hugues")]
+    [True, True, False, False]
+    """
+    return bool(re.match("[aeiou]|y[^aeiou]", fold(word)))
 
 
 class Language:
@@ -159,6 +164,8 @@ class Language:
         return printable(str(value))
 
     def _quantity(self, number: int | float | Fraction, spec: str) -> str:
+        if spec == "in-turns":
+            return self(f"brief.in-turns.{'one' if number == 1 else 'more'}", turns=number)
         if "|" in spec:
             one, many = spec.removeprefix("?").split("|")
             singular = -2 < number < 2 if self.code == "fr" else number in (1, -1)

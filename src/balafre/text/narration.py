@@ -1,6 +1,7 @@
 """Entries as sentences."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from balafre.base.names import Named
@@ -9,7 +10,7 @@ from balafre.campaign import commands as c
 from balafre.campaign.history.corrected_entry import changed_by_rulings
 from balafre.campaign.state import Entry, Lost
 from balafre.rules.blow import NOWHERE
-from balafre.rules.ruleset.model import HUMAN
+from balafre.rules.ruleset.model import HUMAN, WEAPON_TYPES
 from balafre.rules.steps import Step
 from balafre.rules.terms import NONE
 from balafre.text.first_sentences import opening
@@ -26,6 +27,13 @@ class Told(NamedTuple):
 
     name: str
     steps: list[tuple[Step, str]]
+
+
+def _worth_telling(entry: Entry) -> Sequence[Step]:
+    """That prisoners are taken is said once, not by each one's effect."""
+    if isinstance(entry.command, c.Encounter):
+        return [step for step in entry.steps if not step.rule.startswith("effect.")]
+    return entry.steps
 
 
 class Narrator(StepNarrator):
@@ -50,11 +58,14 @@ class Narrator(StepNarrator):
         if line.marks.voided_by:
             line = line._replace(retold=None)
         entry, first, then = line.told, self.opening(line), self.of(line)
-        told = then.brief(entry.steps, entry.names)
-        if entry.kind in ("turn", "next") and entry.after.clock and not self._anyone_suffers(entry):
+        command, told = entry.command, then.brief(_worth_telling(entry), entry.names)
+        ends_turns = isinstance(command, c.Turn | c.Next) and entry.after.clock
+        if ends_turns and not self._anyone_suffers(entry):
             told.insert(0, self.say("brief.entry.quiet"))
-        if entry.kind == "rules":
+        elif isinstance(command, c.ChangeRules):
             told = [*filter(None, map(self.setting, entry.steps)), *told]
+        elif isinstance(command, c.Hit) and told and command.type not in (None, *WEAPON_TYPES):
+            told[0] = self.say("brief.entry.typed", type=command.type, told=told[0])
         return [first, *told] if first else told
 
     def _anyone_suffers(self, entry: Entry) -> bool:
@@ -67,9 +78,10 @@ class Narrator(StepNarrator):
 
     def _attempt(self, entry: Entry) -> str:
         """What was tried, with no outcome."""
+        names = entry.command.targets if isinstance(entry.command, c.Hit) else list(entry.names.values())
         if self.say.has(key := f"brief.attempt.{entry.kind}"):
-            return self.say(key, names=list(entry.names.values()))
-        return opening(self.say, entry) or self.say("brief.attempt.other", names=list(entry.names.values()))
+            return self.say(key, names=names)
+        return opening(self.say, entry) or self.say("brief.attempt.other", names=names)
 
     def opening(self, line: Line) -> str:
         """What was done, where the steps alone would not say."""
@@ -100,9 +112,16 @@ class Narrator(StepNarrator):
             "weapon": command.weapon,
             "modifier": command.modifier,
             "turns": command.turns,
+            "aim": places.get(str(command.aim), command.aim),
+            "by": command.by,
+            "days": command.days,
+            "pace": command.pace,
+            "wound": command.wound,
         }
         return [
-            self.say(f"brief.amended.{key}", value=value) for key, value in given.items() if value is not None
+            self.say(f"brief.{'unset' if value == '' else 'amended'}.{key}", value=value)
+            for key, value in given.items()
+            if value is not None
         ]
 
     def marks(self, line: Line) -> list[str]:
@@ -130,6 +149,8 @@ class Narrator(StepNarrator):
     def consequences(self, correction: Entry) -> list[str]:
         """What a correction did to other entries."""
         told = self.losses(correction.lost)
+        narrowed = islice(correction.narrowed.items(), _MOST_LISTED)
+        told += [self.say("brief.entry.narrowed", entry=entry, names=names) for entry, names in narrowed]
         told += [self.say("brief.entry.regained", entry=each) for each in correction.regained[:_MOST_LISTED]]
         if rulings := changed_by_rulings(correction):
             entries = [*map(str, rulings[:_MOST_LISTED]), *(["…"] if rulings[_MOST_LISTED:] else [])]

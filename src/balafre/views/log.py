@@ -128,6 +128,11 @@ class LossJSON(TypedDict):
     reason: str
 
 
+class NarrowedJSON(TypedDict):
+    entry: int
+    left_out: list[str]
+
+
 class OutcomeJSON(TypedDict):
     turn: int
     command: dict[str, Any]
@@ -142,7 +147,7 @@ class CorrectedJSON(OutcomeJSON):
 
 
 class EntryJSON(OutcomeJSON):
-    """As it was played. Only a correction has `lost`, `regained` and `rulings`."""
+    """As it was played. Only a correction has `lost`, `regained`, `rulings` and `narrowed`."""
 
     id: int
     kind: str
@@ -153,6 +158,7 @@ class EntryJSON(OutcomeJSON):
     lost: NotRequired[list[LossJSON]]
     regained: NotRequired[list[int]]
     rulings: NotRequired[list[int]]
+    narrowed: NotRequired[list[NarrowedJSON]]
     corrected: NotRequired[CorrectedJSON]
 
 
@@ -204,6 +210,10 @@ def line_json(line: Line) -> EntryJSON:
         document["regained"] = list(entry.regained)
         if rulings := changed_by_rulings(entry):
             document["rulings"] = list(rulings)
+        if entry.narrowed:
+            document["narrowed"] = [
+                {"entry": n, "left_out": list(names)} for n, names in entry.narrowed.items()
+            ]
     if line.revised:
         document["corrected"] = {**_outcome_json(line.told), "lost": line.lost.code if line.lost else None}
     return document

@@ -8,6 +8,7 @@ from balafre.campaign.commands.cast import (
     Bench as Bench,
     Encounter as Encounter,
     Enter as Enter,
+    Give as Give,
     Import as Import,
     Remove as Remove,
     Reveal as Reveal,
@@ -37,12 +38,18 @@ from balafre.campaign.commands.fight import (
     Order as Order,
     Turn as Turn,
 )
-from balafre.campaign.commands.past import Amend as Amend, Redo as Redo, Undo as Undo, Void as Void
+from balafre.campaign.commands.past import (
+    Amend as Amend,
+    Note as Note,
+    Redo as Redo,
+    Undo as Undo,
+    Void as Void,
+)
 
 Action = (
     Add | Import | Edit | Remove | Reveal | Bench | Enter | Encounter | Order | Next
     | Hit | Attack | Assault | Finish | Answer | RollChecks | Turn | Fight | SetWeapon | SetEffect | Ask
-    | Staunch | Heal | Wake | Rest | Repair | ChangeRules
+    | Staunch | Heal | Wake | Rest | Repair | ChangeRules | Note
 )  # fmt: skip
 Correction = Amend | Void
 Command = Action | Correction | Undo | Redo

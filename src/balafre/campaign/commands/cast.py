@@ -45,14 +45,30 @@ class Enter(BaseCommand, frozen=True):
 
 
 class Encounter(BaseCommand, frozen=True):
-    """`start` the encounter `name` (or `join` it to the present fight), `rename` it `to`, or `delete` it.
+    """`start` the encounter `name` (or `join` it to the present fight), `renew`, `rename` or `delete` it.
 
-    `resize` makes it hold `count` living copies of `foe`. `end` needs no name: every foe leaves the stage.
+    `resize` makes it hold `count` conscious copies of `foe`. Two actions need no name. With `end`, every foe
+    leaves the stage but those to `keep` as prisoners, under an effect named in `lang`. With `clear`, dead
+    NPCs leave: for the wings if they belong to an encounter, or else for good.
     """
 
-    action: Literal["start", "end", "rename", "delete", "resize"]
+    action: Literal["start", "end", "rename", "delete", "resize", "renew", "clear"]
     name: str = ""
     join: bool = False
     to: str = ""
     foe: str = ""
     count: int | None = None
+    keep: tuple[str, ...] = ()
+    lang: Literal["fr", "en"] = "en"
+
+
+class Give(BaseCommand, frozen=True):
+    """Hand over `armour`, `helmet`, `bracers`, `greaves`, a weapon by name, or the nameless `weapon`.
+
+    `skill` is the taker's with that weapon, by default the giver's.
+    """
+
+    giver: str
+    taker: str
+    item: str
+    skill: int | None = None

@@ -1,6 +1,13 @@
-"""Taking back and correcting entries."""
+"""Noting, taking back and correcting entries."""
 
 from balafre.campaign.commands.common import BaseCommand
+
+
+class Note(BaseCommand, frozen=True):
+    """A line in the log. Only a `public` one reaches players."""
+
+    text: str
+    public: bool = False
 
 
 class Undo(BaseCommand, frozen=True):
@@ -12,7 +19,10 @@ class Redo(BaseCommand, frozen=True):
 
 
 class Amend(BaseCommand, frozen=True):
-    """Change an old entry, and resolve the later ones again. `part` picks an attack of an assault, from 1."""
+    """Change an old entry, and resolve the later ones again. `part` picks an attack of an assault, from 1.
+
+    An empty text takes a value away, as if it had never been given.
+    """
 
     entry: int
     damage: str | int | None = None
@@ -25,6 +35,11 @@ class Amend(BaseCommand, frozen=True):
     modifier: int | None = None
     turns: int | None = None
     part: int | None = None
+    aim: str | None = None
+    by: str | None = None
+    days: int | None = None
+    pace: str | None = None
+    wound: str | None = None
 
 
 class Void(BaseCommand, frozen=True):

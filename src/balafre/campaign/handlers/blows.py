@@ -11,36 +11,71 @@ from balafre.campaign.commands import Assault, Attack, Finish, Hit
 from balafre.campaign.draft import Draft
 from balafre.rules import allowed, attack as attacks, checks, parsing, weapons
 from balafre.rules.blow import strike
+from balafre.rules.character import Weapon
 from balafre.rules.dice import Roller
+from balafre.rules.ruleset.model import WEAPON_TYPES
 from balafre.rules.steps import step
-from balafre.rules.terms import FIELDS, HELPLESS
+from balafre.rules.terms import DAMAGE_TYPES, FIELDS, HELPLESS
 
 
 def hit(draft: Draft, command: Hit) -> Hit:
     keys, blows = draft.find_some(command.targets), []
+    command, weapon = _dealt_by(draft, command)
+    kind = command.type or (weapon.type if weapon else None)
     for rank, key in enumerate(keys, 1):
-        target = draft.cast[key]
-        blows.append(
-            parsing.blow(draft.rules, target, command.damage, command.type, command.at, command.ignore_armour)
-        )
-        draft.keep(key, strike(draft.rules, target, blows[-1], draft.roller, draft.ranks.get(key, rank)))
+        with draft.for_one(key):
+            target = draft.cast[key]
+            blow = parsing.blow(draft.rules, target, command.damage, kind, command.at, command.ignore_armour)
+            draft.keep(key, strike(draft.rules, target, blow, draft.roller, draft.ranks.get(key, rank)))
+            blows.append(blow)
+    if not blows:
+        raise next(iter(draft.left_out.values()))
     # Words that mean different locations on different bodies stay as they were typed.
     at = blows[0].at if len({blow.at for blow in blows}) == 1 else command.at
-    return replace(command, targets=draft.spelt(keys), damage=str(blows[0].damage), type=blows[0].type, at=at)
+    kind = blows[0].type if command.type else None
+    return replace(command, targets=draft.spelt(keys), damage=str(blows[0].damage), type=kind, at=at)
+
+
+def _dealt_by(draft: Draft, command: Hit) -> tuple[Hit, Weapon | None]:
+    """The command with its attacker and weapon spelt out, and that weapon.
+
+    Unless one is named it is their usual one, but not for a fireball from someone who carries a sword.
+    """
+    if command.by is None:
+        if command.weapon:
+            raise Refusal("weapon-needs-by")
+        return command, None
+    attacker = draft.cast[key := draft.find(command.by)]
+    weapon = weapons.find(attacker, command.weapon) if command.weapon else weapons.default(attacker.sheet)
+    kind = command.type and pick(command.type, DAMAGE_TYPES, FIELDS["type"])
+    if command.weapon:
+        _must_be_the_same_weapon(draft, command.weapon, weapon)
+    elif kind not in (None, weapon.type, *WEAPON_TYPES):
+        weapon = Weapon("", hands="none")
+    if refusal := allowed.weapon_refusal(draft.rules, attacker, weapon):
+        raise refusal
+    draft.acts([key])
+    return replace(command, by=attacker.name, weapon=weapon.name if command.weapon else None), weapon
+
+
+def _must_be_the_same_weapon(draft: Draft, typed: str, weapon: Weapon) -> None:
+    """An amendment may bring a prefix, but a weapon that the entry was played with is spelt out."""
+    if typed not in draft.amended:
+        draft.must_be_the_same(typed, weapon.name)
 
 
 def attack(draft: Draft, command: Attack) -> Attack:
-    return _attack(draft, command, draft.roller)
+    spelt_out = _attack(draft, command, draft.roller)
+    draft.acts([draft.find(command.attacker)])
+    return spelt_out
 
 
 def _attack(draft: Draft, command: Attack, roller: Roller) -> Attack:
-    first, second = draft.find_each((command.attacker, command.target))
+    first, second = draft.find_pair(command.attacker, command.target)
     rules, attacker, target = draft.rules, draft.cast[first], draft.cast[second]
     weapon = attacks.armed(rules, attacker, command.weapon, command.skill, command.damage, command.type)
-    # An amendment may bring a prefix, but a weapon that the entry's steps name is spelt out.
-    played = draft.recorded.steps if draft.recorded else ()
-    if command.weapon and any(told.values.get("weapon") == command.weapon for told in played):
-        draft.must_be_the_same(command.weapon, weapon.name)
+    if command.weapon:
+        _must_be_the_same_weapon(draft, command.weapon, weapon)
     assert weapon.skill is not None
     assert weapon.damage is not None
     blow = parsing.blow(rules, target, weapon.damage, weapon.type, command.at, command.ignore_armour)
@@ -71,22 +106,30 @@ def assault(draft: Draft, command: Assault) -> Assault:
         raise Refusal("nobody")
     if len(command.attacks) > limits.CHARACTERS:
         raise Refusal("too-many-attacks", most=limits.CHARACTERS)
-    rules, done, hindrances, made = draft.rules, [], [], Counter[int]()
-    for each in command.attacks:
-        key, target = draft.find(each.attacker), draft.find(each.target)
-        attacker, struck = draft.cast[key], draft.cast[target]
-        made[key] += 1
-        weapon = weapons.find(attacker, each.weapon) if each.weapon else weapons.default(attacker.sheet)
-        if not attacker.off_stage and (hindrance := allowed.weapon_refusal(rules, attacker, weapon)):
-            hindrances.append(hindrance)
-            draft.tell(key, step(rules, attacker, "fight.assault.idle"))
-            done.append(replace(each, attacker=attacker.name, target=struck.name))
-        else:
-            draft.tell(target, step(rules, struck, "fight.assault.strikes", attacker=attacker.name))
-            done.append(_attack(draft, each, draft.rolls_of(f"{key}-{made[key]}")))
-    if len(hindrances) == len(done):
-        raise hindrances[0]
+    done, made, struck = list(command.attacks), Counter[int](), False
+    hindrances: list[Refusal] = []
+    for rank, each in enumerate(command.attacks):
+        with draft.for_one(each.attacker):
+            made[key := draft.find(each.attacker)] += 1
+            done[rank], hindrance = _attack_among(draft, each, draft.rolls_of(f"{key}-{made[key]}"))
+            hindrances += [hindrance] if hindrance else []
+            struck |= not hindrance
+    if not struck:
+        raise [*hindrances, *draft.left_out.values()][0]
+    draft.acts(list(made))
     return Assault(tuple(done))
+
+
+def _attack_among(draft: Draft, command: Attack, roller: Roller) -> tuple[Attack, Refusal | None]:
+    """One attack of an assault, spelt out, and what kept its attacker from making it."""
+    key, target = draft.find(command.attacker), draft.find(command.target)
+    rules, attacker, struck = draft.rules, draft.cast[key], draft.cast[target]
+    weapon = weapons.find(attacker, command.weapon) if command.weapon else weapons.default(attacker.sheet)
+    if not attacker.off_stage and (hindrance := allowed.weapon_refusal(rules, attacker, weapon)):
+        draft.tell(key, step(rules, attacker, "fight.assault.idle"))
+        return replace(command, attacker=attacker.name, target=struck.name), hindrance
+    draft.tell(target, step(rules, struck, "fight.assault.strikes", attacker=attacker.name))
+    return _attack(draft, command, roller), None
 
 
 def finish(draft: Draft, command: Finish) -> Finish:

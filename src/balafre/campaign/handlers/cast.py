@@ -10,7 +10,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.commands import Add, Import, Remove, names_of
 from balafre.campaign.draft import Draft
-from balafre.campaign.handlers.presence import leave_order
+from balafre.campaign.handlers.presence import forget, note_hidden
 from balafre.rules import health, sheets
 from balafre.rules.character import Character, Sheet
 from balafre.rules.ruleset.model import Rules
@@ -55,15 +55,21 @@ def next_number(draft: Draft, name: str) -> int | None:
 def enrol(draft: Draft, newcomers: Iterable[Sheet]) -> None:
     """Members of an encounter wait off stage."""
     taken = {fold(character.name): character.name for character in draft.cast.values()}
+    joined = []
     for rank, sheet in enumerate(in_encounters(draft, newcomers)):
-        if len(draft.cast) >= limits.CHARACTERS:
-            raise Refusal("too-many-characters", most=limits.CHARACTERS)
-        if fold(sheet.name) in taken:
-            raise Refusal("name-taken", name=taken[fold(sheet.name)])
-        taken[fold(sheet.name)] = sheet.name
-        character = Character(sheet, off_stage=bool(sheet.encounter))
-        draft.keep(draft.entry * limits.CHARACTERS + rank, (character, score_steps(draft.rules, character)))
-        name_given(draft, sheet.name)
+        with draft.for_one(sheet.name):
+            if len(draft.cast) >= limits.CHARACTERS:
+                raise Refusal("too-many-characters", most=limits.CHARACTERS)
+            if fold(sheet.name) in taken:
+                raise Refusal("name-taken", name=taken[fold(sheet.name)])
+            taken[fold(sheet.name)] = sheet.name
+            character = Character(sheet, off_stage=bool(sheet.encounter))
+            joined.append(draft.entry * limits.CHARACTERS + rank)
+            draft.keep(joined[-1], (character, score_steps(draft.rules, character)))
+            name_given(draft, sheet.name)
+    if draft.left_out and not joined:
+        raise next(iter(draft.left_out.values()))
+    note_hidden(draft, joined)
 
 
 def in_encounters(draft: Draft, members: Iterable[Sheet]) -> Iterator[Sheet]:
@@ -99,7 +105,7 @@ def remove(draft: Draft, command: Remove) -> Remove:
 
 
 def dismiss(draft: Draft, keys: list[int]) -> None:
-    leave_order(draft, keys)
+    forget(draft, keys)
     names = [draft.cast.pop(draft.mention(key)).name for key in keys]
     draft.departed = draft.departed | {fold(name): name for name in names}
 

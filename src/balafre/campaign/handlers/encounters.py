@@ -1,5 +1,7 @@
 """Encounters: groups of NPCs prepared off stage."""
 
+from contextlib import nullcontext, suppress
+
 from msgspec.structs import replace
 
 from balafre.base import limits
@@ -10,50 +12,135 @@ from balafre.campaign import stage
 from balafre.campaign.commands import Encounter, Fight
 from balafre.campaign.draft import Draft
 from balafre.campaign.handlers import cast, presence, turns
-from balafre.rules import bleeding, countdown, sheets
+from balafre.campaign.state import with_ids
+from balafre.rules import allowed, bleeding, countdown, effects, sheets
+from balafre.rules.character import Character, Effect
 from balafre.rules.steps import step
 from balafre.rules.terms import FIELDS
 
 
 def encounter(draft: Draft, command: Encounter) -> Encounter:
     if command.action == "end":
-        _end(draft)
-        return Encounter("end")
-    known, name = stage.encounters(draft.state), stage.find_encounter(draft.state, command.name)
-    draft.must_be_the_same(command.name, name)
-    act = {"start": _start, "rename": _rename, "delete": _delete, "resize": _resize}[command.action]
-    return act(draft, replace(command, name=name), known[name])
+        return _end(draft, command)
+    if command.action == "clear":
+        return _clear(draft)
+    if command.action == "start":
+        return _start(draft, command)
+    name, members = _members(draft, command.name)
+    act = {"renew": _renew, "rename": _rename, "delete": _delete, "resize": _resize}[command.action]
+    return act(draft, replace(command, name=name), members)
 
 
-def _start(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
-    """Numbered copies come on together, even those added later."""
-    living = [key for key in members if not draft.cast[key].dead]
-    waiting = [key for key in living if draft.cast[key].off_stage]
-    if not living:
-        raise Refusal("encounter-dead", name=command.name)
-    if command.join and not waiting:
-        raise Refusal("encounter-there", name=command.name)
+def _members(draft: Draft, typed: str) -> tuple[str, list[int]]:
+    name = stage.find_encounter(draft.state, typed)
+    draft.must_be_the_same(typed, name)
+    return name, stage.encounters(draft.state)[name]
+
+
+def _counted(draft: Draft, members: list[int]) -> list[int]:
+    """The conscious. Before format 3, the unconscious counted too."""
+    if draft.is_old:
+        return [key for key in members if not draft.cast[key].dead]
+    return stage.standing(draft.state, members)
+
+
+def _start(draft: Draft, command: Encounter) -> Encounter:
+    """Resolved again, it starts its fight even if nobody comes."""
+    name = command.name
+    with suppress(Refusal) if draft.lenient and not command.join else nullcontext():
+        name, members = _members(draft, name)
+        presence.bring_on(draft, _coming(draft, name, members, command.join))
+    if draft.lenient and draft.recorded:
+        for key, each in draft.recorded.after.cast.items():
+            if each and key not in draft.names:
+                draft.left_out[each.name] = Refusal("nothing-left")
+    if not command.join:
+        turns.fight(draft, Fight(name))
+    return Encounter("start", name, command.join)
+
+
+def _coming(draft: Draft, name: str, members: list[int], join: bool) -> list[int]:
+    """Numbered copies come on together, even those added later. An old entry brings those whom it brought."""
+    counted = _counted(draft, members)
+    if not counted:
+        raise Refusal("encounter-dead", name=name)
+    if draft.recorded and draft.is_old:
+        counted = [key for key in members if key in draft.recorded.after.cast]
+    waiting = [key for key in counted if draft.cast[key].off_stage]
+    if join and not waiting:
+        raise Refusal("encounter-there", name=name)
     packs: dict[str, list[int]] = {}
     for key in waiting:
         packs.setdefault(numbered(draft.cast[key].name)[0], []).append(key)
-    presence.bring_on(draft, [key for pack in packs.values() for key in pack])
-    if not command.join:
-        turns.fight(draft, Fight(command.name))
-    return Encounter("start", command.name, command.join)
+    return [key for pack in packs.values() for key in pack]
 
 
-def _end(draft: Draft) -> None:
-    turns.clear_marker(draft)
-    presence.take_off(
-        draft, [key for key in stage.order(draft.state) if draft.cast[key].sheet.side == "foes"]
+def _end(draft: Draft, command: Encounter) -> Encounter:
+    turns.close_fight(draft)
+    kept: list[int] = []
+    for name in command.keep:
+        with draft.for_one(name):
+            kept.append(_take_prisoner(draft, draft.find(name), kept, command.lang))
+    leaving = [key for key in stage.order(draft.state) if draft.cast[key].sheet.foe and key not in kept]
+    presence.take_off(draft, leaving)
+    last_foes = with_ids(draft.appearances.last_foes, leaving)
+    draft.appearances = replace(draft.appearances, last_foes=last_foes)
+    for key in stage.order(draft.state) if leaving or not kept else ():
+        _warn_of_bleeding(draft, key)
+    return Encounter("end", keep=draft.spelt(kept), lang=command.lang if kept else "en")
+
+
+def _take_prisoner(draft: Draft, key: int, kept: list[int], lang: str) -> int:
+    """One who has just left the stage comes back."""
+    character = draft.cast[key]
+    if key in kept:
+        raise Refusal("named-twice", name=character.name)
+    if not character.sheet.foe:
+        raise Refusal("keep-no-foe", name=character.name)
+    allowed.require(draft.rules, character, "effect")
+    if not stage.is_prisoner(character):
+        label = getattr(stage.PRISONER[character.sheet.feminine], lang)
+        draft.keep(key, effects.lay(draft.rules, character, Effect(label, helpless=True)))
+    if character.off_stage:
+        presence.bring_on(draft, [key])
+    return key
+
+
+def _warn_of_bleeding(draft: Draft, key: int) -> None:
+    character = draft.cast[key]
+    rate, left = bleeding.rate(draft.rules, character), countdown.dies_in(draft.rules, character)
+    if rate or left is not None:
+        form = "threatened" if not rate else "bleeds" if left is None else "bleeds-out"
+        form = "at-worst" if left is not None and countdown.dice_a_turn(character) else form
+        draft.tell(key, step(draft.rules, character, f"fight.stage.{form}", rate=rate, turns=left))
+
+
+def _clear(draft: Draft) -> Encounter:
+    if not (dead := stage.dead_to_clear(draft.state)):
+        raise Refusal("no-dead")
+    members = [key for key in dead if draft.cast[key].sheet.encounter]
+    presence.take_off(draft, members)
+    cast.dismiss(draft, [key for key in dead if key not in members])
+    return Encounter("clear")
+
+
+def _renew(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
+    if not (waiting := [key for key in members if draft.cast[key].off_stage]):
+        raise Refusal("renew-on-stage", name=command.name)
+    for key in waiting:
+        character = _as_new(draft, key)
+        draft.keep(key, (character, [step(draft.rules, character, "fight.stage.renewed")]))
+    seen = draft.appearances
+    draft.appearances = replace(
+        seen, fought=with_ids(seen.fought, less=waiting), last_foes=with_ids(seen.last_foes, less=waiting)
     )
-    for key in stage.order(draft.state):
-        character = draft.cast[key]
-        rate, left = bleeding.rate(draft.rules, character), countdown.dies_in(draft.rules, character)
-        if rate or left is not None:
-            form = "threatened" if not rate else "bleeds" if left is None else "bleeds-out"
-            form = "at-worst" if left is not None and countdown.dice_a_turn(character) else form
-            draft.tell(key, step(draft.rules, character, f"fight.stage.{form}", rate=rate, turns=left))
+    return Encounter("renew", command.name)
+
+
+def _as_new(draft: Draft, key: int) -> Character:
+    character = Character(draft.cast[key].sheet, off_stage=True)
+    hidden = character.sheet.hidden or key in draft.appearances.hidden
+    return replace(character, sheet=replace(character.sheet, hidden=hidden))
 
 
 def _rename(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
@@ -94,13 +181,11 @@ def _resize(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
     foe = choose(command.foe, labels, {stem: stem for stem in labels}, FIELDS["character"])
     draft.must_be_the_same(command.foe, foe)
     copies = [key for key in members if stems[key] == foe]
-    living = sorted(
-        (key for key in copies if not draft.cast[key].dead), key=lambda k: draft.cast[k].off_stage
-    )
-    cast.dismiss(draft, living[command.count :])
-    if (missing := command.count - len(living)) > 0:
-        model = replace(
-            sheets.as_recruit(draft.rules, draft.cast[(living or copies)[-1]].sheet), name=foe, count=missing
-        )
+    counted = sorted(_counted(draft, copies), key=lambda key: draft.cast[key].off_stage)
+    cast.dismiss(draft, counted[command.count :])
+    if (missing := command.count - len(counted)) > 0:
+        last = (counted or copies)[-1]
+        sheet = (draft.cast[last] if draft.is_old else _as_new(draft, last)).sheet
+        model = replace(sheets.as_recruit(draft.rules, sheet), name=foe, count=missing)
         cast.enrol(draft, sheets.recruit(draft.rules, model, cast.next_number(draft, foe)))
     return Encounter("resize", command.name, foe=foe, count=command.count)

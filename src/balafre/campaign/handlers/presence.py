@@ -8,6 +8,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.commands import Bench, Enter
 from balafre.campaign.draft import Draft
+from balafre.campaign.state import Appearances, with_ids
 
 
 def bench(draft: Draft, command: Bench) -> Bench:
@@ -28,23 +29,43 @@ def enter(draft: Draft, command: Enter) -> Enter:
 
 def bring_on(draft: Draft, keys: list[int]) -> None:
     draft.stage = replace(draft.stage, order=(*stage.order(draft.state), *keys))
-    for key in keys:
-        draft.cast[key] = replace(draft.cast[draft.mention(key)], off_stage=False)
+    _move(draft, keys, off_stage=False)
+    note_hidden(draft, keys)
 
 
 def take_off(draft: Draft, keys: list[int]) -> None:
-    leave_order(draft, keys)
+    _leave_order(draft, keys)
+    _move(draft, keys, off_stage=True)
+
+
+def _move(draft: Draft, keys: list[int], off_stage: bool) -> None:
     for key in keys:
-        draft.cast[key] = replace(draft.cast[draft.mention(key)], off_stage=True)
+        draft.cast[key] = replace(draft.cast[draft.mention(key)], off_stage=off_stage)
+    members = [key for key in keys if draft.cast[key].sheet.encounter]
+    draft.appearances = replace(draft.appearances, fought=with_ids(draft.appearances.fought, members))
 
 
-def leave_order(draft: Draft, keys: Collection[int]) -> None:
-    """Call it before they go. If one of them is marked, play will resume with whoever followed."""
-    now, leaving = draft.stage, set(keys)
-    if now.had:
-        order, marked = stage.order(draft.state), stage.acting(draft.state)
-        if marked is not None and marked in leaving:
-            now = replace(now, gap=order.index(marked), unseen=draft.cast[marked].sheet.hidden)
-        if now.gap:
-            now = replace(now, gap=sum(key not in leaving for key in order[: now.gap]))
-    draft.stage = replace(now, order=tuple(key for key in now.order if key not in leaving))
+def note_hidden(draft: Draft, keys: list[int]) -> None:
+    """Whoever joins the cast or comes on stage hidden has begun hidden."""
+    if hidden := [key for key in keys if draft.cast[key].sheet.hidden]:
+        draft.appearances = replace(draft.appearances, hidden=with_ids(draft.appearances.hidden, hidden))
+
+
+def forget(draft: Draft, keys: Collection[int]) -> None:
+    """Call it before they leave the cast."""
+    _leave_order(draft, keys)
+    now, seen = draft.stage, draft.appearances
+    numbers = {key: number for key, number in now.initiative.items() if key not in keys}
+    draft.stage = replace(now, spent=with_ids(now.spent, less=keys), initiative=numbers)
+    draft.appearances = Appearances(
+        *(with_ids(ids, less=keys) for ids in (seen.hidden, seen.fought, seen.last_foes))
+    )
+
+
+def _leave_order(draft: Draft, keys: Collection[int]) -> None:
+    """If one of them is marked, their go is spent, and nobody is marked until `next`."""
+    leaving, marked = set(keys), stage.acting(draft.state)
+    if marked is not None and marked in leaving:
+        draft.spend([marked])
+        draft.stage = replace(draft.stage, left=True, unseen=draft.cast[marked].sheet.hidden)
+    draft.stage = replace(draft.stage, order=tuple(key for key in draft.stage.order if key not in leaving))

@@ -14,10 +14,6 @@ from balafre.rules.character import Character, Check
 # For each character who owes checks, their ids in the order of the queue.
 Waiting = dict[int, tuple[CheckId, ...]]
 
-_EARLIER = """
-    SELECT count(*) FROM mentions JOIN entries ON id = entry
-    WHERE character = ? AND entry < ? AND kind != 'edit'"""
-
 
 def untraced(state: State) -> Waiting:
     """For checks raised before the entries at hand."""
@@ -90,7 +86,7 @@ def ticket(store: Store, state: State, key: int) -> int:
     while numbers:
         for number in numbers:
             if not store.marks(number).undone and _brings_a_check_first(store.entry(number), key):
-                return 1 + int(store.connection.execute(_EARLIER, (key, number)).fetchone()[0])
+                return 1 + store.count_mentions(key, before=number, unless="edit")
         numbers = store.mentioning(key, before=numbers[-1])
     return 0
 

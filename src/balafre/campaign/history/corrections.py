@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.draft import find_among
+from balafre.campaign.history.amendments import named_by
 from balafre.campaign.history.corrected_entry import Retelling, encode, is_correction, without_effect
 from balafre.campaign.history.old_and_new import Reworking
 from balafre.campaign.history.standing_entries import Reading, StandingEntries, standing
 from balafre.campaign.state import Entry, State, arrived_by
+from balafre.campaign.storage.schema import FORMAT
 from balafre.campaign.storage.store import Store
 from balafre.rules import health
 from balafre.rules.steps import Step, step
@@ -75,6 +77,7 @@ class PreparedCorrection:
             after=after,
             lost=tuple(work.lost),
             regained=tuple(work.regained),
+            narrowed=work.narrowed,
         )
         own = Retelling(without_effect(entry), rulings=tuple(work.rulings))
         return replace(entry, retold=work.retold | ({entry.id: encode(own)} if work.rulings else {}))
@@ -96,20 +99,12 @@ def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> 
     return PreparedCorrection(lambda: nullcontext(store), state, command, None).finish(store, state, blank)
 
 
-def root_of(store: Store, number: int) -> int:
-    """The entry that a correction bears on in the end, since it may void another."""
-    query = "SELECT target FROM entries WHERE id = ?"
-    while target := store.connection.execute(query, (number,)).fetchone()[0]:
-        number = target
-    return number
-
-
 def _rework(reading: Reading, state: State, command: c.Correction, progress: Progress | None) -> Reworking:
     with reading() as store:
         _must_be_correctable(store, command)
-        root = root_of(store, command.entry)
+        root = store.root_of(command.entry)
     past = StandingEntries(reading, state, root, trace_checks=True)
-    correction = Entry(id=state.head + 1, command=command, target=command.entry)
+    correction = Entry(id=state.head + 1, command=command, format=FORMAT, target=command.entry)
     work = Reworking(past, _with_targets(correction, past, state), root)
     for done, (played, told) in enumerate(past.forward(), 1):
         work.take(played, told)
@@ -135,14 +130,15 @@ def _must_be_correctable(store: Store, command: c.Correction) -> None:
 def _with_targets(correction: Entry, past: StandingEntries, state: State) -> Entry:
     """A new target goes by today's name, or their last. Of namesakes, it is the one who was there then."""
     command = correction.command
-    if not isinstance(command, c.Amend) or not command.targets:
+    if not isinstance(command, c.Amend) or not (typed := named_by(command)):
         return correction
     likeliest_last = sorted(
         past.seen, key=lambda key: (arrived_by(key) < command.entry, key in state.cast, key)
     )
-    keys = [find_among(past.seen, likeliest_last, name, state) for name in command.targets]
-    spelt_out = replace(command, targets=tuple(past.seen[key].name for key in keys))
-    return replace(correction, command=spelt_out, names={key: past.seen[key].name for key in keys})
+    keys = {name: find_among(past.seen, likeliest_last, name, state) for name in typed}
+    names = {key: past.seen[key].name for key in keys.values()}
+    targets, by = tuple(names[keys[name]] for name in command.targets), command.by and names[keys[command.by]]
+    return replace(correction, command=replace(command, targets=targets, by=by), names=names)
 
 
 def _told(before: State, after: State, key: int) -> Step:

@@ -7,17 +7,14 @@ from itertools import groupby
 import msgspec
 from msgspec import Raw, Struct
 
+from balafre.campaign.command_table import row_of
 from balafre.campaign.history.corrected_entry import Retelling, as_told, decode
 from balafre.campaign.state import Entry
 from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Rules
 
 _MOST_DECODED = 500
-_LATER = """
-    SELECT later.id, later.kind FROM entries AS later LEFT JOIN entries AS aimed ON aimed.id = later.target
-    WHERE later.id > ? AND later.id <= ? AND (later.kind IN ('rules', 'amend', 'void')
-        OR aimed.kind IN ('rules', 'amend', 'void'))
-    ORDER BY later.id DESC"""
+_RETELLING = ("rules", "amend", "void")
 
 
 class _Cast(Struct):
@@ -52,15 +49,15 @@ class Past:
     def _read_back_to(self, store: Store, number: int) -> None:
         if number > self._read_after:
             return
-        for later, kind in store.connection.execute(_LATER, (number - 1, self._read_after)).fetchall():
+        for later in store.bearing_on(_RETELLING, number, self._read_after):
             entry = store.entry(later)
             if entry.before.rules:
                 self._replaced.append((later, entry.before.rules))
-            if kind in ("undo", "redo") or store.marks(later).undone:
+            if row_of(entry).reversal or store.marks(later).undone:
                 continue
             for key, raw in entry.retold.items():
                 self._retold.setdefault(key, raw)
-            if kind == "rules" and (rules := as_told(entry, self._retold.get(later)).entry.before.rules):
+            if not entry.target and (rules := as_told(entry, self._retold.get(later)).entry.before.rules):
                 self._replaced_as_told.append((later, rules))
         self._read_after = number - 1
 

@@ -3,11 +3,12 @@
 from msgspec import Raw
 from msgspec.structs import replace
 
+from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
-from balafre.campaign.command_table import AMENDABLE, part_of
+from balafre.campaign.command_table import AMENDABLE, part_of, row_of
 from balafre.campaign.history.amendments import AmendedEntry, InForce, given
 from balafre.campaign.history.corrected_entry import Answers, Retelling, encode, is_correction, without_effect
-from balafre.campaign.history.resolving_again import PastVersion, Replayed
+from balafre.campaign.history.resolving_again import PastVersion, Replayed, names_left_out
 from balafre.campaign.history.standing_entries import StandingEntries
 from balafre.campaign.state import Entry, Lost
 
@@ -21,6 +22,7 @@ class Reworking:
         self.retold: dict[int, Raw] = {}
         self.lost: list[Lost] = []
         self.regained: list[int] = []
+        self.narrowed: dict[int, tuple[str, ...]] = {}
         self.rulings: list[int] = []
         self.joined = False
         self.told = self.revised = PastVersion(past.start)
@@ -45,11 +47,18 @@ class Reworking:
         if played.id in self._in_force.voided:
             nothing = replace(without_effect(meant.entry), turn=self.revised.state.clock.turn)
             return Retelling(nothing, voided=True, answers=answers)
-        revised, refusal = self.again(meant, told, answers)
+        revised, refusal, left_out = self.again(meant, told, answers)
+        already = names_left_out(told.entry)
+        newly = {name: why for name, why in left_out.items() if name not in already}
         if played.id == self.correction.target:
-            if refusal:
+            if refusal := refusal or next(filter(None, newly.values()), None):
                 raise refusal
             self.correction = _spelt_out(self.correction, revised.entry)
+        elif refusal and row_of(played).time and told.entry.after.clock and not played.is_old:
+            # It would move an end of turn.
+            raise Refusal("correct-moves-turn", entry=played.id, cause=refusal)
+        elif newly and not told.voided and not told.lost:
+            self.narrowed[played.id] = tuple(newly)
         if revised.entry.after.cast != told.entry.after.cast and self.ruled_otherwise(played, told, answers):
             self.rulings.append(played.id)
         return revised
@@ -78,5 +87,6 @@ def _spelt_out(amendment: Entry, retold: Entry) -> Entry:
     """With ids in place of the words that were typed."""
     assert isinstance(amendment.command, c.Amend)
     holder, fields = part_of(retold.command, amendment.command.part), AMENDABLE[retold.kind]
-    ids = {field: getattr(holder, fields[field]) for field in given(amendment.command) if field != "targets"}
+    typed = (field for field, value in given(amendment.command).items() if value != "")
+    ids = {field: getattr(holder, fields[field]) for field in typed if field not in ("targets", "by")}
     return replace(amendment, command=replace(amendment.command, **ids))

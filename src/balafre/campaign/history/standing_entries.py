@@ -62,9 +62,10 @@ class StandingEntries:
 
     def _take_back(self, entry: Entry) -> None:
         if is_correction(entry):
-            self._retold = entry.retold | self._retold
+            for number, raw in entry.retold.items():
+                self._retold.setdefault(number, raw)
             own = {entry.target: entry.retold[entry.target]} if entry.target in entry.retold else {}
-            self.corrections.append(replace(entry, retold=own))
+            self.corrections.append(entry if entry.is_old else replace(entry, retold=own))
         before = as_told(entry, self._retold.get(entry.id)).entry.before
         self.seen |= {key: was for key, was in before.cast.items() if was and key not in self.seen}
         self.active.update(key for key, was in before.cast.items() if was and self.start.cast.get(key))

@@ -1,6 +1,7 @@
 """Format 1 kept a correction's outcome but not the entries that it changed. An upgrade works them out.
 
-They are resolved as that format did: an answer goes to the oldest check, and a location roll by place.
+They are resolved as that format did: an answer goes to the oldest check, a location roll by place, and
+an entry on several characters is lost whole. Handlers keep the rest of its rules, by `Draft.is_old`.
 """
 
 from contextlib import nullcontext
@@ -9,7 +10,6 @@ from msgspec.structs import replace
 
 from balafre.campaign.history.amendments import AmendedEntry
 from balafre.campaign.history.corrected_entry import Answers, Retelling, decode, encode, without_effect
-from balafre.campaign.history.corrections import root_of
 from balafre.campaign.history.old_and_new import Reworking
 from balafre.campaign.history.resolving_again import Replayed
 from balafre.campaign.history.standing_entries import StandingEntries
@@ -19,7 +19,7 @@ from balafre.campaign.storage.store import Store
 
 class _AsInFormat1(Reworking):
     def again(self, meant: AmendedEntry, told: Retelling, answers: Answers) -> Replayed:
-        revised, _ = self.revised.again(AmendedEntry(meant.entry, {}), {})
+        revised = self.revised.again(AmendedEntry(meant.entry, {}, meant.typed), {}, lenient=False).retelling
         if meant.entry.id != self.root and self._changed_by_rulings_alone(meant.entry, told, revised):
             revised = told
         return Replayed(replace(revised, answers=answers | revised.answers))
@@ -39,15 +39,14 @@ class _AsInFormat1(Reworking):
 
 def retell(store: Store) -> None:
     """Give each correction its retellings. No entry's outcome changes."""
-    query = "SELECT id FROM entries WHERE kind IN ('amend', 'void') ORDER BY id"
     state = store.snapshot("origin")
-    for (number,) in store.connection.execute(query).fetchall():
+    for number in store.numbers_of("amend", "void"):
         state = store.advance(state, number - 1)
         store.rewrite(_retold(store, state, store.entry(number)))
 
 
 def _retold(store: Store, state: State, correction: Entry) -> Entry:
-    root = root_of(store, correction.target)
+    root = store.root_of(correction.target)
     past = StandingEntries(lambda: nullcontext(store), state, root, trace_checks=True)
     work = _AsInFormat1(past, correction, root)
     for played, told in past.forward():

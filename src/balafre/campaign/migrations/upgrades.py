@@ -1,88 +1,71 @@
-"""Bringing a campaign from an older format to today's: the same steps for its file and for its export."""
+"""Bringing a campaign from an older format to today's: the same steps for its file, export and salvage."""
 
-import sqlite3
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
 
-from balafre.base.refusal import Refusal
-from balafre.campaign.storage import backups, database, schema
+from msgspec import Raw, json
+from msgspec.structs import replace
+
+from balafre.base.numbers import decode_fraction
+from balafre.campaign.migrations.raw import Json, Step
+from balafre.campaign.state import Entry, State
+from balafre.campaign.storage import older_file, schema
 from balafre.campaign.storage.campaign_file import Connected
 from balafre.campaign.storage.store import Store
+from balafre.rules.ruleset.model import Rules
 
 
-def _to_format_2(store: Store) -> None:
-    """Its other new keys have defaults. These two are worked out from the journal."""
-    from balafre.campaign.migrations.departures import record_departures
-    from balafre.campaign.migrations.format_1_corrections import retell
-
-    record_departures(store)
-    retell(store)
+def steps_from(found: int) -> list[Step]:
+    """`to_format_N.STEP` leads to format N. They are imported only by a campaign that needs them."""
+    newer = range(found + 1, schema.FORMAT + 1)
+    return [import_module(f"{__package__}.to_format_{number}").STEP for number in newer]
 
 
-def _to_format_3(store: Store) -> None:
-    schema.add_tables_of_format_3(store.connection)
+def rules_of_today(body: bytes | Raw, found: int) -> Rules:
+    """Those that a campaign of format `found` began with."""
+    rules = json.decode(body)
+    for step in steps_from(found):
+        rules = step.rules(rules)
+    return json.decode(json.encode(rules), type=Rules, dec_hook=decode_fraction)
 
 
-# What brings a campaign from the format of its key to the next one. No step may change a state.
-STEPS: dict[int, Callable[[Store], None]] = {1: _to_format_2, 2: _to_format_3}
+def entries_of_today(bodies: Iterable[bytes | Raw], found: int) -> Iterator[Entry]:
+    """A whole journal of format `found`, oldest first. Once it is in a store, `complete` that."""
+    from balafre.campaign.history.corrected_entry import decode, encode
+
+    if steps := steps_from(found):
+        entries: Iterable[Json] = map(json.decode, bodies)
+        for step in steps:
+            entries = step.entries(entries)
+        bodies = map(json.encode, entries)
+    for body in bodies:
+        entry = json.decode(body, type=Entry, dec_hook=decode_fraction)
+        # As they would have been stored, whatever a step or an editor has done to their layout.
+        yield replace(entry, retold={number: encode(decode(raw)) for number, raw in entry.retold.items()})
+
+
+def complete(store: Store, found: int) -> None:
+    """The one part that resolves entries again, and so comes last, on today's structs."""
+    if found == 1:
+        from balafre.campaign.migrations.format_1_corrections import retell
+
+        retell(store)
 
 
 def upgrade(store: Store, found: int) -> None:
-    """Inside a transaction, which makes it all or nothing."""
-    for older in range(found, database.FORMAT):
-        STEPS[older](store)
-    store.connection.execute(f"PRAGMA user_version={database.FORMAT}")
+    """In place, and inside a transaction, which makes it all or nothing."""
+    if found < schema.FORMAT:
+        schema.add_tables_of_format_3(store.connection)
+        rules = store.parse(store.snapshot_body("origin"), dict[str, Raw])["rules"]
+        store.save_snapshot("origin", state := State(rules_of_today(rules, found)))
+        for entry in entries_of_today(map(store.body, range(1, store.head() + 1)), found):
+            store.rewrite(entry)
+            state = state.after(entry)
+        store.save_snapshot("recent", state)
+        complete(store, found)
+    schema.stamp(store.connection)
 
 
 def connect(path: Path, in_place: bool) -> Connected:
-    """An older file is backed up, then upgraded. One that must stay as it is, is read through a copy."""
-    connection = database.connect(path)
-    with ExitStack() as unless_kept:
-        unless_kept.enter_context(closing(connection))
-        if database.format_of(connection) != database.FORMAT:
-            store = Store(connection, path)
-            if not in_place or backups.is_backup(path) or not _is_writable(store):
-                return Connected(_upgraded_copy(store), is_copy=True)
-            with database.transaction(connection, "DEFERRED"):
-                if (found := database.format_of(connection)) < database.FORMAT:
-                    store.whole_size()
-                    backups.keep(store, f"{backups.UPGRADE}{found}")
-            _upgrade_whole(store)
-        unless_kept.pop_all()
-    return Connected(connection)
-
-
-def _is_writable(store: Store) -> bool:
-    """Only trying tells: it takes the right to write both the file and its folder."""
-    try:
-        with database.guarded(store.path):
-            store.connection.execute("BEGIN IMMEDIATE")
-            store.connection.execute(f"PRAGMA user_version={database.FORMAT}")
-    except Refusal as refusal:
-        if refusal.code not in ("file-read-only", "file-forbidden"):
-            raise
-        return False
-    finally:
-        database.roll_back(store.connection)
-    return True
-
-
-def _upgrade_whole(store: Store) -> None:
-    """Another program may have got there first. Once the work is done, the commit is worth waiting for."""
-    connection = store.connection
-    with database.transaction(connection, "IMMEDIATE"):
-        if (found := database.format_of(connection)) < database.FORMAT:
-            upgrade(store, found)
-        connection.execute(f"PRAGMA busy_timeout={int(1000 * database.LOCK_SECONDS)}")
-    connection.execute("PRAGMA busy_timeout=0")
-
-
-def _upgraded_copy(store: Store) -> sqlite3.Connection:
-    with database.transaction(store.connection, "DEFERRED"):
-        store.whole_size()
-        store.verify()
-        copy = Store(database.copy_in_memory(store.connection), store.path)
-    _upgrade_whole(copy)
-    copy.connection.execute("PRAGMA query_only=ON")
-    return copy.connection
+    return older_file.connect(path, in_place, upgrade)

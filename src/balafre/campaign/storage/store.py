@@ -1,7 +1,7 @@
 """Entries and snapshots as rows. Each carries a checksum, so damage is noticed rather than believed."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
@@ -10,6 +10,7 @@ import msgspec
 
 from balafre.base.numbers import decode_fraction, encode_fraction
 from balafre.base.refusal import Refusal
+from balafre.campaign.commands import Redo, Undo
 from balafre.campaign.state import Cursor, Entry, State, Transition
 
 T = TypeVar("T")
@@ -33,6 +34,10 @@ def storable(value: msgspec.Struct) -> bytes:
     except (msgspec.MsgspecError, ValueError, OverflowError) as error:
         raise Refusal("not-storable", detail=str(error)) from None
     return body
+
+
+def _slots(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
 
 
 class Marks(NamedTuple):
@@ -65,17 +70,23 @@ class Store:
         return body
 
     def _decode(self, body: object, crc: int, kind: type[T]) -> T:
+        return self.parse(self._checked(body, crc), kind)
+
+    def parse(self, body: bytes, kind: type[T]) -> T:
         try:
-            return msgspec.json.decode(self._checked(body, crc), type=kind, dec_hook=decode_fraction)
+            return msgspec.json.decode(body, type=kind, dec_hook=decode_fraction)
         except msgspec.MsgspecError as error:
             raise self.damaged(str(error)) from None
 
     def snapshot(self, name: str) -> State:
         """`origin` is the state before any entry; `recent` only spares reading them all."""
+        return self.parse(self.snapshot_body(name), State)
+
+    def snapshot_body(self, name: str) -> bytes:
         row = self.connection.execute("SELECT body, crc FROM snapshots WHERE name = ?", (name,)).fetchone()
         if row is None:
             raise self.damaged(name)
-        return self._decode(row[0], row[1], State)
+        return self._checked(*row)
 
     def save_snapshot(self, name: str, state: State) -> None:
         body = storable(state)
@@ -96,9 +107,31 @@ class Store:
         """The last entry and its fingerprint: the same in two files only if they hold the same history."""
         return (head := self.head()), self.fingerprint(head)
 
-    def kinds(self, after: int) -> set[str]:
-        """Those of the entries that follow this one."""
-        return {row[0] for row in self.connection.execute("SELECT kind FROM entries WHERE id > ?", (after,))}
+    def _column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.connection.execute(query, values)]
+
+    def kinds(self, after: int, last: int = _LAST) -> set[str]:
+        """Those of the entries that follow one, up to the `last`."""
+        return set(self._column("SELECT DISTINCT kind FROM entries WHERE id > ? AND id <= ?", after, last))
+
+    def numbers_of(self, *kinds: str) -> list[int]:
+        """The entries of those kinds, oldest first."""
+        return self._column(f"SELECT id FROM entries WHERE kind IN ({_slots(kinds)}) ORDER BY id", *kinds)
+
+    def bearing_on(self, kinds: Sequence[str], first: int, last: int) -> list[int]:
+        """The entries of those kinds, and those that undo or redo one, newest first."""
+        query = f"""
+            SELECT later.id FROM entries AS later LEFT JOIN entries AS aimed ON aimed.id = later.target
+            WHERE later.id BETWEEN ? AND ?
+                AND (later.kind IN ({_slots(kinds)}) OR aimed.kind IN ({_slots(kinds)}))
+            ORDER BY later.id DESC"""
+        return self._column(query, first, last, *kinds, *kinds)
+
+    def root_of(self, number: int) -> int:
+        """The entry that a correction bears on in the end, since it may void another."""
+        while target := self._one("SELECT target FROM entries WHERE id = ?", number):
+            number = target
+        return number
 
     def latest(self, kind: str, count: int, after: int = 0) -> list[Entry]:
         """The last entries of that kind, newest first."""
@@ -138,7 +171,7 @@ class Store:
         body = storable(entry)
         row = (entry.id, entry.kind, entry.target or None, request, crc32(body), body)
         self.connection.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
-        if entry.kind not in ("undo", "redo"):
+        if not isinstance(entry.command, Undo | Redo):
             mentions = [(key, entry.id) for key in entry.after.cast]
             self.connection.executemany("INSERT INTO mentions VALUES (?, ?)", mentions)
         if entry.id % _SNAPSHOT_EVERY == 0:
@@ -147,17 +180,20 @@ class Store:
     def rewrite(self, entry: Entry) -> None:
         """For an upgrade alone, which may add to an entry but never change its outcome."""
         body = storable(entry)
-        self.connection.execute(
-            "UPDATE entries SET crc = ?, body = ? WHERE id = ?", (crc32(body), body, entry.id)
-        )
+        query = "UPDATE entries SET crc = ?1, body = ?2 WHERE id = ?3 AND body != ?2"
+        self.connection.execute(query, (crc32(body), body, entry.id))
 
     def entry(self, number: int) -> Entry:
+        return self.parse(self.body(number), Entry)
+
+    def body(self, number: int) -> bytes:
+        """An entry as it is stored, in the format of the file."""
         query = "SELECT body, crc FROM entries WHERE id = ?"
         row = self.connection.execute(query, (number,)).fetchone() if 0 < number < _LAST else None
         if row is None:
             head = self.head()
             raise Refusal("no-such-entry" if head else "no-entries", entry=number, last=head)
-        return self._decode(row[0], row[1], Entry)
+        return self._checked(*row)
 
     def cursor_before(self, number: int) -> Cursor:
         return self.entry(number - 1).cursor if number > 1 else Cursor()
@@ -184,7 +220,14 @@ class Store:
     def mentioning(self, character: int, before: int = _LAST, count: int = _PAGE) -> list[int]:
         """The entries that changed a character, newest first."""
         query = "SELECT entry FROM mentions WHERE character = ? AND entry < ? ORDER BY entry DESC LIMIT ?"
-        return [row[0] for row in self.connection.execute(query, (character, before, count))]
+        return self._column(query, character, before, count)
+
+    def count_mentions(self, character: int, before: int, unless: str) -> int:
+        """How many earlier entries changed a character, but for those of one kind."""
+        query = """
+            SELECT count(*) FROM mentions JOIN entries ON id = entry
+            WHERE character = ? AND entry < ? AND kind != ?"""
+        return int(self._one(query, character, before, unless))
 
     def marks(self, number: int) -> Marks:
         if not self._aimed_at(number):

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from balafre.base.names import pick
+from balafre.base.names import fold, pick
 from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.commands import Assault, Attack, Finish, Hit
@@ -22,6 +22,8 @@ from balafre.rules.terms import DAMAGE_TYPES, FIELDS, HELPLESS
 @options.damage_type()
 @options.at()
 @options.ignore_armour()
+@click.option("--by", "--par", "by", shell_complete=options.NAMES)
+@click.option("--weapon", "--arme", "weapon", shell_complete=options.WEAPONS)
 @options.dry_run()
 def hit(session: Session, words: tuple[str, ...], type: str | None, dry_run: bool, **blow: Any) -> None:
     ends_in_a_word = len(words) > 2 and words[-1].isalpha() and _ends_in_dice(words[1:-1])
@@ -34,7 +36,18 @@ def hit(session: Session, words: tuple[str, ...], type: str | None, dry_run: boo
         not formulas.looks_like_dice(damage) and any(map(formulas.looks_like_dice, targets[1:]))
     ):
         raise Refusal("cli.error.hit-words", usage=hit.usage(session.say))
+    if extra := _another_damage(session, targets):
+        raise Refusal("cli.error.hit-damages", typed=" ".join([*words[extra:], type or ""]).strip())
     play(session, Hit(targets, damage, type, **blow), dry_run)
+
+
+def _another_damage(session: Session, targets: tuple[str, ...]) -> int | None:
+    """Where `5 slashing` starts, among what should be the targets of `hit A 5 slashing 3 fire`."""
+    for place, word in enumerate(targets[1:], 1):
+        if formulas.looks_like_dice(word) and any(map(_is_a_type, targets[place + 1 : place + 2])):
+            names = (fold(each.name) for each in session.journal.state.cast.values())
+            return None if any(name.startswith(fold(word)) for name in names) else place
+    return None
 
 
 def _is_a_type(word: str) -> bool:
@@ -57,6 +70,7 @@ def _attack_options() -> Decorator:
         options.damage(),
         options.damage_type(),
         options.at(),
+        click.option("--aim", "--viser", "aim", shell_complete=options.LOCATIONS),
         options.ignore_armour(),
         options.dry_run(),
     )

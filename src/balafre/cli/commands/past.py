@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from balafre.base.numbers import within
-from balafre.campaign.commands import Amend, Redo, Undo, Void
+from balafre.campaign.commands import Amend, Note, Redo, Undo, Void
 from balafre.campaign.journal import Expect
 from balafre.cli import options
 from balafre.cli.entries import legend, log_line, play, step_lines
@@ -46,6 +46,13 @@ def log(session: Session, entry: int | None, last: int | None, steps: bool) -> N
     session.print("\n".join([*printed, *legend(session, origins)]) or session.say("cli.log-empty"))
 
 
+@command("note")
+@click.argument("words", nargs=-1, required=True)
+@click.option("--public", "--publique", "public", is_flag=True)
+def note(session: Session, words: tuple[str, ...], public: bool) -> None:
+    play(session, Note(" ".join(words), public))
+
+
 @command("undo")
 def undo(session: Session) -> None:
     play(session, Undo())
@@ -67,6 +74,11 @@ def redo(session: Session) -> None:
 @click.option("--weapon", "--arme", "weapon", metavar="W")
 @options.whole("modifier", "modificateur")
 @options.whole("turns", "tours")
+@click.option("--aim", "--viser", "aim", shell_complete=options.LOCATIONS)
+@click.option("--by", "--par", "by", shell_complete=options.NAMES)
+@options.whole("days", "jours")
+@click.option("--pace", "--allure", "pace")
+@click.option("--wound", "--blessure", "wound")
 @options.whole("part", "attaque")
 @options.dry_run()
 @options.whole("if-last", "si-dernier")

@@ -17,6 +17,7 @@ from balafre.rules.attack import Option
 from balafre.rules.ruleset.validation import span
 from balafre.text import phrases
 from balafre.text.language import Language, capital
+from balafre.views.goes import go_mark
 from balafre.views.status import Status, status_of, table_json
 
 _BAR = 8
@@ -46,7 +47,8 @@ def _bar(left: Fraction, full: Fraction) -> Text:
 
 def _cast(say: Language, state: State) -> list[RenderableType]:
     """Those on stage, in order of play, then the others."""
-    title = " · ".join(filter(None, (state.clock.title, say("status.turn", turn=state.clock.turn))))
+    day = say("cli.day", day=state.clock.day) if state.clock.day > 1 else ""
+    title = " · ".join(filter(None, (day, state.clock.title, say("status.turn", turn=state.clock.turn))))
     if not state.cast:
         return [Text(title, "bold"), say("cli.cast-empty")]
     headers = [say(f"status.label.{key}") for key in ("name", "hp", "state", "penalties", "armour")]
@@ -61,7 +63,9 @@ def _cast(say: Language, state: State) -> list[RenderableType]:
 def _row(say: Language, state: State, key: int) -> list[str | Text]:
     status = status_of(state.rules, state.cast[key])
     alive, turn = status.state != "dead", state.clock.turn if status.on_stage else None
-    name = Text(("▶ " if key == stage.acting(state) else "") + status.name, "bold" if alive else "dim")
+    name = Text(
+        f"{go_mark(state, key) if status.on_stage else ''} {status.name}".lstrip(), "bold" if alive else "dim"
+    )
     if status.sheet.encounter and not status.on_stage:
         name.append(f" ({status.sheet.encounter})", "not bold dim")
     health = Text.assemble(_bar(status.hp, status.max_hp), " ", phrases.hp(say, status))

@@ -9,35 +9,42 @@ from balafre.base.numbers import parse_whole
 from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.commands import Bench, Encounter, Enter, Fight, Next, Order, Turn
+from balafre.campaign.draft import copies
 from balafre.cli import options
 from balafre.cli.entries import play
 from balafre.cli.framework import WHOLE, command
 from balafre.cli.session import Session
 from balafre.views.encounters import encounters_json
+from balafre.views.goes import go_mark, goes_json
 
 _ACTION = Named(fr="action", en="action")
 _ACTIONS = {
     "list": Named(fr="liste", en="list", aliases=("lister",)),
     "start": Named(fr="lancer", en="start", aliases=("commencer", "début")),
     "end": Named(fr="fin", en="end", aliases=("finir", "terminer")),
+    "clear": Named(fr="dégager", en="clear"),
+    "renew": Named(fr="rejouer", en="renew"),
     "rename": Named(fr="renommer", en="rename"),
     "delete": Named(fr="supprimer", en="delete"),
     "resize": Named(fr="ajuster", en="resize"),
 }
 # The words that each action takes. A name of several words needs no quotes where it is the only one.
-_WORDS = {"list": (), "end": (), "rename": ("name", "to"), "resize": ("name", "foe", "count")}
+_WORDS = {"list": (), "end": (), "clear": (), "rename": ("name", "to"), "resize": ("name", "foe", "count")}
 
 
 @command("encounter")
 @click.argument("action", default="list", shell_complete=options.terms(lambda _: _ACTIONS))
 @click.argument("words", nargs=-1, shell_complete=options.ENCOUNTERS)
 @click.option("--join", "--renfort", "join", is_flag=True)
-def encounter(session: Session, action: str, words: tuple[str, ...], join: bool) -> None:
+@click.option("--keep", "--garder", "keep", multiple=True, shell_complete=options.NAMES)
+def encounter(
+    session: Session, action: str, words: tuple[str, ...], join: bool, keep: tuple[str, ...]
+) -> None:
     action = pick(action, _ACTIONS, _ACTION)
     wanted = _WORDS.get(action, ("name",))
     if wanted == ("name",) and words:
         words = (" ".join(words),)
-    if len(words) != len(wanted) or (join and action != "start"):
+    if len(words) != len(wanted) or (join and action != "start") or (keep and action != "end"):
         raise Refusal("cli.error.encounter-words", usage=session.say(f"help.encounter.syntax.{action}"))
     if action == "list":
         _list(session)
@@ -45,17 +52,24 @@ def encounter(session: Session, action: str, words: tuple[str, ...], join: bool)
     fields: dict[str, Any] = dict(zip(wanted, words, strict=True))
     if action == "resize":
         fields["count"] = parse_whole(fields["count"])
+    if keep:
+        state = session.journal.state
+        names = (name for typed in keep for name in copies(state, typed, stage.possible_prisoners(state)))
+        fields |= {"keep": tuple(names), "lang": session.say.code}
     play(session, Encounter(cast(Any, action), join=join, **fields))
 
 
 def _list(session: Session) -> None:
     say, state, lines = session.say, session.journal.state, []
     for name, members in stage.encounters(state).items():
-        groups: dict[str, list[str]] = {"waiting": [], "playing": [], "dead": []}
-        for character in (state.cast[key] for key in members):
-            where = "dead" if character.dead else "waiting" if character.off_stage else "playing"
-            groups[where].append(character.name)
-        lines.append(session.style(name, bold=True))
+        groups: dict[str, list[str]] = {"waiting": [], "playing": [], "down": [], "dead": []}
+        standing = stage.standing(state, members)
+        for key in members:
+            character = state.cast[key]
+            where = "waiting" if character.off_stage else "playing"
+            groups["dead" if character.dead else where if key in standing else "down"].append(character.name)
+        fought = f" {say('cli.encounter.fought')}" if stage.has_been_fought(state, members) else ""
+        lines.append(session.style(name, bold=True) + fought)
         lines += [
             f"  {say(f'cli.encounter.{where}', names=names)}" for where, names in groups.items() if names
         ]
@@ -100,15 +114,18 @@ def _initiative(pairs: tuple[str, ...]) -> dict[str, Any]:
 
 def _show_order(session: Session) -> None:
     state = session.journal.state
-    names, marked = {key: state.cast[key].name for key in stage.order(state)}, stage.acting(state)
-    lines = [f"{'▶' if key == marked else ' '} {name}" for key, name in names.items()]
-    document = {"order": list(names.values()), "acting": names.get(marked or 0)}
-    session.answer(document, "\n".join(lines) or session.say("error.stage-empty"))
+    numbers = {key: f" ({session.say.value(number)})" for key, number in stage.initiative(state).items()}
+    lines = [
+        f"{go_mark(state, key) or ' '} {state.cast[key].name}{numbers.get(key, '')}"
+        for key in stage.order(state)
+    ]
+    session.answer(dict(goes_json(state)), "\n".join(lines) or session.say("error.stage-empty"))
 
 
 @command("next")
-def next_to_act(session: Session) -> None:
-    play(session, Next())
+@options.character(required=False)
+def next_to_act(session: Session, name: str | None) -> None:
+    play(session, Next(name or ""))
 
 
 @command("turn")

@@ -3,7 +3,7 @@
 Nothing is resolved again: the entry may come from a version whose rules have since been mended.
 """
 
-from contextlib import nullcontext
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,14 +11,11 @@ from balafre.base.names import is_unprintable
 from balafre.base.refusal import Refusal, located
 from balafre.campaign import commands as c
 from balafre.campaign.history.amendments import amended
-from balafre.campaign.history.corrected_entry import Retelling, encode, is_correction
-from balafre.campaign.history.corrections import root_of
-from balafre.campaign.history.standing_entries import StandingEntries
+from balafre.campaign.history.corrected_entry import Retelling, is_correction, retellings
 from balafre.campaign.resolve import resolve
 from balafre.campaign.state import Change, Cursor, Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.exchange.archive.soundness import check_names, check_table, must
-from balafre.exchange.versioned import parse
 from balafre.rules.ruleset.loading import verified
 from balafre.rules.ruleset.model import Rules
 from balafre.text.language import CODES, Language
@@ -26,20 +23,36 @@ from balafre.text.narration import Narrator
 from balafre.views.log import Line
 
 
+class _Told(NamedTuple):
+    """An entry that stands, by its effect in the corrected past, and the `earlier` ones.
+
+    A correction is one only if it retells itself: a long chain of them costs nothing to go back through.
+    """
+
+    earlier: "_Told | None"
+    id: int
+    before: Change
+    after: Change
+
+
 class Auditor:
     """Fills `store` with the entries of an export of that format."""
 
     def __init__(self, store: Store, exported_as: int) -> None:
         self._store = store
-        self._keeps_retellings = exported_as >= 2
+        self._format = exported_as
         self._languages = [Language(code) for code in CODES]
+        # After each entry, the last that stands; and for each correction, the entry at its root.
+        self._chains: list[_Told | None] = [None]
+        self._roots: dict[int, int] = {}
 
     def admit(self, state: State, entry: Entry) -> State:
         """Returns the state that follows it."""
         must(entry.id == state.head + 1, "id")
+        must(2 <= entry.format <= max(2, self._format), "format")
         must(entry.turn == state.clock.turn, "turn")
         must(entry.time.isprintable() and len(entry.time) < 40, "time")
-        must(bool(entry.retold) == (self._keeps_retellings and is_correction(entry)), "retold")
+        must(bool(entry.retold) == (self._format >= 2 and is_correction(entry)), "retold")
         entry = replace(entry, before=_with_sound_rules(entry.before), after=_with_sound_rules(entry.after))
         after = state.after(entry)
         must(entry.before == after.change_to(state), "before")
@@ -47,37 +60,48 @@ class Auditor:
         self._check_links(state, entry)
         check_table(after, entry)
         check_names(after, entry)
-        retold = {number: parse(raw, Retelling) for number, raw in entry.retold.items()}
-        # Stored as they would have been, whatever an editor has done to their spacing.
-        entry = replace(entry, retold={number: encode(each) for number, each in retold.items()})
         self._check_words(after.rules, entry)
         self._store.append(entry, after)
-        if retold:
-            self._check_retellings(state, after, entry, retold)
+        self._chains.append(self._standing_after(state, after, entry))
         return after
 
-    def _check_retellings(
-        self, before: State, after: State, correction: Entry, retold: dict[int, Retelling]
-    ) -> None:
-        """They must lead from the same past as was told until then to the table that the correction gives."""
-        root, reading = root_of(self._store, correction.target), lambda: nullcontext(self._store)
+    def _standing_after(self, before: State, after: State, entry: Entry) -> _Told | None:
+        if isinstance(entry.command, c.Undo | c.Redo):
+            return self._chains[entry.target - isinstance(entry.command, c.Undo)]
+        if not entry.retold:
+            return _Told(self._chains[-1], entry.id, entry.before, entry.after)
+        self._roots[entry.id] = self._roots.get(entry.target, entry.target)
+        return self._retell(before, after, entry)
+
+    def _retell(self, state: State, after: State, correction: Entry) -> _Told | None:
+        """Its retellings must lead from the past as it was told until then to the table that it gives."""
+        retold, root = dict(retellings(correction)), self._roots[correction.id]
         must(min(retold) == root, "retold")
-        past = StandingEntries(reading, after, root)
-        state, start = past.start, StandingEntries(reading, before, root).start
-        must((state.cast, state.rules) == (start.cast, start.rules), "retold")
-        must(retold.keys() <= {*past.numbers}, "retold")
-        for played, told in past.forward():
-            entry, was = told.entry, state
-            state = state.changed(entry.after)
-            with located("at-key", key=f"retold.{played.id}"):
+        chain, later = self._chains[-1], list[_Told]()
+        if correction.id in retold:
+            later.append(_Told(None, correction.id, Change(), Change()))
+        while chain and chain.id >= root:
+            later.append(chain)
+            state, chain = state.changed(chain.before), chain.earlier
+        must(retold.keys() <= {each.id for each in later}, "retold")
+        for old in reversed(later):
+            entry = retold[old.id].entry if old.id in retold else old
+            was, state = state, state.changed(entry.after)
+            chain = _Told(chain, old.id, entry.before, entry.after)
+            with located("at-key", key=f"retold.{old.id}"):
                 must(entry.before.cast == {key: was.cast.get(key) for key in entry.after.cast}, "before")
-                if played.id in retold:
-                    must((entry.id, entry.kind) == (played.id, played.kind) and not entry.retold, "id")
-                    must(_with_sound_rules(entry.after) == entry.after, "after.rules")
-                    must(entry.before.rules == (was.rules if entry.after.rules else None), "before")
-                    check_table(state, entry)
-                    self._check_words(state.rules, played, told)
+                if old.id in retold:
+                    self._check_retelling(was, state, self._store.entry(old.id), retold[old.id])
         must((state.cast, state.rules) == (after.cast, after.rules), "retold")
+        return chain
+
+    def _check_retelling(self, before: State, after: State, played: Entry, told: Retelling) -> None:
+        entry = told.entry
+        must((entry.id, entry.kind) == (played.id, played.kind) and not entry.retold, "id")
+        must(_with_sound_rules(entry.after) == entry.after, "after.rules")
+        must(entry.before.rules == (before.rules if entry.after.rules else None), "before")
+        check_table(after, entry)
+        self._check_words(after.rules, played, told)
 
     def _check_links(self, state: State, entry: Entry) -> None:
         command = entry.command
@@ -105,7 +129,7 @@ class Auditor:
         for say in self._languages:
             narrator = Narrator(say, rules)
             try:
-                words = [narrator.summary(line), *map(narrator.loss, losses)]
+                words = [narrator.summary(line), *map(narrator.loss, losses), *narrator.consequences(entry)]
                 words += [text for told in narrator.details(line.told) for _, text in told.steps]
             except (LookupError, TypeError, ValueError, ArithmeticError, RecursionError):
                 raise Refusal("exchange.error.inconsistent", key="steps") from None

@@ -9,20 +9,19 @@ from msgspec import Raw
 from balafre.base.files import check_size
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.journal import Journal
-from balafre.campaign.migrations.upgrades import upgrade
-from balafre.campaign.state import Entry, State
-from balafre.campaign.storage.database import FORMAT
+from balafre.campaign.migrations.upgrades import complete, entries_of_today, rules_of_today
+from balafre.campaign.state import State
+from balafre.campaign.storage.schema import FORMAT
 from balafre.campaign.storage.store import encode
 from balafre.exchange import versioned
 from balafre.exchange.archive.audit import Auditor
 from balafre.rules.ruleset.loading import verified
-from balafre.rules.ruleset.model import Rules
 
 ARCHIVE_BYTES = 500_000_000
 
 
 class _Archive(versioned.Versioned, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    rules: Rules
+    rules: Raw
     entries: list[Raw]
 
 
@@ -47,14 +46,20 @@ def read_campaign(data: bytes) -> Journal:
     """The exported campaign, in memory."""
     check_size(len(data), ARCHIVE_BYTES)
     archive = versioned.load(data, _Archive, "campaign", FORMAT)
-    state = State(verified(archive.rules))
+    with versioned.well_formed():
+        state = State(verified(rules_of_today(archive.rules, archive.format)))
     with ExitStack() as unless_sound:
         journal = unless_sound.enter_context(closing(Journal.in_memory(state.rules)))
         with journal.writing() as store:
-            auditor = Auditor(store, archive.format)
-            for number, raw in enumerate(archive.entries, 1):
+            auditor, entries = (
+                Auditor(store, archive.format),
+                entries_of_today(archive.entries, archive.format),
+            )
+            for number in range(1, len(archive.entries) + 1):
                 with located("exchange.at-entry", entry=number):
-                    state = auditor.admit(state, versioned.parse(raw, Entry))
-            upgrade(store, archive.format)
+                    with versioned.well_formed():
+                        entry = next(entries)
+                    state = auditor.admit(state, entry)
+            complete(store, archive.format)
         unless_sound.pop_all()
     return journal

@@ -23,7 +23,9 @@ def must(holds: object, key: str) -> None:
 def check_table(state: State, entry: Entry) -> None:
     """`state` follows the entry. Only what the entry changes is looked at."""
     clock, changed = state.clock, {key: each for key, each in entry.after.cast.items() if each}
-    must(1 <= clock.turn < _LARGEST and 0 <= clock.since <= entry.id, "after.clock")
+    must(
+        0 < clock.turn < _LARGEST and 0 < clock.day < _LARGEST and 0 <= clock.since <= entry.id, "after.clock"
+    )
     must(tidy(clock.title, FIELDS["title"], limits.NAME_LENGTH) == clock.title, "after.clock")
     # A later id would be given again to someone else.
     must(all(0 < key < (entry.id + 1) * limits.CHARACTERS for key in entry.after.cast), "after.cast")
@@ -61,12 +63,11 @@ def _is_label(text: str) -> bool:
 
 
 def _is_sound_stage(state: State) -> bool:
-    order, had, gap = state.stage.order, state.stage.had, state.stage.gap
-    marked = stage.acting(state)
+    now, marked = state.stage, stage.acting(state)
     return (
-        len(set(order)) == len(order)
-        and all(0 < key < _LARGEST for key in (*order, *had))
-        and (gap is None or 0 <= gap <= limits.CHARACTERS)
+        len(set(now.order)) == len(now.order)
+        and all(0 < key < _LARGEST for key in (*now.order, *now.had, *now.spent, *now.initiative))
+        and all(abs(number) <= limits.SCORE for number in now.initiative.values())
         and (marked is None or marked in stage.order(state))
     )
 
