@@ -9,7 +9,8 @@ from balafre.base import limits
 from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
 from balafre.lab import budgets
-from balafre.library.campaign import Campaign, _language, _refusals, _rules
+from balafre.library.campaign import Campaign, _language, _rules
+from balafre.library.errors import refusals
 from balafre.rules.terms import FIELDS
 
 Interval = list[float]
@@ -127,7 +128,7 @@ def odds(
     from balafre.lab.serialising import document
     from balafre.lab.volley import ask, edition_of
 
-    with _refusals(_language(lang)):
+    with refusals(_language(lang)):
         fields = {
             **_wholes(con=con, ste=ste, skill=skill, resistance=resistance),
             **_wholes(shield=shield, spl_modifier=spl_modifier, ced_bonus=ced_bonus, ca_bonus=ca_bonus),
@@ -162,7 +163,7 @@ def simulate(
     from balafre.text.lab.casts import campaign_scenario
 
     say = scenario._say if isinstance(scenario, Campaign) and lang is None else _language(lang)
-    with _refusals(say):
+    with refusals(say):
         if isinstance(scenario, Campaign):
             with scenario._journal.reading():
                 fight = campaign_scenario(say, scenario._journal.state, encounter, joins=bool(join))

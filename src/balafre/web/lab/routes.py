@@ -130,13 +130,15 @@ def _gauge(request: AnyRequest, danger: Estimate) -> str:
 
 def _shown(request: AnyRequest, question: Question, answer: Answer) -> str:
     say = language_of(request)
+    told = {"report": question.report(answer), "stakes": stakes(say, answer)}
+    if query_of(request).flag("brief"):
+        return fragment(request, "lab/brief.html", **told)
     return fragment(
         request,
         "lab/answer.html",
-        report=question.report(answer),
+        **told,
         charts=[list(map(svg, column)) for column in columns(panels(say, question.rules, answer))],
         **(_resizing(request, answer) if isinstance(answer, Balance) else {}),
-        stakes=stakes(say, answer),
         csv=b64encode(answer_csv(Language(say.code), question.rules, answer, as_text)).decode(),
     )
 

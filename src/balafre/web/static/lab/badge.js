@@ -2,6 +2,7 @@
 // fight that a `ticket` stands for. Its content is in a shadow root, which a refresh of the page leaves alone.
 
 import { ROOT } from "../shared/net.js";
+import "./glance.js";
 
 const SETTLE = 1_200;
 // Those on screen. Nothing is worked out for a list that is folded away.

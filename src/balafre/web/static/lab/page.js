@@ -3,7 +3,8 @@
 import { afterSending } from "../shared/forms.js";
 import { scenarioFile } from "./file.js";
 import { fieldsOf, remember, restore, showWhatApplies } from "./form.js";
-import { Refused, ask, explain, ROOT } from "../shared/net.js";
+import { answerTo } from "./replies.js";
+import { ask, explain, ROOT } from "../shared/net.js";
 
 const [form, outcome, gauge, answer, working, fault, said] = ["question", "outcome", "gauge", "answer", "working", "fault", "said"].map(
   (id) => document.getElementById(id),
@@ -20,29 +21,13 @@ async function packed(path) {
   return [`${path}?${fields}`, file?.matches(":enabled") ? await readFile() : ""];
 }
 
-async function* replies(signal) {
-  const [url, body] = await packed(`${ROOT}/lab/run`);
-  const response = await fetch(url, { method: "POST", body, signal });
-  if (!response.ok) throw new Refused(response.status, (await response.json()).error);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let pending = "", read; !(read = await reader.read()).done; ) {
-    const lines = (pending + read.value).split("\n");
-    pending = lines.pop();
-    yield* lines.map((line) => JSON.parse(line));
-  }
-}
-
-async function answered(signal) {
-  for await (const reply of replies(signal)) {
-    if (reply.gauge) gauge.innerHTML = reply.gauge;
-    if (reply.html) return reply.html;
-    if (reply.error) throw new Refused(422, { message: reply.error });
-    working.hidden = false;
-    status.textContent = reply.status;
-    if (reply.done) progress.value = reply.done;
-    else progress.removeAttribute("value");
-  }
-  throw new Error("The table closed.");
+function showNews(reply) {
+  if (reply.gauge) gauge.innerHTML = reply.gauge;
+  if (!reply.status) return;
+  working.hidden = false;
+  status.textContent = reply.status;
+  if (reply.done) progress.value = reply.done;
+  else progress.removeAttribute("value");
 }
 
 function tell(sentence, aloud = false) {
@@ -74,7 +59,7 @@ async function run() {
   try {
     const whole = form.checkValidity() && !(file?.matches(":enabled") && !file.files.length);
     if (whole) await listGroups(own.signal);
-    answer.innerHTML = whole ? await answered(own.signal) : "";
+    answer.innerHTML = whole ? await answerTo(...(await packed(`${ROOT}/lab/run`)), own.signal, showNews) : "";
     tell(answer.querySelector("[data-told]")?.textContent ?? "");
   } catch (error) {
     if (call !== own) return;
