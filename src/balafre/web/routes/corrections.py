@@ -7,23 +7,20 @@ from litestar import Response, get, post
 from litestar.params import RawBody
 
 from balafre.base.numbers import parse_whole
-from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.command_table import AMENDABLE, part_of
 from balafre.campaign.history.amendments import amended
-from balafre.campaign.journal import Journal
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.rules.blow import NOWHERE
 from balafre.rules.terms import NONE
 from balafre.text.changes import changes
 from balafre.text.narration import Narrator
-from balafre.views.log import Line, lines_of, play_and_read
+from balafre.views.log import Line, lines_of
 from balafre.web import playing
 from balafre.web.forms import Form
 from balafre.web.forms.corrections import correction_of
 from balafre.web.pages import language_of, page, query_of
-from balafre.web.server import receipts
 from balafre.web.server.access import AnyRequest, table_of
 
 
@@ -87,18 +84,18 @@ def _line(request: AnyRequest, number: int) -> tuple[Line, Narrator]:
     return line, Narrator(language_of(request), views.state.rules)
 
 
-def _asked(request: AnyRequest, form: Form) -> tuple[Journal, c.Correction]:
+def _asked(request: AnyRequest, form: Form) -> c.Correction:
     journal = playing.campaign_for(request, form).writer
     with journal.reading() as store:
         entry = store.entry(form.whole("entry") or 0)
         (line,) = lines_of(store, [entry])
-        return journal, correction_of(form, journal.state, _as_amended(store, line))
+        return correction_of(form, journal.state, _as_amended(store, line))
 
 
 @post("/gm/correction/preview", sync_to_thread=True, status_code=200)
 def preview(request: AnyRequest, body: RawBody) -> Response[str]:
-    (journal, command), say = _asked(request, Form(body)), language_of(request)
-    (entry, before, after), _ = play_and_read(journal, command, None, dry_run=True)
+    form, say = Form(body), language_of(request)
+    (entry, before, after), _ = playing.campaign_for(request, form).preview(_asked(request, form))
     return page(
         request,
         "dialog-parts/correction-preview.html",
@@ -111,17 +108,8 @@ def preview(request: AnyRequest, body: RawBody) -> Response[str]:
 
 @post("/gm/correction", sync_to_thread=True, status_code=200)
 def correct(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    """The preview must be current when the GM confirms it. What is played after that is caught up with."""
     form = Form(body)
-    (journal, command), known_as = _asked(request, form), playing.request_id("gm", form.text("request"))
-    with journal.reading() as store:
-        if form.expect.last_entry not in (None, store.head()) and not (
-            known_as and store.requested(known_as)
-        ):
-            raise Refusal("stale-entry")
-    played = journal.play(command, request=known_as, progress=receipts.progress_of(request))
-    table_of(request).ring()
-    return playing.reply_for(request, journal, played.entry)
+    return playing.correct(request, form, _asked(request, form))
 
 
 ROUTES = [amend, void, steps, preview, correct]

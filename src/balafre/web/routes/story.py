@@ -11,12 +11,12 @@ from balafre.campaign.history.fight_history import Timeline, corrected_table, wh
 from balafre.render.hp_chart import hp_chart
 from balafre.rules.ruleset.loading import parse_rules
 from balafre.rules.ruleset.model import Rules
+from balafre.table.views import CachedViews
 from balafre.text.changes import changes
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
 from balafre.views.log import line_of
 from balafre.views.story import Point, Story, stories_of
-from balafre.web.cache.views import CachedViews
 from balafre.web.forms import Form, setting_fields
 from balafre.web.pages import language_of, page, query_of
 from balafre.web.server.access import AnyRequest, table_of
