@@ -49,11 +49,29 @@ def check_size(size: int, largest: int = limits.FILE_BYTES) -> None:
         raise Refusal("file-too-large", megabytes=largest // 1_000_000)
 
 
+def draft_of(path: Path) -> Path:
+    """Where a file is written until it is whole."""
+    return path.parent / f".{path.name[:50]}.{os.urandom(4).hex()}.tmp"
+
+
+def hard_link(path: Path, link: Path) -> bool:
+    """False where there are none, as on a memory stick or in a browser."""
+    if not hasattr(os, "link"):
+        return False
+    try:
+        os.link(path, link)
+    except FileExistsError:
+        raise
+    except OSError:
+        return False
+    return True
+
+
 def write_bytes(path: Path, data: bytes, *, overwrite: bool = False) -> None:
     """Write a whole file or none of it."""
     if not overwrite and os.path.lexists(path):
         raise Refusal("file-exists", path=path)
-    draft = path.parent / f".{path.name[:50]}.{os.urandom(4).hex()}.tmp"
+    draft = draft_of(path)
     try:
         try:
             with draft.open("xb") as file:

@@ -9,7 +9,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
 from balafre.campaign.migrations.upgrades import upgrade
 from balafre.campaign.state import Entry, State, arrived_by
-from balafre.campaign.storage import backups, damaged_file, moving
+from balafre.campaign.storage import backups, damaged_file, live_copy, moving, proposals
 from balafre.campaign.storage.damaged_file import SoundParts
 from balafre.rules.ruleset.model import Rules
 
@@ -70,34 +70,52 @@ def _likely_format(found: SoundParts) -> int:
     return 2 if any(each.retold or each.after.departed for each in found.entries.values()) else 1
 
 
-def further_backup(among: list[backups.Backup], salvaged: Salvaged) -> Further | None:
-    """The first sound backup that holds all that was salvaged, and more."""
+def furthest_backup(path: Path, salvaged: Salvaged) -> Further | None:
+    """Of the sound backups that hold all that was salvaged and more, the longest, then the latest."""
     with salvaged.journal.reading() as store:
-        fingerprint = store.fingerprint(salvaged.kept)
-    for backup in among[: backups.RECENT]:
+        kept = backups.checksums(store)
+    longer = []
+    for backup in live_copy.with_backups(path):
         with suppress(Refusal), backups.looking_into(backup.path) as copy:
-            if copy.head() > salvaged.kept and copy.fingerprint(salvaged.kept) == fingerprint:
+            if copy.head() > salvaged.kept:
+                longer.append(Further(backup.path, copy.head()))
+    for each in sorted(longer, key=lambda each: -each.head):
+        # One of an older format has the same entries only once upgraded.
+        with suppress(Refusal), closing(Journal.open(each.path)) as saved, saved.reading() as copy:
+            if backups.holds(copy, kept):
                 copy.verify()
-                return Further(backup.path, copy.head())
+                return each
     return None
 
 
 def salvage_in_place(path: Path) -> Path:
     """Returns where the damaged file now is, among the campaign's backups."""
-    with closing(salvage(path)) as salvaged, moving.replacing(path) as damaged:
-        salvaged.journal.copy_to(path)
-    return damaged
+    with closing(salvage(path)) as salvaged:
+        return moving.replace(path, salvaged.journal.copy_to)
 
 
-def restore(path: Path, backup: Path) -> None:
+def restore(path: Path, backup: backups.Backup) -> None:
     """What is at `path` joins its backups. Players keep today's links, wherever they mean the same person."""
-    with closing(Journal.open(backup, upgrade=False)) as saved, closing(saved.in_memory_copy()) as restored:
-        newer = list(takewhile(backup.__ne__, (each.path for each in backups.of(path))))
-        for other in (*reversed(newer[: backups.RECENT]), path):
-            with suppress(Refusal):
-                _take_links(restored, other)
-        with moving.replacing(path):
-            restored.copy_to(path)
+    with closing(_in_memory(backup.path)) as restored:
+        # What was set aside has today's links already, and the file that took its place may not.
+        if backup.reason not in backups.SET_ASIDE:
+            newer = list(takewhile(backup.path.__ne__, (each.path for each in live_copy.with_backups(path))))
+            for other in (*reversed(newer[: backups.RECENT]), path):
+                with suppress(Refusal):
+                    _take_links(restored, other)
+        with restored.writing() as store:
+            proposals.drop_waiting(store)
+        moving.replace(path, restored.copy_to)
+
+
+def _in_memory(backup: Path) -> Journal:
+    try:
+        with closing(Journal.open(backup)) as saved:
+            return saved.in_memory_copy()
+    except Refusal as refusal:
+        if refusal.code in ("campaign-damaged", "not-a-campaign"):
+            raise Refusal("recovery.backup-damaged") from None
+        raise
 
 
 def _take_links(restored: Journal, newer: Path) -> None:

@@ -1,15 +1,17 @@
 """When a backup is made, and which ones stay."""
 
 import shutil
-import time
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
 from balafre import Campaign
+from balafre.campaign.commands import Turn
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage import backups
+from tests.campaign.storage.mishaps import Clock
+from tests.conftest import Cli
 
 
 def back_up(cli, reason="close"):
@@ -29,11 +31,8 @@ def held(cli):
 
 @pytest.fixture
 def wait(monkeypatch):
-    """Moves the clock that dates entries."""
-    now, gmtime = [time.time()], time.gmtime
-    monkeypatch.setattr(time, "time", lambda: now[0])
-    monkeypatch.setattr(time, "gmtime", lambda seconds=None: gmtime(now[0] if seconds is None else seconds))
-    return lambda minutes: now.__setitem__(0, now[0] + 60 * minutes)
+    """Moves the clock, from a Friday at 20:00."""
+    return Clock(monkeypatch, datetime(2026, 3, 13, 20).timestamp()).move
 
 
 def test_a_backup_is_made_after_ten_minutes_of_play_and_not_for_looking(wait, tough):
@@ -100,22 +99,76 @@ def test_a_backup_that_fails_is_a_warning_and_the_entry_stands(tough):
     assert len(tough.json("log")["entries"]) == 2
 
 
-def test_the_recent_ones_stay_with_the_last_of_each_evening_and_the_gms_own_files(tough):
-    def plant(made, reason="play"):
-        (path := folder / f"{made.astimezone(UTC):%Y-%m-%d_%H%M%S_%f}_{reason}.balafre").touch()
-        return path
+def play_evenings(cli, wait, evenings, backups_each=3, minutes=30):
+    """A week apart. Returns the last backup of each."""
+    last = []
+    with closing(Journal.open(cli.path)) as journal:
+        for _ in range(evenings):
+            for _ in range(backups_each):
+                journal.play(Turn())
+                journal.back_up("play")
+                wait(minutes)
+            last.append(backups.of(cli.path)[0].path)
+            wait(-minutes * backups_each, days=7)
+    return last
 
-    (folder := backups.folder_of(tough.path)).mkdir()
-    (own := folder / "before the dragon.balafre").touch()
-    friday = datetime(2026, 3, 13, 20)
-    upgrade, replaced = plant(friday - timedelta(minutes=9), "format-1"), plant(friday, "replaced")
-    # Each evening has one every half hour, from 20:00 to 01:30.
-    evenings = [
-        [plant(friday + timedelta(weeks=week, minutes=30 * n)) for n in range(12)] for week in range(3)
-    ]
-    newest = back_up(tough)
-    kept = {own, upgrade, replaced, evenings[0][-1], evenings[1][-1], *evenings[2][-9:], newest}
-    assert set(folder.iterdir()) == kept
+
+def test_the_recent_ones_stay_with_the_last_of_each_evening_and_the_gms_own_files(wait, tough):
+    upgrade = back_up(tough, "format-1")
+    (own := upgrade.with_name("before the dragon.balafre")).touch()
+    # From 20:00 to 01:30.
+    first, second, _ = play_evenings(tough, wait, 3, backups_each=12)
+    assert [head for _, head in held(tough)] == [1, 13, 25, *range(28, 38)]
+    assert {own, upgrade, first, second} < set(upgrade.parent.iterdir())
+
+
+def test_a_year_of_weekly_evenings_leaves_one_backup_for_each_and_the_ten_newest(wait, tough):
+    last = play_evenings(tough, wait, 52)
+    kept = {each.path for each in backups.of(tough.path)}
+    # The ten newest are those of the last three evenings, and the last of the one before.
+    assert (len(kept), kept >= set(last)) == (48 + 10, True)
+    assert set(backups.folder_of(tough.path).iterdir()) == kept
+
+
+def test_an_old_backup_stays_while_it_alone_holds_some_entry(wait, tough, tmp_path):
+    shutil.copy(tough.path, start := tmp_path / "start")
+    for turns in (2, 3, 4):
+        tough("turn", turns)
+        abandoned = back_up(tough)
+    shutil.copy(start, tough.path)
+    play_evenings(tough, wait, 1, backups_each=12, minutes=1)
+    assert [each.path for each in backups.of(tough.path)[backups.RECENT :]] == [abandoned]
+
+
+def test_a_damaged_backup_stands_for_no_other(wait, tough, tmp_path):
+    shutil.copy(tough.path, start := tmp_path / "start")
+    tough("turn 2")
+    shorter = back_up(tough)
+    tough("turn 3")
+    longer = back_up(tough)
+    longer.write_bytes(longer.read_bytes().replace(b'{"id":1,', b'{"id":1;'))
+    shutil.copy(start, tough.path)
+    play_evenings(tough, wait, 1, backups_each=12, minutes=1)
+    assert (shorter.exists(), longer.exists()) == (True, True)
+
+
+def test_one_backup_under_a_clock_a_year_ahead_costs_no_evening(wait, tough):
+    wait(days=365)
+    ahead = back_up(tough)
+    wait(days=-365)
+    last = play_evenings(tough, wait, 8, backups_each=4)
+    kept = {each.path: each.made.date() for each in backups.of(tough.path)}
+    assert [kept[path] for path in last] == [date(2026, 3, 13) + timedelta(weeks=n) for n in range(8)]
+    assert list(kept)[-1] == ahead
+
+
+def test_an_entry_under_a_clock_a_year_ahead_stops_no_backup(wait, cli):
+    wait(days=365)
+    cli("new")
+    cli("turn")
+    wait(days=-365)
+    cli("turn")
+    assert held(cli) == [("play", 2)]
 
 
 def test_a_clock_that_is_set_back_does_not_cost_the_newest(tough):
@@ -123,6 +176,16 @@ def test_a_clock_that_is_set_back_does_not_cost_the_newest(tough):
     for minute in range(12):
         (folder / f"2999-01-01_12{minute:02}00_000000_play.balafre").touch()
     assert tough.json("show --file", back_up(tough))["characters"][0]["name"] == "A"
+
+
+@pytest.mark.parametrize("line", ["hit A 1 --type fall", "undo", "invite A"])
+def test_a_backup_is_read_but_never_played_on(tough, tmp_path, line):
+    backup = back_up(tough)
+    (link := tmp_path / "link").symlink_to(backup)
+    for path in (backup, link):
+        assert "balafre backup NEW_FILE" in Cli(path).refused(line)
+    Cli(backup)("backup", tmp_path / "copy")
+    Cli(tmp_path / "copy")(line)
 
 
 @pytest.mark.parametrize("restore", [shutil.copyfile, shutil.move])

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from contextlib import closing
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -150,3 +151,22 @@ def test_an_open_campaign_carries_on_once_there_is_space_again(tough):
         assert journal.state == saved
         store.connection.execute("PRAGMA max_page_count=10000")
         assert journal.play(crowd).entry.id == 2
+
+
+def test_a_write_that_is_saved_is_not_refused_because_the_last_sync_failed(tough, monkeypatch):
+    class FailingDisk(sqlite3.Connection):
+        """As SQLite reports it, once it has deleted the journal and cannot sync the folder."""
+
+        def execute(self, statement, *values):
+            done = super().execute(statement, *values)
+            if statement == "COMMIT" and self.total_changes > getattr(self, "saved", 0):
+                self.saved, error = self.total_changes, sqlite3.OperationalError("disk I/O error")
+                error.sqlite_errorcode = sqlite3.SQLITE_IOERR_DIR_FSYNC
+                raise error
+            return done
+
+    with monkeypatch.context() as patched:
+        patched.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=FailingDisk))
+        done = tough.attempt("hit A 7 --type fall")
+    assert (done.code, "that was saved, but the disk" in done.err) == (0, True)
+    assert len(tough.json("log")["entries"]) == 2

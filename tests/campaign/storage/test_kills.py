@@ -15,20 +15,21 @@ import httpx
 import pytest
 
 from balafre.campaign.journal import Journal
-from balafre.campaign.storage import backups, database
+from balafre.campaign.storage import backups, database, folder, schema, unfinished_write
 from balafre.exchange.archive.campaign_json import export_campaign, read_campaign
+from tests.campaign.storage.mishaps import backed_up, seeds_in
 from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start
 from tests.conftest import Cli
 from tests.released.support import open_frozen
 from tests.table import Served
 
-KILLS = int(os.environ.get("BALAFRE_KILLS", "12"))
-VICTIMS = ("command", "script", "server", "backup", "upgrade", "correction")
+KILLS = int(os.environ.get("BALAFRE_KILLS", "9"))
+VICTIMS = ("command", "script", "server", "backup", "upgrade", "correction", "restore", "salvage", "rename")
 SHARE = {victim: len(range(rank, KILLS, len(VICTIMS))) for rank, victim in enumerate(VICTIMS)}
 SCRIPT_BLOWS = 5
 
 
-def unfinished_write(path):
+def is_writing(path):
     return database.leftover_of(path).exists()
 
 
@@ -36,7 +37,7 @@ def drafts(path):
     return list(backups.folder_of(path).glob(".*.tmp"))
 
 
-def wait_for_a_moment(path, dice, under_way=unfinished_write, within=0.05):
+def wait_for_a_moment(path, dice, under_way=is_writing, within=0.05):
     """Any moment at all, and half the time the next one at which a write is under way."""
     time.sleep(dice.uniform(0, within))
     deadline = time.monotonic() + dice.choice([0, 1])
@@ -80,7 +81,7 @@ def test_every_acknowledged_entry_survives_and_none_is_half_written(tough, victi
         else:
             writer = start("strike", tough.path, first, SEEDS_EACH // blows, blows)
             acknowledged = kill(writer, lambda _: wait_for_a_moment(tough.path, dice))
-        tally.update(kills=1, during_a_write=unfinished_write(tough.path), acknowledged=len(acknowledged))
+        tally.update(kills=1, during_a_write=is_writing(tough.path), acknowledged=len(acknowledged))
         # The command under way may have been saved too, whole, with no time left to say so.
         under_way = range(first + len(acknowledged), first + len(acknowledged) + blows)
         saved = saved_seeds(tough)
@@ -99,14 +100,50 @@ def test_a_backup_is_whole_or_absent(tough):
             draft.unlink()
         saved = saved_seeds(tough)
         assert saved in ([*kept, *acknowledged], [*kept, *acknowledged, first + len(acknowledged)])
-        copies = [saved_seeds(Cli(backup.path)) for backup in backups.of(tough.path)]
+        copies = [saved_seeds(Cli(each.path)) for each in backups.of(tough.path) if each.is_routine]
         assert [copy for copy in copies if copy != saved[: len(copy)]] == []
         assert acknowledged[-1] in copies[0]
         kept = saved
     print("backup", dict(tally))
 
 
+@pytest.mark.parametrize("victim", ["restore", "salvage"])
+def test_a_campaign_that_is_being_replaced_is_never_missing_and_loses_nothing(tough, victim):
+    dice, tally, start_over = Random(victim), Counter(), tough.path.read_bytes()
+    for _ in range(SHARE[victim]):
+        tough.path.write_bytes(start_over)
+        tough("fight")
+        writer = start(victim, tough.path, 1)
+        acknowledged = kill(writer, lambda _: wait_for_a_moment(tough.path, dice, drafts_beside))
+        tally.update(kills=1, during_a_swap=bool(drafts_beside(tough.path)), acknowledged=len(acknowledged))
+        tough("show")
+        assert set(acknowledged).difference(seeds_in(tough.path), *backed_up(tough.path)) == set()
+        shutil.rmtree(backups.folder_of(tough.path))
+        for stray in (*drafts_beside(tough.path), database.leftover_of(tough.path)):
+            stray.unlink(missing_ok=True)
+    print(victim, dict(tally))
+
+
+def drafts_beside(path):
+    return list(path.parent.glob(".*.tmp"))
+
+
+def test_a_rename_is_whole_by_the_next_start(cli):
+    dice, tally, note = Random("rename"), Counter(), folder.made_data_folder() / "moving"
+    cli.path = folder.first_campaign()
+    cli("new")
+    cli("fight --seed 7")
+    for first in range(0, SHARE["rename"] * SEEDS_EACH, SEEDS_EACH):
+        acknowledged = kill(start("rename", "", first), lambda _: time.sleep(dice.uniform(0, 0.02)))
+        tally.update(kills=1, during_a_rename=note.exists(), acknowledged=len(acknowledged))
+        path = folder.default_campaign()
+        assert int(path.stem) - acknowledged[-1] in (0, 1)
+        assert (folder.campaigns(), seeds_in(path), backed_up(path)) == ([path], [7], [[7]])
+    print("rename", dict(tally))
+
+
 def contents(path):
+    unfinished_write.settle(path)
     with backups.looking_into(path) as store:
         store.verify()
         return database.format_of(store.connection), store.tokens(), list(store.entries())
@@ -126,14 +163,14 @@ def test_an_upgrade_is_all_or_nothing_and_never_without_its_backup(cli, tmp_path
         _, *turns = kill(
             start("upgrade", cli.path), lambda took: wait_for_a_moment(cli.path, dice, within=took / 700)
         )
-        tally.update(kills=1, during_a_write=unfinished_write(cli.path))
-        copies = [contents(backup.path) for backup in backups.of(cli.path)]
+        tally.update(kills=1, during_a_write=is_writing(cli.path))
+        copies = [contents(each.path) for each in backups.of(cli.path) if each.reason.startswith("format")]
         if (found := contents(cli.path)) == original:
             assert (turns, copies in ([], [original])) == ([], True)
             tally.update(left_in_format_1=1)
             cli("show")
             found = contents(cli.path)
-        assert found[:2] == (database.FORMAT, tokens)
+        assert found[:2] == (schema.FORMAT, tokens)
         assert found[2][: len(upgraded)] == upgraded
         assert len(found[2]) - len(upgraded) - len(turns) in (0, 1)
         assert contents(backups.of(cli.path)[-1].path) == original
@@ -149,7 +186,7 @@ def test_a_correction_is_all_or_nothing(tough):
     for _ in range(SHARE["correction"]):
         tough.path.write_bytes(uncorrected)
         acknowledged = kill(start("correct", tough.path), lambda _: wait_for_a_moment(tough.path, dice))
-        tally.update(kills=1, during_a_write=unfinished_write(tough.path), acknowledged=len(acknowledged))
+        tally.update(kills=1, during_a_write=is_writing(tough.path), acknowledged=len(acknowledged))
         saved = [int(each["command"]["damage"]) for each in tough.json("log")["entries"][2 + later :]]
         assert saved in (acknowledged, [*acknowledged, acknowledged[-1] + 1])
         # An import checks that each correction's retellings lead to the table that it gives.

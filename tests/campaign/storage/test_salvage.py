@@ -162,3 +162,13 @@ def test_it_overwrites_nothing_and_leaves_a_newer_format_alone(evening, saved):
     with closing(sqlite3.connect(evening.path)) as connection:
         connection.execute("PRAGMA user_version=99")
     assert "newer version" in evening.refused("salvage", saved.path)
+
+
+def test_of_several_backups_the_one_that_goes_furthest_is_named(evening, saved):
+    evening("fight")
+    (longest,) = backups.of(evening.path)
+    spoil_entry(evening.path, 30)
+    recovery.salvage_in_place(evening.path)
+    evening("fight")
+    spoil_entry(evening.path, 20)
+    assert evening.json("salvage", saved.path)["backup"] == str(longest.path)

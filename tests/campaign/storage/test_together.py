@@ -10,6 +10,7 @@ from http.client import HTTPConnection
 
 from balafre.campaign.storage import backups
 from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start
+from tests.capabilities import needs_prlimit
 from tests.conftest import Cli
 from tests.table import Served
 
@@ -40,6 +41,7 @@ def test_no_write_fails_and_no_entry_is_lost_or_doubled(tough, tmp_path):
     assert copied == saved[: max(3, len(copied))]
 
 
+@needs_prlimit
 def test_the_table_shows_nothing_that_it_could_not_save(tough):
     with Served(tough.path) as table:
         post_blow(table.gm, 1)
@@ -57,11 +59,12 @@ def test_the_table_shows_nothing_that_it_could_not_save(tough):
 def test_opening_the_table_makes_a_backup_which_can_be_put_back_while_it_runs(tough):
     with Served(tough.path) as table:
         post_blow(table.gm, 1)
-        (backup,) = backups.folder_of(tough.path).iterdir()
-        backup.replace(tough.path)
+        (backup,) = backups.of(tough.path)
+        backup.path.replace(tough.path)
         assert table.character("A")["hp"] == 325_000
         post_blow(table.gm, 2)
     assert saved_seeds(tough) == [2]
+    assert [saved_seeds(Cli(each.path)) for each in backups.of(tough.path)] == [[2], [1]]
 
 
 def test_ctrl_c_refuses_the_write_that_waits_and_backs_the_evening_up(tough):

@@ -1,4 +1,4 @@
-"""Writers that hit A for 1, each blow known by its seed, and others that back up, correct or upgrade.
+"""Writers that hit A for 1, each blow known by its seed, and others that back up, correct, restore…
 
 As a program, with JOB FILE and the job's numbers, it prints what each command did once that is saved.
 """
@@ -12,7 +12,9 @@ import time
 from itertools import count
 from pathlib import Path
 
+from balafre.campaign import recovery
 from balafre.campaign.journal import Journal
+from balafre.campaign.storage import backups, folder
 from balafre.cli.main import run
 
 SEEDS_EACH = 1_000_000
@@ -74,6 +76,28 @@ def back_up(path, first):
         with contextlib.closing(Journal.open(Path(path))) as journal:
             journal.back_up("play")
         acknowledge(seed)
+
+
+def restore(path, first):
+    """Each blow is taken back by restoring the oldest backup."""
+    for seed in count(first):
+        play(path, command(path, [seed]))
+        acknowledge(seed)
+        recovery.restore(Path(path), backups.of(Path(path))[-1])
+
+
+def salvage(path, first):
+    for seed in count(first):
+        play(path, command(path, [seed]))
+        acknowledge(seed)
+        recovery.salvage_in_place(Path(path))
+
+
+def rename(_, first):
+    for number in count(first):
+        path = folder.default_campaign()
+        folder.move(path, path.with_stem(str(number)))
+        acknowledge(number)
 
 
 def correct(path):

@@ -10,10 +10,12 @@ from pathlib import Path
 import pytest
 from litestar.testing import TestClient
 
+from balafre.campaign import safekeeping
 from balafre.campaign.storage import backups, folder
 from balafre.cli.main import run
 from balafre.web.app import application
 from balafre.web.server.table import Table
+from tests.capabilities import needs_latin_1_names, needs_proc
 from tests.released.support import RELEASE
 
 
@@ -108,23 +110,26 @@ def test_a_new_campaign_may_count_whole_pv(gm, rounding, hp):
     assert gm.hp == hp
 
 
+@needs_proc
 def test_switching_backs_up_what_has_changed_and_closes_what_leaves(gm):
     gm.evening("Ford", 5)
     gm.evening("North")
     for name in ("Ford", "North") * 6:
         gm("open", key=gm.key(name))
     assert [len(gm.backups(name)) for name in ("Ford", "North")] == [1, 1]
-    assert "Entry 2, turn 1</b> Aude takes 5" in gm.backups("Ford")[0]
+    assert re.search("Entry 2, turn 1</b>.*Aude takes 5", gm.backups("Ford")[0])
     held = {Path(link).resolve() for link in Path("/proc/self/fd").iterdir()}
     assert (file_of("Ford") in held, file_of("North") in held) == (False, True)
 
 
-def test_the_table_backs_up_at_the_end_of_a_fight_and_says_when_it_cannot(gm):
+def test_the_table_backs_up_at_the_end_of_a_fight_and_says_when_it_cannot(gm, monkeypatch):
+    monkeypatch.setattr(safekeeping, "RETRY_SECONDS", 0)
     gm.evening("Ford", 5)
     gm.table.back_up_if_due()
     assert gm.backups("Ford") == []
     gm.play("fight")
-    (obstacle := backups.folder_of(file_of("Ford"))).touch()
+    shutil.rmtree(obstacle := backups.folder_of(file_of("Ford")))
+    obstacle.touch()
     gm.table.back_up_if_due()
     assert "The automatic backup failed" in gm.read()
     obstacle.unlink()
@@ -142,6 +147,87 @@ def test_restoring_takes_one_step_and_can_itself_be_taken_back(gm, command):
     assert (gm.hp, command("show")["characters"][0]["hp"], list(gm.cards)) == (34, 34, ["Ford"])
     gm.restore("Ford", "Aude takes 7")
     assert gm.hp == 27
+
+
+def test_trying_each_backup_in_turn_never_costs_tonight(gm, monkeypatch):
+    monkeypatch.setattr(backups, "RECENT", 2)
+    gm.evening("Ford")
+    for _ in range(4):
+        gm.play("fight")
+        gm.table.back_up_if_due()
+        gm.play("turn")
+    gm.play("hit", targets=["Aude"], damage=7, type="spell")
+    for rank in range(6):
+        earlier = [each for each in gm.backups("Ford") if "Restore" in each and "takes 7" not in each]
+        gm("restore", key=key_in(earlier[rank % len(earlier)]))
+    gm.restore("Ford", "Aude takes 7")
+    assert gm.hp == 32
+
+
+@pytest.mark.parametrize("put", [shutil.move, shutil.copyfile], ids=["moved over", "copied in place"])
+def test_what_another_file_displaces_is_set_aside_and_one_tap_brings_it_back(gm, command, tmp_path, put):
+    gm.evening("Ford")
+    older = shutil.copy(file_of("Ford"), tmp_path / "older")
+    link = command("invite", "Aude")["path"]
+    for _ in range(24):
+        gm.play("hit", targets=["Aude"], damage=1, type="spell")
+    command("hit", "Aude", "1", "--type", "spell")
+    put(older, file_of("Ford"))
+    assert gm.hp == 39
+    gm.table.back_up_if_due()
+    screen = gm.read("/")
+    assert "It lacks 25 entries played here, up to number 26" in screen
+    gm("set-aside", backup=re.search(r'name="backup" value="(.*?)"', screen)[1], back="on")
+    assert (gm.hp, gm.admits(link), "It lacks" in gm.read("/")) == (14, True, False)
+
+
+def test_the_gm_is_told_even_if_the_table_was_killed_first_and_may_play_on_without(gm, tmp_path):
+    gm.evening("Ford")
+    older = shutil.copy(file_of("Ford"), tmp_path / "older")
+    gm.play("hit", targets=["Aude"], damage=5, type="spell")
+    shutil.copytree(folder.data_folder(), killed := tmp_path / "killed")
+    gm.table.close()
+    shutil.rmtree(folder.data_folder())
+    killed.rename(folder.data_folder())
+    older.replace(file_of("Ford"))
+    gm.table.open_first()
+    gm("set-aside", backup=re.search(r'name="backup" value="(.*?)"', gm.read("/"))[1])
+    assert (gm.hp, "It lacks" in gm.read("/")) == (39, False)
+    gm.restore("Ford", "Aude takes 5")
+    assert gm.hp == 34
+
+
+def test_a_longer_copy_of_the_same_evening_sets_nothing_aside(gm, tmp_path):
+    gm.evening("Ford", 5)
+    run(["--file", str(longer := shutil.copy(file_of("Ford"), tmp_path / "longer")), "turn"])
+    longer.replace(file_of("Ford"))
+    gm.table.back_up_if_due()
+    assert (gm.table.backup_faults, gm.backups("Ford")) == ([], [])
+
+
+def test_a_campaign_deleted_under_the_table_comes_back_whole(gm):
+    gm.evening("Ford", 5, 7)
+    file_of("Ford").unlink()
+    gm.restore("Ford", "Aude takes 7")
+    assert gm.hp == 27
+
+
+def test_a_damaged_file_among_the_backups_is_shown_as_such_with_what_is_left(gm):
+    gm.evening("Ford", *[1] * 35)
+    whole = file_of("Ford").read_bytes()
+    page = whole.rindex(b'{"id":12,') // 4096 * 4096
+    file_of("Ford").write_bytes(whole[:page] + bytes(4096) + whole[page + 4096 :])
+    report = gm.read(gm("salvage")["go"])
+    assert "A backup goes further, up to entry 36" in report
+    gm("restore", key=key_in(report.partition("/campaigns/restore")[2]))
+    assert gm.hp == 4
+    (damaged,) = [each for each in gm.backups("Ford") if "This file is damaged" in each]
+    key = re.search(r"salvaged\?key=(\w+)", damaged)[1]
+    assert ("Restore" in damaged, "Aude takes 1" in gm.read(f"/campaigns/salvaged?key={key}")) == (
+        False,
+        True,
+    )
+    assert gm.refused("restore", key=key) == "That backup is damaged, so nothing has changed. Choose another."
 
 
 def test_restoring_keeps_todays_links_and_revives_no_revoked_one(gm, command):
@@ -242,8 +328,12 @@ def test_a_command_reaches_the_demonstration_which_resumes_until_it_is_started_a
     assert gm.hp == fresh - 6
     gm("demo", key=gm.key("Demonstration"))
     assert gm.hp == fresh
-    gm("demo", edition="wounds")
-    assert command("rules")["edition"] == "wounds"
+    gm("demo", key=gm.key("Demonstration"), edition="wounds")
+    command("hit", "Aude", "6", "--type", "spell")
+    hurt = gm.hp
+    # The form's edition is the first one, unless the GM has touched it.
+    assert "resumes" in gm("demo", edition="pools")["sentences"][0]
+    assert (command("rules")["edition"], gm.hp) == ("wounds", hurt)
 
 
 def test_a_table_that_was_given_a_file_changes_no_default(gm, command, tmp_path):
@@ -264,6 +354,7 @@ def test_resume_on_a_stale_tab_opens_the_campaign_that_it_names(gm):
     assert gm.hp == 34
 
 
+@needs_latin_1_names
 def test_a_latin_1_name_opens_and_a_file_of_format_1_is_listed_untouched(gm, command):
     path = folder.made_data_folder() / os.fsdecode("Le gué.balafre".encode("latin-1"))
     shutil.copyfile(RELEASE / "pools.sqlite", path)

@@ -4,7 +4,7 @@ import time
 
 from balafre import Campaign
 from balafre.campaign.storage import backups, folder
-from balafre.web.server.open_campaign import key_of
+from balafre.table.digests import key_of
 from tests.table import Served
 from tests.web.support import Listener
 

@@ -9,7 +9,8 @@ from threading import Event, RLock, get_ident
 from typing import NamedTuple
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.storage import database
+from balafre.campaign.storage import backups, database, schema, unfinished_write
+from balafre.campaign.storage.live_copy import LiveCopy
 from balafre.campaign.storage.store import Store
 
 # Larger files are read whole only when the table opens or a copy is made: a command must stay quick.
@@ -32,6 +33,10 @@ class CampaignFile:
     def __init__(self, path: Path, connect: Callable[[Path], Connected] | Store) -> None:
         """Given a store, it stays on that one, which is in memory."""
         self.path = path
+        self.live_copy = LiveCopy(path)
+        # What the user should know of the file, though it stopped nothing.
+        self.warnings: list[Refusal] = []
+        self._is_backup = not isinstance(connect, Store) and backups.is_backup(path)
         self._store = connect if isinstance(connect, Store) else None
         self._connect = None if isinstance(connect, Store) else connect
         self._lock = RLock()
@@ -62,6 +67,8 @@ class CampaignFile:
             yield self._store
             return
         grace, reads = _GRACE * database.LOCK_SECONDS, mode == "DEFERRED"
+        if self._is_backup and not reads:
+            raise Refusal("is-a-backup", path=self.path)
         # Screens queue up to read: once one has waited in vain, the others need not each do so in turn.
         deadline = time.monotonic() + (grace if reads and self._locked_out else database.LOCK_SECONDS)
         try:
@@ -74,11 +81,21 @@ class CampaignFile:
         self._holder, self._locked_out, patience = get_ident(), False, max(grace, deadline - time.monotonic())
         try:
             with self._or_roll_back():
+                if is_copied := not reads and self._connect is not None:
+                    self.warnings += self.live_copy.begin(store)
                 yield store
-                self._patiently(lambda: store.connection.execute("COMMIT"), time.monotonic() + patience)
+                if is_copied:
+                    self.live_copy.take_rows(store)
+                self._patiently(lambda: self._commit(store), time.monotonic() + patience)
+                self.live_copy.commit()
         finally:
+            self.live_copy.close()
             self._holder = None
             self._lock.release()
+
+    def _commit(self, store: Store) -> None:
+        if not database.commit(store.connection):
+            self.warnings.append(Refusal("sync-failed", path=self.path))
 
     def _patiently(self, attempt: Callable[[], object], deadline: float) -> None:
         pause = _FIRST_PAUSE
@@ -137,6 +154,7 @@ class CampaignFile:
             assert self._store
             self._store.connection.execute(f"BEGIN {mode}")
             return
+        self.warnings += unfinished_write.settle(self.path)
         # Writing on to a file that has been moved away would lose entries.
         if self._store and self._identify() != self._identity:
             self._disconnect()
@@ -148,7 +166,7 @@ class CampaignFile:
         # SQLite trusts its cached pages while a counter is unchanged, as it is in a copy with as many writes.
         store.connection.execute("PRAGMA shrink_memory")
         store.connection.execute(f"BEGIN {mode}")
-        if database.format_of(store.connection) != database.FORMAT:
+        if database.format_of(store.connection) != schema.FORMAT:
             self._disconnect()
             self._begin(mode)
         elif not self._is_copy and store.whole_size() <= _VERIFIED_BYTES and not self._verified:

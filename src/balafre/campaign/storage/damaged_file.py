@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.state import Entry, State
-from balafre.campaign.storage import backups, database
+from balafre.campaign.storage import backups, database, schema, unfinished_write
 from balafre.campaign.storage.store import Store
 
 # In SQLite's header: its length; the number of pages, with the list of free ones; the `user_version`.
@@ -36,7 +36,7 @@ class SoundParts(NamedTuple):
 
 
 def read(path: Path) -> SoundParts:
-    # Like any command, this first lets SQLite undo a write that was cut short.
+    unfinished_write.settle(path)
     try:
         with backups.looking_into(path) as store:
             store.verify()
@@ -50,7 +50,7 @@ def read(path: Path) -> SoundParts:
     images = _mended(image)
     found = [_read(Store(database.from_bytes(each), path)) for each in images]
     best = max(found, key=lambda each: len(each.entries) + len(each.snapshots))
-    stated = known if 1 <= (known := int.from_bytes(image[_FORMAT])) <= database.FORMAT else None
+    stated = known if 1 <= (known := int.from_bytes(image[_FORMAT])) <= schema.FORMAT else None
     entries = dict(best.entries)
     if not best.complete or len(entries) < best.last:
         for entry in _in_leaves(images[-1], path):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 
-from balafre.base.files import os_refusal
+from balafre.base.files import draft_of, hard_link, os_refusal
 from balafre.base.refusal import Refusal
 from balafre.campaign.storage import schema
 from balafre.campaign.storage.schema import FORMAT as FORMAT
@@ -95,7 +95,7 @@ def must_be_free(path: Path) -> None:
 def copy_to(connection: sqlite3.Connection, path: Path) -> None:
     """A consistent copy that appears whole or not at all, and never over another file."""
     must_be_free(path)
-    draft = path.parent / f".{path.name[:50]}.{os.urandom(4).hex()}.tmp"
+    draft = draft_of(path)
     with guarded(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
     with guarded(path):
@@ -104,19 +104,17 @@ def copy_to(connection: sqlite3.Connection, path: Path) -> None:
                 # A draft that is cut short is never used, so it needs no journal.
                 copy.executescript("PRAGMA journal_mode=OFF; PRAGMA fullfsync=ON;")
                 connection.backup(copy)
-            try:
-                os.link(draft, path)
-            except FileExistsError:
-                raise
-            except OSError:
-                # Memory sticks have no hard links.
+            if not hard_link(draft, path):
                 draft.rename(path)
         finally:
             draft.unlink(missing_ok=True)
 
 
-def connect(path: Path, patience: float = 0) -> sqlite3.Connection:
-    """To a campaign of this format or an older one. It waits `patience` seconds for a lock."""
+def connect(path: Path, patience: float = 0, *, read_only: bool = False) -> sqlite3.Connection:
+    """To a campaign of this format or an older one. It waits `patience` seconds for a lock.
+
+    Unless `read_only`, SQLite at once undoes a write that was cut short: see `unfinished_write`.
+    """
     with guarded(path):
         if not path.exists():
             raise Refusal("campaign-missing", path=path)
@@ -124,7 +122,7 @@ def connect(path: Path, patience: float = 0) -> sqlite3.Connection:
             raise Refusal("file-is-folder" if path.is_dir() else "not-a-campaign", path=path)
         uri = address(path.resolve())
         _must_be_ours(path, uri)
-        connection = _connect(f"{uri}?mode=rw", patience)
+        connection = _connect(f"{uri}?mode={'ro' if read_only else 'rw'}", patience)
         try:
             connection.executescript(_SETTINGS)
             if (found := format_of(connection)) > FORMAT:
@@ -135,6 +133,16 @@ def connect(path: Path, patience: float = 0) -> sqlite3.Connection:
             connection.close()
             raise
     return connection
+
+
+def awaits_rollback(path: Path) -> bool:
+    """Whether the leftover is that of a write that was cut short, rather than of one under way."""
+    try:
+        with closing(_connect(f"{address(path.resolve())}?mode=ro")) as probe:
+            format_of(probe)
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK
+    return False
 
 
 def _must_be_ours(path: Path, uri: str) -> None:
@@ -154,10 +162,21 @@ def transaction(connection: sqlite3.Connection, mode: str) -> Iterator[None]:
     connection.execute(f"BEGIN {mode}")
     try:
         yield
-        connection.execute("COMMIT")
+        commit(connection)
     except BaseException:
         roll_back(connection)
         raise
+
+
+def commit(connection: sqlite3.Connection) -> bool:
+    """False if the disk failed at the very last step, by when the write can no longer be undone."""
+    try:
+        connection.execute("COMMIT")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_DIR_FSYNC:
+            raise
+        return False
+    return True
 
 
 def roll_back(connection: sqlite3.Connection) -> None:

@@ -1,49 +1,71 @@
-"""Moving a campaign with what belongs to it, and putting another in its place. Nothing is overwritten."""
+"""Moving a campaign with its backups, and putting another in its place. A kill at any step loses nothing."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from balafre.base.files import draft_of, hard_link, write_bytes
 from balafre.base.refusal import Refusal
-from balafre.campaign.storage import backups, database
-
-
-@contextmanager
-def _moved(places: dict[Path, Path]) -> Iterator[None]:
-    """Those that exist are all moved, and moved back if anything fails, the block included."""
-    present = {source: target for source, target in places.items() if os.path.lexists(source)}
-    for source, target in places.items():
-        # Where case is ignored, a name that changes only its case is still the same file.
-        if os.path.lexists(target) and not (source.exists() and target.exists() and source.samefile(target)):
-            raise Refusal("file-exists", path=target)
-    with ExitStack() as back:
-        for source, target in present.items():
-            with database.guarded(source):
-                target.parent.mkdir(exist_ok=True)
-                source.rename(target)
-            back.callback(_move_back, target, source)
-        yield
-        back.pop_all()
-
-
-def _move_back(moved: Path, origin: Path) -> None:
-    with database.guarded(moved):
-        if not os.path.lexists(origin):
-            moved.rename(origin)
+from balafre.campaign.storage import backups, database, live_copy, unfinished_write
 
 
 def move(path: Path, to: Path) -> None:
-    """With its unfinished write, if any, and its backups."""
-    parts = (database.leftover_of, backups.folder_of)
-    with _moved({path: to} | {part(path): part(to) for part in parts}):
-        pass
+    """Nothing is overwritten. Once the file itself has moved, `finish_move` can do the rest."""
+    unfinished_write.settle(path)
+    for source, target in ((path, to), *_belongings(path, to)):
+        # Where case is ignored, a name that changes only its case is still the same file.
+        if os.path.lexists(target) and not (source.exists() and target.exists() and source.samefile(target)):
+            raise Refusal("file-exists", path=target)
+    with database.guarded(path):
+        to.parent.mkdir(exist_ok=True)
+        if has_file := os.path.lexists(path):
+            path.rename(to)
+        try:
+            finish_move(path, to)
+        except OSError:
+            if has_file:
+                to.rename(path)
+            raise
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """The block writes a campaign at `path`. What was there is now among its backups, at the path given."""
+def _belongings(path: Path, to: Path) -> list[tuple[Path, Path]]:
+    return [(part(path), part(to)) for part in (backups.folder_of, database.leftover_of)]
+
+
+def finish_move(path: Path, to: Path) -> None:
+    """It can be repeated, even after the campaign has had backups under its new name."""
+    for source, target in _belongings(path, to):
+        with suppress(FileNotFoundError):
+            if not target.is_dir() or source.samefile(target):
+                source.rename(target)
+                continue
+            for backup in source.iterdir():
+                taken = os.path.lexists(target / backup.name)
+                backup.rename(backups.new_path(to, "play") if taken else target / backup.name)
+            source.rmdir()
+
+
+def replace(path: Path, write: Callable[[Path], None]) -> Path:
+    """Put at `path`, in one step, the campaign that `write` makes. Returns where the old one now is."""
+    unfinished_write.settle(path)
     aside = backups.new_path(path, backups.REPLACED)
-    with _moved({path: aside, database.leftover_of(path): database.leftover_of(aside)}):
-        yield aside
+    draft = draft_of(path)
+    with database.guarded(path):
+        try:
+            write(draft)
+            # A second name, unlike a copy, also keeps what another program is writing at this instant.
+            if path.exists() and not hard_link(path.resolve(), aside):
+                write_bytes(aside, path.read_bytes())
+            with suppress(FileNotFoundError):
+                database.leftover_of(path).rename(backups.journal_beside(aside))
+            try:
+                draft.replace(path)
+            except OSError:
+                aside.unlink(missing_ok=True)
+                raise
+        finally:
+            draft.unlink(missing_ok=True)
+    live_copy.retire(path, aside)
     backups.thin_out(path)
+    return aside

@@ -13,13 +13,12 @@ from balafre.cli.session import Session
 @click.argument("new", type=FILE)
 def salvage(session: Session, new: Path) -> None:
     from balafre.campaign import recovery
-    from balafre.campaign.storage import backups
     from balafre.text.salvage import lost_entries, verdict
 
     say = session.say
     with closing(recovery.salvage(session.path)) as salvaged:
         lines, lost = [" ".join(verdict(say, salvaged))], lost_entries(say, salvaged)
-        further = recovery.further_backup(backups.of(session.path), salvaged)
+        further = recovery.furthest_backup(session.path, salvaged)
         salvaged.journal.copy_to(new)
     if lost:
         width = max(len(numbers) for numbers, _ in lost)

@@ -2,17 +2,19 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from balafre.base.refusal import Refusal
 from balafre.campaign.state import Clock
-from balafre.campaign.storage import backups, folder
+from balafre.campaign.storage import backups, folder, live_copy, unfinished_write
+from balafre.table.digests import key_of
 from balafre.text import rulebook
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
 from balafre.views.log import lines_of
-from balafre.web.server.open_campaign import key_of
 from balafre.web.server.table import Table
+
+T = TypeVar("T")
 
 SALVAGEABLE = ("campaign-damaged", "not-a-campaign")
 _LONGEST_TELLING = 200
@@ -37,6 +39,7 @@ class ListedBackup(NamedTuple):
     made: datetime
     reason: str
     ending: Ending | None
+    is_damaged: bool
 
 
 class ListedCampaign(NamedTuple):
@@ -58,7 +61,9 @@ class ListedCampaign(NamedTuple):
 
 def paths(table: Table) -> dict[str, Path]:
     """Forms name a campaign by a key from this list, never by a path."""
-    named = [table.named] if table.named and (table.named.exists() or backups.of(table.named)) else []
+    named = (
+        [table.named] if table.named and (table.named.exists() or live_copy.with_backups(table.named)) else []
+    )
     return {key_of(path): path for path in (*folder.campaigns(), *folder.campaigns(folder.DEMO), *named)}
 
 
@@ -66,7 +71,7 @@ def put_away_paths() -> dict[str, Path]:
     return {key_of(path): path for path in folder.campaigns(folder.PUT_AWAY)}
 
 
-def chosen(known: dict[str, Path], key: str | None) -> Path:
+def chosen(known: dict[str, T], key: str | None) -> T:
     if key not in known:
         raise Refusal("web.campaigns.gone")
     return known[key]
@@ -75,7 +80,7 @@ def chosen(known: dict[str, Path], key: str | None) -> Path:
 def chosen_backup(table: Table, key: str | None) -> tuple[Path, backups.Backup]:
     """Its campaign, and itself."""
     for path in paths(table).values():
-        for backup in backups.of(path):
+        for backup in live_copy.with_backups(path):
             if key_of(backup.path) == key:
                 return path, backup
     raise Refusal("web.campaigns.gone")
@@ -97,22 +102,31 @@ def _ending(say: Language, path: Path, verify: bool = False) -> Ending:
         return Ending(store.tip(), state.clock, told, rulebook.title(say, state.rules), len(state.cast))
 
 
-def _listed_backup(say: Language, backup: backups.Backup) -> ListedBackup:
+def _listed_backup(say: Language, backup: backups.Backup, rank: int) -> ListedBackup:
+    """To read years of backups whole would take seconds: old routine ones are checked when restored."""
+    ending, is_damaged = None, False
     try:
-        ending = _ending(say, backup.path)
-    except Refusal:
-        ending = None
+        ending = _ending(say, backup.path, verify=rank < backups.RECENT or not backup.is_routine)
+    except Refusal as refusal:
+        is_damaged = refusal.code in SALVAGEABLE
     reason = "upgrade" if backup.reason.startswith(backups.UPGRADE) else backup.reason
-    return ListedBackup(key_of(backup.path), backup.made, reason, ending)
+    return ListedBackup(key_of(backup.path), backup.made, reason, ending, is_damaged)
 
 
 def _listed(say: Language, table: Table, key: str, path: Path) -> ListedCampaign:
     ending, fault = None, None
     try:
+        unfinished_write.settle(path)
         ending = _ending(say, path, verify=True)
     except Refusal as refusal:
         fault = refusal
-    copies = [_listed_backup(say, backup) for backup in backups.of(path)]
+    copies = [_listed_backup(say, each, rank) for rank, each in enumerate(live_copy.with_backups(path))]
+    # The live copy is worth a line only when the campaign has lost something.
+    copies = [
+        each
+        for each in copies
+        if each.reason != live_copy.REASON or (each.ending and not (ending and ending.tip == each.ending.tip))
+    ]
     try:
         modified = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
     except OSError:

@@ -13,17 +13,17 @@ from balafre.base.names import pick
 from balafre.base.refusal import Refusal
 from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
-from balafre.campaign.storage import backups, database, folder, moving
+from balafre.campaign.storage import database, folder, moving
 from balafre.exchange.archive import campaign_json
 from balafre.rules.ruleset.loading import load_rules, with_settings
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import EDITIONS, FIELDS
+from balafre.table.digests import key_of
 from balafre.web.campaigns import listing, naming
 from balafre.web.forms import Form
 from balafre.web.pages import language_of, page, query_of
 from balafre.web.routes import recovery
 from balafre.web.server.access import AnyRequest, table_of
-from balafre.web.server.open_campaign import key_of
 
 _SQLITE = b"SQLite format 3"
 
@@ -42,13 +42,13 @@ def campaigns(request: AnyRequest) -> Response[str]:
     )
 
 
-def _put_on_table(request: AnyRequest, path: Path) -> dict[str, Any]:
+def _put_on_table(request: AnyRequest, path: Path, *sentences: str) -> dict[str, Any]:
     warnings = table_of(request).choose(path)
-    return {"go": "/", "sentences": [*map(language_of(request).refusal, warnings)]}
+    return {"go": "/", "sentences": [*sentences, *map(language_of(request).refusal, warnings)]}
 
 
-def _edition(form: Form) -> Rules:
-    return load_rules(pick(form.text("edition") or "pools", EDITIONS, FIELDS["rules"]))
+def _edition(form: Form, default: str | None = None) -> Rules:
+    return load_rules(pick(form.text("edition") or default or "pools", EDITIONS, FIELDS["rules"]))
 
 
 @post("/campaigns/new", sync_to_thread=True, status_code=200)
@@ -67,24 +67,29 @@ def switch(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 
 @post("/campaigns/demo", sync_to_thread=True, status_code=200)
 def demonstrate(request: AnyRequest, body: RawBody) -> dict[str, Any]:
-    """It resumes, unless another edition is asked for, or a fresh start of the one with that `key`."""
+    """One that is under way resumes. With its `key`, it starts again, in its own edition or another."""
     form, say, table = Form(body), language_of(request), table_of(request)
     demos = {key_of(path): path for path in folder.campaigns(folder.DEMO)}
     first = folder.data_folder() / folder.DEMO / f"{say('web.campaigns.demo-name')}{folder.SUFFIX}"
     path = listing.chosen(demos, form.text("key")) if form.flag("key") else next(iter(demos.values()), first)
-    rules, played = _edition(form), None
     with table.switching:
-        with suppress(Refusal), backups.looking_into(path) as store:
-            played = store.snapshot("origin").rules.edition
-        if form.flag("key") and played:
-            rules = load_rules(played)
-        if form.flag("key") or played != rules.edition:
+        played = _edition_of(path)
+        rules = _edition(form, played)
+        if form.flag("key") or not played:
             with closing(Journal.in_memory(rules)) as demo:
                 for command in demo_commands(rules.edition, say("cli.demo-title"), say.code):
                     demo.play(command)
-                with table.releasing(path, back_up=False), moving.replacing(path):
-                    demo.copy_to(path)
-        return _put_on_table(request, path)
+                with table.releasing(path, back_up=False):
+                    moving.replace(path, demo.copy_to)
+            return _put_on_table(request, path)
+        resumed = [say("web.campaigns.demo-resumed")] if played != rules.edition else []
+        return _put_on_table(request, path, *resumed)
+
+
+def _edition_of(path: Path) -> str | None:
+    with suppress(Refusal), closing(Journal.open(path)) as journal:
+        return journal.state.rules.edition
+    return None
 
 
 @post(
@@ -134,11 +139,9 @@ def rename(request: AnyRequest, body: RawBody) -> dict[str, Any]:
         path = _movable(request, form)
         if (renamed := naming.path_for(form.text("name"), path)).name != path.name:
             with table.releasing(path) as was_on_table:
-                moving.move(path, renamed)
+                folder.move(path, renamed)
                 if was_on_table:
                     table.open(renamed)
-            if folder.default_campaign() == path:
-                folder.make_default(renamed)
     return _moved(request, "web.campaigns.renamed", renamed)
 
 
@@ -147,7 +150,7 @@ def put_away(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     with table_of(request).switching:
         path = _movable(request, Form(body))
         with table_of(request).releasing(path):
-            moving.move(path, naming.free_path(path, folder.PUT_AWAY))
+            folder.move(path, naming.free_path(path, folder.PUT_AWAY))
     return _moved(request, "web.campaigns.was-put-away", path)
 
 
@@ -155,7 +158,7 @@ def put_away(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 def bring_back(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     with table_of(request).switching:
         path = listing.chosen(listing.put_away_paths(), Form(body).text("key"))
-        moving.move(path, back := naming.free_path(path, ""))
+        folder.move(path, back := naming.free_path(path, ""))
     return _moved(request, "web.campaigns.is-back", back)
 
 

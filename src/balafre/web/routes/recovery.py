@@ -1,6 +1,7 @@
 """Getting an evening back from the table: a backup, or the sound part of a damaged campaign."""
 
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from litestar import Response, get, post
@@ -8,26 +9,43 @@ from litestar.params import RawBody
 
 from balafre.campaign import recovery
 from balafre.campaign.storage import backups, folder
+from balafre.table.digests import key_of
 from balafre.text.salvage import lost_entries, verdict
 from balafre.web.campaigns import listing
 from balafre.web.forms import Form
 from balafre.web.pages import language_of, page, query_of
 from balafre.web.server.access import AnyRequest, table_of
-from balafre.web.server.open_campaign import key_of
 
 
 @post("/campaigns/restore", sync_to_thread=True, status_code=200)
 def restore(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     """The file that it replaces joins the backups, so this too can be taken back."""
+    with table_of(request).switching:
+        return _restore(request, *listing.chosen_backup(table_of(request), Form(body).text("key")))
+
+
+def _restore(request: AnyRequest, path: Path, backup: backups.Backup) -> dict[str, Any]:
     table, say = table_of(request), language_of(request)
-    with table.switching:
-        path, backup = listing.chosen_backup(table, Form(body).text("key"))
-        done = "web.campaigns.restored-over" if path.exists() else "web.campaigns.restored"
-        with table.releasing(path, back_up=False):
-            recovery.restore(path, backup.path)
-        warnings = table.choose(path)
+    done = "web.campaigns.restored-over" if path.exists() else "web.campaigns.restored"
+    with table.releasing(path, back_up=False):
+        recovery.restore(path, backup)
     made = backup.made.strftime(say("web.campaigns.date-time"))
-    return {"go": "/", "sentences": [say(done, made=made), *map(say.refusal, warnings)]}
+    return {"go": "/", "sentences": [say(done, made=made), *map(say.refusal, table.choose(path))]}
+
+
+@post("/campaigns/set-aside", sync_to_thread=True, status_code=200)
+def answer_set_aside(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    """The GM goes `back` to what was set aside, or plays on without it. Either way, nothing is erased."""
+    form, table = Form(body), table_of(request)
+    with table.switching:
+        path = table.current.path
+        waiting = {each.path.name: each for each in backups.of(path) if each.reason in backups.SET_ASIDE}
+        backup = listing.chosen(waiting, form.text("backup"))
+        if form.flag("back"):
+            return _restore(request, path, backup)
+        backups.file_away(backup)
+        table.back_up_if_due()
+    return {"go": "/", "sentences": [language_of(request)("recovery.set-aside.filed")]}
 
 
 @post("/campaigns/salvage", sync_to_thread=True, status_code=200)
@@ -49,9 +67,7 @@ def salvaged(request: AnyRequest) -> Response[str]:
     say = language_of(request)
     path, damaged = listing.chosen_backup(table_of(request), query_of(request).text("key"))
     with closing(recovery.salvage(damaged.path)) as found:
-        further = recovery.further_backup(
-            [each for each in backups.of(path) if each.made < damaged.made], found
-        )
+        further = recovery.furthest_backup(path, found)
         return page(
             request,
             "campaigns/salvaged.html",
@@ -63,4 +79,4 @@ def salvaged(request: AnyRequest) -> Response[str]:
         )
 
 
-ROUTES = [restore, salvage, salvaged]
+ROUTES = [restore, answer_set_aside, salvage, salvaged]
