@@ -85,7 +85,9 @@ def reach(control):
 
 def field(page, name):
     """A field of the blow form, in sight."""
-    return reach(page.locator(f"#blow [name={name}]"))
+    if not (control := page.locator(f"#blow [name={name}]")).is_visible():
+        reach(page.locator("#attacker"))
+    return control
 
 
 def to_dialog(page, name):

@@ -2,11 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import choose, member, strike
-
-
-def field(gm, name):
-    return gm.locator(f"#blow [name={name}]")
+from tests.browser.screens import choose, field, member, reach, strike
 
 
 def settled(gm):
@@ -29,7 +25,7 @@ def test_what_is_typed_is_what_is_played(screens, table, script):
         "add Brigand --con 50 --count 8 --minor"
     )
     gm = screens.open(table.link)
-    attacker = gm.get_by_label("Attacker")
+    attacker = field(gm, "attacker")
 
     # Damage replaces the sheet's, whichever is given first.
     choose(gm, "Brigand 1")
@@ -88,7 +84,7 @@ def test_weapons_show_their_chance_and_the_last_comes_back(screens, table, scrip
     choose(gm, "Ogre")
     expect(chances).to_have_text(["55%", "35%"])
     expect(chosen).to_have_text("Bow")
-    gm.get_by_role("button", name="+20").click()
+    reach(gm.locator("[data-modifier='20']")).click()
     expect(chances).to_have_text(["75%", "55%"])
     field(gm, "modifier").fill("-5")
     field(gm, "why").fill("dusk")

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import choose, expect_order, from_menu, member, press, strike
+from tests.browser.screens import choose, expect_order, field, from_menu, member, press, strike
 
 
 def fill_sheet(gm, **fields):
@@ -34,7 +34,7 @@ def next_is(gm, name):
 def attack(gm, target, **typed):
     choose(gm, target)
     for name, value in typed.items():
-        gm.locator(f"#blow [name={name}]").fill(str(value))
+        field(gm, name).fill(str(value))
     gm.get_by_role("button", name=f"Attaquer {target}").click()
     expect(gm.locator("#blow [name=roll]")).to_have_value("")
 
@@ -75,14 +75,14 @@ def test_two_encounters(screens, table):
     expect(gm.locator("h1")).to_contain_text("Tour 2")
     attack(gm, "Brigand 2", roll=1)
 
-    press(gm.locator("#ending"), "Fin du combat")
+    press(gm, "Fin du combat")
     expect(dialog).to_contain_text("Aude saigne encore")
     expect(dialog).to_contain_text("meurt dans 20 tours")
-    dialog.get_by_role("button", name="Bander, Aude").click()
+    dialog.get_by_role("button", name="Panser, Aude").click()
     expect(dialog).to_contain_text("Plus personne ne saigne")
     gm.keyboard.press("Escape")
     choose(gm, "Aude")
-    expect(gm.locator("#subject .recovery")).to_contain_text(re.compile(r"guéri dans \d+\sjours"))
+    expect(gm.locator("#body .recovery")).to_contain_text(re.compile(r"guéri dans \d+\sjours"))
 
     gm.get_by_role("button", name=re.compile(r"Lancer\s: La tanière")).click()
     expect_order(gm, "Bastien", "Aude", "Ogre")
@@ -95,7 +95,7 @@ def test_two_encounters(screens, table):
     expect(member(gm, "Ogre")).to_contain_text("63/65")
     strike(gm, "Ogre", "chest", "90")
     expect(gm.locator("#fallen")).to_contain_text("Ogre")
-    press(gm.locator("#ending"), "Fin du combat")
+    press(gm, "Fin du combat")
     expect(dialog).to_contain_text("Plus personne ne saigne")
     expect_order(gm, "Bastien", "Aude")
     assert table.character("Aude")["hp"] == 29

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import DATA
-from tests.browser.screens import PHONE, choose, from_menu, member, press, strike
+from tests.browser.screens import PHONE, choose, field, from_menu, member, press, strike
 from tests.table import Served
 
 
@@ -76,7 +76,7 @@ def test_a_pools_fight_from_the_first_visit(screens):
         expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand down"])
         press(gm, "Redo")
 
-        from_menu(gm, ".tools", "Rest")
+        from_menu(gm, ".tools", "Pass days")
         gm.get_by_label("Number of days").fill("5")
         press(gm.locator("dialog"), "Rest")
         expect(hp).to_have_text("20/39")
@@ -153,7 +153,7 @@ def test_attacks_and_blows_on_several(screens, table, cli):
     press(gm, "Add Brigand")
     expect(gm.locator("#subject h2")).to_have_text("Brigand 1")
 
-    gm.get_by_label("Attacker").select_option(label="Aude")
+    field(gm, "attacker").select_option(label="Aude")
     preview = gm.locator("#blow .preview")
     gm.locator("#blow [name=roll]").fill("66")
     expect(preview).to_contain_text("A miss (66 against 65)")

@@ -15,7 +15,7 @@ from tests.browser.screens import PHONE
 @pytest.fixture
 def gm(screens, table, cli):
     cli("add Aude --con 18 --resistance 12")
-    cli("add Bastien --con 10")
+    cli("add Bastien --con 10 --npc")
     return screens.open(table.link)
 
 
@@ -71,7 +71,7 @@ def test_a_screen_in_doubt_finds_out_and_counts_nothing_twice(gm, table, cli):
     cli("hit Aude 14 --type slashing --at chest")
     expect_seen(gm, len(kinds(table)))
     tap(gm, "[data-key=b]")()
-    expect(gm.locator("#subject .bleeds")).to_have_count(0)
+    expect(gm.locator("#body .bleeds")).to_have_count(0)
     assert table.character("Aude")["staunched"] == ["abdomen", "chest"]
 
 

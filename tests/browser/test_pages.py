@@ -100,7 +100,7 @@ def test_forty_characters_stay_within_reach(screens, table, cli):
     gm = screens.open(table.link)
     expect(gm.locator(".alarm")).to_contain_text("Garde 10")
     cli("edit 'Garde 10' --npc")
-    expect(gm.locator(".alarm b")).to_have_text(["Garde 10", "Garde 9"])
+    expect(gm.locator(".alarm b")).to_have_text(["Garde 9", "Garde 10"])
     cli("undo")
     expect(gm.locator(".alarm")).to_have_count(1)
     gm.keyboard.type("/and 27\n")
@@ -123,7 +123,7 @@ def test_language_and_theme_are_the_viewer_s_own(screens, table):
     paper = "getComputedStyle(document.body).backgroundColor"
     press(mine, "Light or dark theme")
     press(mine, "FR")
-    expect(mine.locator("#clock")).to_contain_text("Fin du tour")
+    expect(mine.locator("#clock")).to_contain_text("Jour 1")
     theirs.reload()
-    expect(theirs.locator("#clock")).to_contain_text("End turn")
+    expect(theirs.locator("#clock")).to_contain_text("Day 1")
     assert mine.evaluate(paper) != theirs.evaluate(paper)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import PHONE_390, choose, expect_order, from_menu, member, press, violations
+from tests.browser.screens import PHONE_390, choose, expect_order, field, from_menu, member, press, violations
 
 PARTY = """
 add Aude --con 12 --armour mail-gambeson --skill 65 --damage 2d6+2 --type slashing
@@ -75,7 +75,7 @@ def test_four_against_nine_fit_a_laptop_however_hurt(screens, table, script):
     gm = screens.open(table.link, locale="fr-FR")
     choose(gm, "Brigand 9")
     expect(gm.locator("#blow .chip")).to_have_count(2)
-    for each in gm.locator(".member, #next, #attacker, #strike, #blow .headline").all():
+    for each in gm.locator(".member, #next, #doer, #strike, #blow .headline").all():
         assert each.evaluate(IN_REACH), each.text_content()
     assert (
         gm.evaluate("[scrollY, ...[...document.querySelectorAll('#cast, .stage')].map(e => e.scrollTop)]")
@@ -90,7 +90,7 @@ def test_a_gm_who_only_deals_blows_has_no_more_controls_than_before(screens, tab
     controls = gm.locator("main :is(button, a, summary, input, select):not(.entry *, .member):visible")
     # Those of release 0.1.0: 7 in the toolbar, 2 over the cast, 4 on the sheet and 8 in the blow form.
     assert controls.count() <= 21
-    assert gm.locator(".folds summary, .chip, .effects, #ending button").count() == 0
+    assert gm.locator(".folds summary, .chip, .effects, #end-fight:visible").count() == 0
 
 
 def test_one_handed_among_forty_minors(screens, table, script):
@@ -108,7 +108,7 @@ def test_one_handed_among_forty_minors(screens, table, script):
     button(gm, "Plusieurs").tap()
     for number in range(1, 11):
         member(gm, f"Gobelin {number}").tap()
-    gm.locator("#blow [name=type]").select_option("fire")
+    field(gm, "type").select_option("fire")
     gm.locator(".keypad").get_by_text("8").tap()
     button(gm, "Frapper 10 cibles").tap()
     expect(gm.locator("#toast")).to_contain_text("Gobelin 10 encaisse 8 dégâts")
@@ -181,7 +181,7 @@ def test_a_selection_is_revealed_bandaged_benched_and_removed_at_once(screens, t
     assert shadows("bleeding") == [0, 0]
     assert not any(sheet.get("hidden") for sheet in shadows("sheet"))
 
-    from_menu(gm, "#subject", "Send to the bench")
+    from_menu(gm, "#subject", "Send off stage")
     expect_order(gm, "Aude")
     expect(gm.locator("#strike")).to_be_disabled()
     button(gm, "Bring on stage").click()

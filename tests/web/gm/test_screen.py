@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from tests.table import Served
-from tests.web.support import keys
+from tests.web.support import Inside, keys
 
 MARKUP = "<i x='\"'>"
 
@@ -13,7 +12,7 @@ MARKUP = "<i x='\"'>"
 @pytest.fixture
 def table(cli):
     cli("new --rules wounds")
-    with Served(cli.path) as served:
+    with Inside(cli.path) as served:
         yield served
 
 

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Assault, Attack, Hit
 from balafre.campaign.state import State
+from balafre.rules import attack
+from balafre.rules.dice import parse_dice
 from balafre.web.forms.form import Form
 
 
@@ -17,15 +19,33 @@ def read(form: Form, state: State) -> Hit | Attack | Assault:
     if not form.flag("attacker") or form.flag("direct"):
         if damage is None:
             raise Refusal("web.error.no-damage")
-        return Hit(form.names(state), damage, kind or _weapon_type(form, state), at, bare)
+        return Hit(form.names(state), _critical(form, damage), kind or _weapon_type(form, state), at, bare)
     shared = Attack("", "", form.text("roll"), form.whole("skill"), damage, kind, at, bare)
     if modifier := form.whole("modifier"):
         shared = replace(shared, modifier=modifier, why=form.text("why"))
-    attacks = tuple(
-        replace(shared, attacker=state.cast[key].name, target=target, weapon=_weapon(form, key))
-        for key, target in pairs(form, state)
-    )
+    attacks = tuple(_attack(form, state, shared, key, target) for key, target in pairs(form, state))
     return attacks[0] if len(attacks) == 1 else Assault(attacks)
+
+
+def _attack(form: Form, state: State, shared: Attack, key: int, target: str) -> Attack:
+    attacker, weapon = state.cast[key], _weapon(form, key)
+    damage = shared.damage
+    if form.flag("critical"):
+        held = attack.armed(state.rules, attacker, weapon, shared.skill, damage, shared.type)
+        damage = _critical(form, str(held.damage))
+    return replace(shared, attacker=attacker.name, target=target, weapon=weapon, damage=damage)
+
+
+def _critical(form: Form, damage: str) -> str:
+    """As dice, so that the log shows the sum and a correction can change it."""
+    match form.text("critical"):
+        case "double":
+            return f"({parse_dice(damage)})*2"
+        case "half":
+            return f"({parse_dice(damage)})/2"
+        case "highest":
+            return str(parse_dice(damage).highest)
+    return damage
 
 
 def pairs(form: Form, state: State) -> list[tuple[int, str]]:

@@ -61,6 +61,7 @@ def blow_preview(say: Language, journal: Journal, form: Form) -> dict[str, Any]:
     narrator = Narrator(say, state.rules)
     return {
         "line": line,
+        "blind": form.flag("blind") and isinstance(command, Attack | Assault),
         "volley": _volley(narrator, played) if played and isinstance(command, Assault) else None,
         "fault": fault,
         "narrator": narrator,

@@ -29,7 +29,7 @@ class EncounterCard(NamedTuple):
 class Lineup(NamedTuple):
     """`order` has everyone on stage; each of them is also in one of `packs`, or among the `fallen`.
 
-    `fit` can attack. `in_order` is whether the GM keeps an order of play, rather than only dealing blows.
+    `fit` can attack.
     """
 
     order: list[int]
@@ -38,10 +38,10 @@ class Lineup(NamedTuple):
     fallen: list[int]
     off_stage: list[int]
     prepared: list[EncounterCard]
+    fought: list[EncounterCard]
     fit: dict[int, str]
     foes: list[int]
     foes_standing: bool
-    in_order: bool
 
     def attackers(self, targets: tuple[int, ...]) -> tuple[tuple[str, str], ...]:
         """Who could attack these, as the blow form lists them: each alone, then each pack."""
@@ -71,7 +71,7 @@ def lineup_of(state: State, cast: dict[int, Status]) -> Lineup:
         fit={key: cast[key].name for key in order if "attack" in cast[key].allowed},
         foes=foes,
         foes_standing=any(cast[key].state == "conscious" for key in foes),
-        in_order=bool(state.stage.had) or any(cast[key].sheet.encounter for key in foes),
+        fought=[],
     )
 
 
@@ -89,7 +89,7 @@ def _prepared(waiting: list[Status]) -> list[EncounterCard]:
 
 
 def most_urgent(lineup: Lineup, cast: dict[int, Status]) -> list[int]:
-    """The first to die; and the first of the players' characters, whom a dying foe must not hide."""
+    """The first of the players' characters to die, then anyone else who would die before them."""
     countdowns = {key: left for key in lineup.order if (left := cast[key].dies_in) is not None}
     dying = sorted(countdowns, key=countdowns.__getitem__)
-    return list(dict.fromkeys(dying[:1] + [key for key in dying if not cast[key].sheet.npc][:1]))
+    return list(dict.fromkeys([key for key in dying if not cast[key].sheet.npc][:1] + dying[:1]))

@@ -1,6 +1,7 @@
 // The blow form: a bare blow, or an attack by one or several.
 
 import { markPart, onPick } from "./body-picker.js";
+import * as options from "./blow-options.js";
 import { reseed } from "../shared/fields.js";
 import { hiddenFields } from "../shared/morph.js";
 import { preview } from "../shared/previews.js";
@@ -25,28 +26,32 @@ let usualType = "slashing";
 
 export const attacking = () => Boolean(shownAttackers);
 
+const usualTypeShown = () => ownType.selected || "usual" in fields.type.selectedOptions[0].dataset;
+/** Whoever has the go is on show in order to act. They become the target once a blow on them is begun. */
+const awaitingTarget = () => named === null && targets.join() === fields.attacker.dataset.go && !fields.damage.value && !fields.at.value && !fields.d100.value;
+
 function attackers() {
   const { marked, fit } = fields.attacker.dataset;
-  if (named === null) return resting || targets.includes(marked) ? "" : marked;
-  return named.split(",").filter((key) => fit.split(",").includes(key)).join();
+  if (named !== null) return named.split(",").filter((key) => fit.split(",").includes(key)).join();
+  if (awaitingTarget()) return marked;
+  // A fall or a fire is not the doing of someone who merely has the go.
+  const accident = fields.direct.checked && !usualTypeShown();
+  return resting || accident || targets.includes(marked) ? "" : marked;
 }
 
 function showAttackers(keys) {
   const select = fields.attacker;
   if (![...select.options].some(({ value }) => value === keys)) {
-    select.add(new Option(select.dataset.several.replace("#", keys.split(",").length), keys));
+    const alone = document.querySelector(`.member[data-who="${keys}"]`)?.dataset.name;
+    select.add(new Option(alone ?? select.dataset.several.replace("#", keys.split(",").length), keys));
   }
   select.value = keys;
   if (keys === shownAttackers) return;
-  if (!keys || !shownAttackers) {
-    const ordinary = ownType.selected || "usual" in fields.type.selectedOptions[0].dataset;
-    if (ordinary && keys) ownType.selected = true;
-    else if (ordinary) showUsualType();
-  }
+  if (keys && !shownAttackers && usualTypeShown()) ownType.selected = true;
+  else if (!keys && usualTypeShown()) showUsualType();
   shownAttackers = keys;
   // A miss that was seen and never played must not pass to the next attacker.
   reseed(form);
-  fields.proposal.value = "";
   byId("pairs").replaceChildren();
   arm(JSON.parse(select.dataset.weapons));
 }
@@ -68,18 +73,14 @@ export function paint() {
   showAttackers(attackers());
   const keys = shownAttackers ? shownAttackers.split(",") : [];
   const direct = keys.length === 1 && fields.direct.checked;
-  const aimless = keys.length > 0 && keys.every((key) => targets.includes(key));
-  form.classList.toggle("attack", keys.length > 0);
-  form.classList.toggle("group", keys.length > 1);
-  form.classList.toggle("direct", direct);
+  const aimless = awaitingTarget() || (keys.length > 0 && keys.every((key) => targets.includes(key)));
+  const states = { attack: keys.length > 0, group: keys.length > 1, direct, typed: Boolean(fields.damage.value) };
+  for (const [name, holds] of Object.entries(states)) form.classList.toggle(name, holds);
   for (const name of ATTACK_FIELDS) fields[name].disabled = !keys.length;
   fields.roll.disabled = fields.direct.disabled = keys.length !== 1;
   fields.why.hidden = !fields.modifier.value;
   fields.d100.disabled = fields.at.disabled;
   fields.damage.required = !keys.length || direct;
-  for (const chip of form.querySelectorAll("[data-modifier]")) {
-    chip.setAttribute("aria-pressed", chip.dataset.modifier === fields.modifier.value);
-  }
 
   const usable = [...form.querySelectorAll(".chip input:enabled")];
   const held = usable.find(({ checked }) => checked) ?? usable[0];
@@ -94,13 +95,22 @@ export function paint() {
   fields.skill.placeholder = weapon.skill ?? "";
   fields.damage.placeholder = weapon.damage ?? fields.damage.dataset.example;
 
-  const strike = byId("strike");
-  strike.disabled = aimless || "barred" in strike.dataset;
-  strike.textContent = strike.dataset.barred ?? strike.dataset[aimless ? "aim" : keys.length && !direct ? "attack" : "strike"];
-  const { marked, hint } = fields.attacker.dataset;
-  const box = form.querySelector(".preview");
-  box.dataset.hint = targets.includes(marked) ? hint : box.dataset.usual;
+  form.classList.toggle("weapons-type", ownType.selected && !direct);
+
+  paintWords(keys.length, direct, aimless);
+  options.paint(!usualTypeShown());
   markPart(fields.at.value);
+}
+
+/** The heading says who acts, and the button on whom. */
+function paintWords(count, direct, aimless) {
+  const [doer, strike, box] = [byId("doer"), byId("strike"), form.querySelector(".preview")];
+  const wording = doer.dataset[!count ? "bare" : count > 1 ? "attackTogether" : direct ? "lands" : "attacks"];
+  const heading = wording.replace("#", () => fields.attacker.selectedOptions[0].text);
+  doer.textContent = awaitingTarget() ? fields.attacker.dataset.acting : heading;
+  strike.disabled = aimless || "barred" in strike.dataset;
+  strike.textContent = strike.dataset.barred ?? strike.dataset[aimless ? "aim" : count && !direct ? "attack" : "strike"];
+  box.dataset.hint = awaitingTarget() ? fields.attacker.dataset.hint : aimless ? "" : box.dataset.usual;
 }
 
 export function changed() {
@@ -127,27 +137,15 @@ export function attackWith(keys) {
 
 /** A weapon's type stays, since the same weapons come back. Fire or poison would skip the next armour. */
 export function clear() {
-  for (const name of [...ATTACK_FIELDS, "at", "d100", "damage", "proposal"]) fields[name].value = "";
+  for (const name of [...ATTACK_FIELDS, "at", "d100", "damage", "critical"]) fields[name].value = "";
   fields.ignore_armour.checked = fields.direct.checked = prepared = false;
   showUsualType();
   named = null;
   resting = true;
   shownAttackers = "";
   byId("arms").replaceChildren();
-  if (document.activeElement === fields.damage) fields.damage.blur();
-}
-
-/** Take over a player's proposal, with its dice. */
-export function load({ attacker, weapon, at, type, seed, ...given }) {
-  clear();
-  attackWith([attacker]);
-  paint();
-  arm({ [attacker]: weapon });
-  if (type) fields.type.value = type;
-  if (at) fields[/^\d+$/.test(at) ? "d100" : "at"].value = at;
-  for (const name of ["roll", "damage", "modifier", "proposal"]) fields[name].value = given[name] ?? "";
-  reseed(form, seed);
-  changed();
+  if (form.contains(document.activeElement)) document.activeElement.blur();
+  options.restore();
 }
 
 /** Damage given for one who attacks only by being marked means that the blow has landed already. */
@@ -165,10 +163,11 @@ function edited(field) {
 }
 
 function onClick({ target }) {
-  const { sign, modifier } = target.closest("button")?.dataset ?? {};
-  const field = modifier ? fields.modifier : fields.damage;
+  const { sign, modifier, critical } = target.closest("button")?.dataset ?? {};
+  const field = modifier ? fields.modifier : critical ? fields.critical : fields.damage;
+  const choice = modifier ?? critical;
   if (sign) field.value += sign;
-  else if (modifier) field.value = field.value === modifier ? "" : modifier;
+  else if (choice) field.value = field.value === choice ? "" : choice;
   else if (target.closest("#erase")) field.value = field.value.slice(0, -1);
   else if (target.closest("#reroll")) reseed(form);
   else return;

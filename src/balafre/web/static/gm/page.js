@@ -62,10 +62,11 @@ function show(html) {
 onChoose(async (how) => {
   if (how) ahead = true;
   document.querySelector(".stage").scrollTop = 0;
-  history.replaceState(null, "", `/?${query()}`);
+  history.replaceState(null, "", `${ROOT}/?${query()}`);
   if (blow.form) {
     blow.aimAt(chosen, Boolean(how));
     blow.changed();
+    if (how) blow.form.dispatchEvent(new Event("targeted"));
     if (how === "tap" && blow.attacking()) blow.focusDamage();
   }
   const mine = (catchingUp = refresh());
@@ -96,42 +97,36 @@ async function followMarker() {
   if (blow.narrow.matches) smoothly(members("[aria-current]")[0], "center");
 }
 
-document.addEventListener("submit", ({ target }) => {
-  if (!target.querySelector("#next, [data-starts], [data-ends]") || !blow.form) return;
+/** A blow in the making belongs to the go in which it was begun. */
+document.addEventListener("submit", ({ submitter }) => {
+  if (!submitter?.matches("#next, #give-go, #end-fight, [data-starts]") || !blow.form) return;
   ahead = false;
   blow.clear();
   blow.changed();
-  setSeveral(false);
 });
 
-afterSending((form, reply) => {
-  if (reply?.entry) log.showLatest();
-  if (reply && form === blow.form) {
+afterSending((form, reply, submitter) => {
+  if (!reply) return refresh();
+  if (reply.entry) log.showLatest();
+  setSeveral(false);
+  if (form === blow.form) {
     blow.clear();
-    setSeveral(false);
     backToCast();
+    form.dispatchEvent(new Event("played"));
     return choose(chosen.slice(0, 1));
   }
-  if (reply && form.querySelector("#next")) return followMarker();
-  if (reply && form.querySelector("[data-ends]")) return choose([]);
-  return reply?.select ? choose([String(reply.select)]) : refresh();
+  if (submitter?.matches("#next, #give-go")) return followMarker();
+  if (submitter?.matches("#end-fight")) return choose([]);
+  return reply.select ? choose([String(reply.select)]) : refresh();
 });
 
 document.addEventListener("click", ({ target }) => {
-  const { load, attackWith } = target.closest("button")?.dataset ?? {};
-  if (attackWith) {
-    blow.attackWith(attackWith.split(","));
-    setSeveral(false);
-    blow.changed();
-    backToCast();
-  } else if (load) {
-    const proposal = JSON.parse(load);
-    setSeveral(false);
-    choose([String(proposal.who)]).then(() => {
-      blow.load(proposal);
-      smoothly(byId("strike"), "nearest");
-    });
-  }
+  const attackers = target.closest("[data-attack-with]")?.dataset.attackWith;
+  if (!attackers) return;
+  blow.attackWith(attackers.split(","));
+  setSeveral(false);
+  blow.changed();
+  backToCast();
 });
 
 log.onOlder(refresh);
@@ -142,7 +137,7 @@ if (blow.form) {
   blow.changed();
 }
 listen({
-  damage: blow.form?.elements.damage,
+  form: blow.form,
   pending: () => catchingUp,
   immediate: {
     j: () => step(1),

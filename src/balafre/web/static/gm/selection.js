@@ -8,6 +8,7 @@ const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase
 const nameOf = (member) => plain(member.dataset.name);
 const pressed = () => members("[aria-pressed=true]").map((member) => member.dataset.who);
 const growing = () => several.getAttribute("aria-pressed") === "true";
+const afresh = () => frame.classList.contains("afresh");
 const visible = () => members().filter((member) => !member.closest("[hidden], details:not([open])"));
 let listener = () => {};
 
@@ -26,9 +27,10 @@ export function choose(keys, how) {
   return listener(how);
 }
 
-/** Whoever was on show is not a target merely for that: the first tap after "Several" starts afresh. */
+/** Whoever was on show is not a target merely for that: the first tap or search after "Several" starts afresh. */
 export function setSeveral(on) {
   several.setAttribute("aria-pressed", on);
+  frame.classList.toggle("growing", on);
   frame.classList.toggle("afresh", on && chosen.length === 1);
 }
 
@@ -41,19 +43,19 @@ export function reconcile() {
   return lost;
 }
 
-function pickByKey(member) {
+function pickByKey(member, adding) {
   // Enter must now strike, and not press whatever was last clicked.
   if (document.activeElement.matches("button, summary")) document.activeElement.blur();
   member.scrollIntoView({ block: "nearest" });
   const key = member.dataset.who;
-  choose(growing() ? [...chosen.filter((each) => each !== key), key] : [key], "key");
+  choose(adding ? [...chosen.filter((each) => each !== key), key] : [key], "key");
 }
 
 export function step(by) {
   const shown = visible();
   const index = shown.findIndex((member) => member.dataset.who === chosen.at(-1));
   const next = shown.at((index < 0 ? Math.min(by, 0) : index + by) % shown.length);
-  if (next) pickByKey(next);
+  if (next) pickByKey(next, growing());
 }
 
 function filter() {
@@ -80,7 +82,7 @@ cast.addEventListener("click", (event) => {
   const keys = (who ?? group)?.split(",");
   if (!keys) return;
   const adding = growing() || event.shiftKey || event.ctrlKey || event.metaKey;
-  if (!adding || frame.classList.contains("afresh")) return choose(keys, event.detail && !adding ? "tap" : "key");
+  if (!adding || afresh()) return choose(keys, event.detail && !adding ? "tap" : "key");
   const others = chosen.filter((key) => !keys.includes(key));
   choose(others.length && keys.every((key) => chosen.includes(key)) ? others : [...others, ...keys], "key");
 });
@@ -98,5 +100,5 @@ finder.addEventListener("keydown", (event) => {
   finder.value = "";
   finder.blur();
   filter();
-  pickByKey(found);
+  pickByKey(found, growing() && !afresh());
 });

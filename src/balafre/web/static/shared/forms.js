@@ -5,7 +5,7 @@ import { dialog, openDialog, sayInDialog } from "./dialogs.js";
 import { packed, reseed } from "./fields.js";
 import { explain, pause, ROOT } from "./net.js";
 import { fault, preview } from "./previews.js";
-import { repeats } from "./taps.js";
+import { confirmed, repeats } from "./taps.js";
 import { tell, tellOnNextPage } from "./toast.js";
 import { showWaiting } from "./waiting.js";
 
@@ -19,7 +19,7 @@ const sending = new Map();
 let settle = async () => {};
 let doubt, leaving;
 
-/** `callback(form, reply)` runs after each answer, and the form waits for it. `reply` is null if refused. */
+/** `callback(form, reply, submitter)` runs after each answer, and the form waits for it. `reply` is null if refused. */
 export function afterSending(callback) {
   settle = callback;
 }
@@ -67,6 +67,7 @@ async function send(form, submitter, lastEntry) {
   const fromDialog = dialog.contains(form);
   const outcome = await awaited(intentOf(form), (watch) => deliver(url, body, name, watch));
   const { reply, error } = outcome;
+  if (form.matches(".check")) form.reset();
   if (error) {
     await settle(form, null);
     if (error.status === 409 && dialog.contains(form) && form.dataset.preview) await preview(form);
@@ -86,8 +87,7 @@ async function send(form, submitter, lastEntry) {
     if (dialog.open && sentencesOf(outcome).length) sayInDialog(sentencesOf(outcome));
     else tell(sentencesOf(outcome));
   }
-  if (form.matches(".check")) form.reset();
-  await settle(form, reply);
+  await settle(form, reply, submitter);
   return reply;
 }
 
@@ -105,10 +105,10 @@ function complain(form, message) {
 }
 
 /** One of a series goes after the one before, and only if that counted and nothing came between them. */
-async function press(form, submitter, earlier) {
+async function press(form, submitter, at, earlier) {
   const reply = await earlier;
-  if (!earlier) return send(form, submitter);
-  return reply && form.isConnected && !submitter?.disabled ? send(form, submitter, reply.entry) : undefined;
+  if (earlier && !(reply && form.isConnected && !submitter?.disabled)) return undefined;
+  return confirmed(submitter, at) ? send(form, submitter, reply?.entry) : undefined;
 }
 
 document.addEventListener("submit", async (event) => {
@@ -126,7 +126,7 @@ document.addEventListener("submit", async (event) => {
   }
   const earlier = sending.get(form);
   if (earlier && !(repeats(form) && at - earlier.at < RHYTHM)) return;
-  const done = press(form, submitter, earlier?.done).finally(() => {
+  const done = press(form, submitter, at, earlier?.done).finally(() => {
     if (sending.get(form)?.done === done) sending.delete(form);
     showSending();
   });

@@ -36,7 +36,7 @@ export async function preview(form, url = form.dataset.preview, delay = 0) {
     part.remove();
     morph(document.getElementById(part.id), part);
   }
-  box.replaceChildren(...fresh.childNodes);
+  box.replaceChildren(...(fresh.textContent.trim() || fresh.children.length ? fresh.childNodes : []));
   box.removeAttribute("aria-busy");
   form.dispatchEvent(new Event("previewed"));
 }

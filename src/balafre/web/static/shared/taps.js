@@ -1,7 +1,22 @@
 // The screen is fresh within a blink, so the second half of a double tap would land on the next turn or check.
 
+import { tell } from "./toast.js";
+
 const DOUBLE_TAP = { milliseconds: 450, repeating: 220, pixels: 24 };
-let last;
+// A warning takes this long to read, and holds this long.
+const WARNING = { least: 700, most: 20_000 };
+let last, warned;
+
+/** A button with `data-confirm` first says that, and goes only at a later press that is not one of a series. */
+export function confirmed(button, at) {
+  const warning = button?.dataset.confirm;
+  if (!warning) return true;
+  const elapsed = warned?.warning === warning ? at - warned.at : Infinity;
+  const meant = elapsed >= WARNING.least && elapsed < WARNING.most;
+  warned = meant ? undefined : { warning, at };
+  if (!meant) tell([warning], "fault");
+  return meant;
+}
 
 /** Whether presses in quick succession are each meant, as when stepping back through several blows. */
 export function repeats(form) {
