@@ -37,9 +37,11 @@ def test_an_evening_s_files(screens, table, cli):
     expect(dialog.get_by_role("row", name="Aude")).to_contain_text("bow (55%, 1d8, piercing, both hands)")
     expect(dialog.get_by_role("row", name="Brigand 5")).to_contain_text("The ford")
     assert violations(gm) == []
-    give(dialog, "all.xlsx", two_sheets("Nom"))
+    give(dialog, "all.xlsx", two_sheets())
     expect(names).to_have_text(["Orque"])
-    dialog.get_by_label("Sheet of the workbook").select_option("Le groupe")
+    dialog.get_by_label("Lundi").check()
+    expect(names).to_have_text(["Orque", "Aude"])
+    dialog.get_by_label("Orques").uncheck()
     expect(names).to_have_text(["Aude"])
     press(dialog, "Import 1 character")
     expect(dialog).to_have_count(0)

@@ -49,14 +49,14 @@ def roster_of(data, edition="pools", **choices):
 
 def sheets_of(data, edition="pools", **choices):
     roster = roster_of(data, edition, **choices)
-    assert [worded(each) for each in roster.problems] == []
+    assert not roster.problems, [worded(each) for each in roster.problems]
     return [sheet for fields in roster.characters for sheet in recruit(preset(edition), fields)]
 
 
-def complaints(data, edition="pools"):
+def complaints(data, edition="pools", **choices):
     """The problems of a roster, or the one reason why it cannot be read."""
     try:
-        roster = roster_of(data, edition)
+        roster = roster_of(data, edition, **choices)
     except Refusal as refusal:
         return [worded(refusal)]
     assert roster.characters == ()
@@ -77,13 +77,13 @@ def xlsx(rows, prepare=None):
     return file.getvalue()
 
 
-def two_sheets(first_title):
+def two_sheets():
     def add_the_party(sheet):
-        sheet.title, second = "PNJ", sheet.parent.create_sheet("Le groupe")
+        sheet.title, second = "Orques", sheet.parent.create_sheet("Lundi")
         second.append(["Nom", "CON"])
         second.append(["Aude", 12])
 
-    return xlsx([[first_title, "CON"], ["Orque", 14]], add_the_party)
+    return xlsx([["Nom", "CON"], ["Orque", 14]], add_the_party)
 
 
 def ods(rows):

@@ -101,6 +101,7 @@ def spoil_workbook(random, data):
     return zipped(parts)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:openpyxl")
 @pytest.mark.parametrize("kind", ["csv", "xlsx", "ods"])
 def test_rosters(kind):
     if kind == "csv":

@@ -1,10 +1,11 @@
-"""Rosters as GMs lay them out, and the promise that one that imported once still does."""
+"""Rosters as GMs lay them out."""
 
 import pytest
 
 from balafre.exchange.rosters.cast_csv import model_csv
 from balafre.rules.character import Sheet, Weapon
 from balafre.rules.ruleset.loading import preset
+from tests.exchange.rosters.layouts import BOW, SWORD, THREE
 from tests.exchange.support import (
     DATA,
     EN,
@@ -20,9 +21,6 @@ from tests.exchange.support import (
     zipped,
 )
 
-THREE = [Sheet("Aude", 12, "mail-gambeson"), Sheet("Bastien", 10, "leather"), Sheet("Céleste", 11)]
-SWORD, BOW = Weapon("épée", 60, "2d6+2", "slashing"), Weapon("arc court", 45, "1d8", "piercing", "both")
-
 
 @pytest.mark.parametrize(
     ("name", "named"),
@@ -36,7 +34,20 @@ def test_the_samples_give_one_cast(name, named):
 
 @pytest.mark.parametrize(
     "title",
-    ["PJ", "P.J.", "Personnage (PJ)", "Noms des PJ", "Nom du héros", "Nom complet", "PC name", "Stats", ""],
+    [
+        "PJ",
+        "P.J.",
+        "Personnage (PJ)",
+        "Noms des PJ",
+        "Nom du héros",
+        "Nom complet",
+        "PC name",
+        "Stats",
+        "",
+        "Players",
+        "Joueur",
+        "Party member name",
+    ],
 )
 def test_any_usual_title_for_names(title):
     assert sheets_of(f"{title};CON\nAude;12\n") == sheets_of(f"{title};Aude\nCON;12\n") == [Sheet("Aude", 12)]
@@ -127,7 +138,7 @@ def test_sides_encounters_genders_and_memos(cli, tmp_path):
         "utf-8",
     )
     cli("new")
-    assert "“Rencontre” is not read on row 2. Only NPCs" in cli.attempt("import", path).err
+    assert "“Rencontre” is not read on row 2. A player’s character" in cli.attempt("import", path).err
     shown = cli.json("show")["characters"]
     assert [
         (each["name"], each["side"], each["on_stage"], each["sheet"].get("encounter")) for each in shown
@@ -145,7 +156,7 @@ def test_sides_encounters_genders_and_memos(cli, tmp_path):
     assert not cli.json("import --encounter Cave", path)["characters"][0]["on_stage"]
 
 
-@pytest.mark.parametrize(("title", "cell"), [("Allié", "oui"), ("Camp", "alliés"), ("Camp", "ennemi")])
+@pytest.mark.parametrize(("title", "cell"), [("Allié", "oui"), ("Camp", "alliés")])
 def test_someone_said_to_be_no_npc_stays_a_player_s_character_on_stage(title, cell):
     assert sheets_of(f"Nom;CON;PNJ;Rencontre;{title}\nAude;12;non;Le gué;{cell}\n") == [Sheet("Aude", 12)]
 
@@ -183,44 +194,71 @@ def test_cells_merged_over_an_encounter_or_over_a_character_s_weapons():
         ("Camp", "ennemi", "Nord"),
         ("Bras du bouclier", "", "gauche"),
         ("Armes", "épée 60 2d6", "crocs 50 1d6 deux mains"),
-        ("Armes", "épée, dague", "crocs"),
+        ("Armes", "épée 60 2d6", "crocs 1d6"),
         ("Arme", "épée 60 2d6 rouillée", ""),
-        ("Rencontre", "x" * 81, ""),
-        ("Rencontre", "À l’auberge", ""),
+        ("Rencontre", "x" * 81, "-"),
         ("Mémo", "#REF!", ""),
-        ("PJ", "oui", "non"),
         ("Mains", "calleuses", ""),
-        ("Dégâts 2", "1d4", ""),
+        ("Dégâts 2", "beaucoup", ""),
     ],
 )
-def test_a_column_that_was_once_unknown_and_does_not_fit_is_skipped_and_named(title, first, second):
-    text = f"{title};nom;CON;corps\n{first};Aude;12;\n{second};Loup;8;quadrupède\n"
-    assert sheets_of(text) == [Sheet("Aude", 12), Sheet("Loup", 8, body="quadruped")]
-    (note,) = notes_of(text)
-    assert title in note
+def test_a_bad_cell_is_refused_in_any_column(title, first, second):
+    (found,) = complaints(f"{title};nom;CON;corps\n{first};Aude;12;\n{second};Loup;8;quadrupède\n")
+    assert found.startswith("Row ")
+    assert title in found
 
 
-def test_remarks_that_look_like_a_header_start_no_second_list():
-    text = "nom;CON;joueur;notes\nAude;12;;\n;;PJ;CON\nBo;9;;\n"
-    assert sheets_of(text) == [Sheet("Aude", 12), Sheet("Bo", 9)]
+@pytest.mark.parametrize(
+    ("text", "layout"),
+    [
+        ("Nom;CON;;Nom;CON\nAude;12;;Orque;9\n", "side by side"),
+        ("PJ;CON;;PNJ;CON\nAude;12;;Orque;9\n", "side by side"),
+        ("Nom;Aude;;Nom;Bo\nCON;12;;CON;9\nArmure;cuir;;Armure;\nPV;39;;PV;30\n", None),
+        ("Nom;Aude;CON;12;;Nom;Bo;CON;9\nArmure;cuir;Bouclier;10;;Armure;;Bouclier;\n", "as forms"),
+        ("Nom;Aude;CON;12\nArmure;cuir;Bouclier;10\n", "as forms"),
+        ("Nom;Aude\nCON;12\n\nNom;Bo\nCON;9\n", "as forms"),
+        ("Nom;Aude;;Nom;Bo\nCON;12;;CON;9\n\nNom;Co;;Nom;Do\nCON;12;;CON;9\n", "as forms"),
+        ("Aude;;;Bo\nCON;12;;CON;9\nArmure;cuir;;Armure;\n", "as forms"),
+        ("Nom : Aude;Nom : Bo\nCON : 12;CON : 9\n", "as forms"),
+    ],
+)
+def test_sheets_laid_out_as_forms_are_read_or_named_as_such(text, layout):
+    if layout is None:
+        assert sheets_of(text) == [Sheet("Aude", 12, "leather"), Sheet("Bo", 9)]
+    else:
+        (found,) = complaints(text)
+        assert layout in found
+
+
+def test_a_markdown_table_under_its_headings():
+    assert sheets_of((DATA / "roster-markdown.md").read_bytes()) == [Sheet("Aude", 12), Sheet("Bastien", 10)]
+    text = "# Séance 3\n\n## Ennemis\n\nNom | CON\n--- | ---\n**Orque** | 9\nRat | x\n"
+    assert [each.partition(":")[0] for each in complaints(text)] == ["Row 8, column B (CON)"]
+    assert sheets_of(text.removesuffix("Rat | x\n")) == [Sheet("Orque", 9, npc=True)]
+
+
+def test_a_bonus_that_a_formula_joined_to_the_dice():
+    assert sheets_of("Nom;CON;Dégâts\nAude;12;1d6+-1\n")[0].damage == "1d6-1"
+    assert sheets_of("Nom;CON;Arme\nAude;12;dague 50 1d4 + −1\n")[0].weapons[0].damage == "1d4-1"
+
+
+def test_tick_boxes_below_the_last_character_are_no_characters():
+    assert sheets_of("Nom;CON;PNJ;Caché\nAude;12;FAUX;FAUX\n;;FAUX;FAUX\n") == [Sheet("Aude", 12)]
 
 
 def test_a_row_with_only_a_remark_is_still_no_character():
     assert sheets_of("nom;CON;notes\nAude;12;\n;;à revoir\n") == [Sheet("Aude", 12)]
 
 
-def test_the_sheet_that_was_read_before_still_is():
-    assert [sheets_of(two_sheets(title))[0].name for title in ("Nom", "Monstre")] == ["Orque", "Aude"]
-
-
 def test_another_sheet_can_be_chosen(cli, tmp_path):
-    (path := tmp_path / "tous.xlsx").write_bytes(data := two_sheets("Nom"))
-    assert roster_of(data).sheets == ("PNJ", "Le groupe")
-    assert sheets_of(data, sheet="2") == [Sheet("Aude", 12)]
+    (path := tmp_path / "tous.xlsx").write_bytes(data := two_sheets())
+    assert roster_of(data).sheets == ("Orques", "Lundi")
+    assert sheets_of(data, sheets=["2"]) == [Sheet("Aude", 12)]
     cli("new")
     assert "--sheet" in cli.attempt("import --dry-run", path).err
-    assert "Le groupe" in cli.refused("import --sheet Décor", path)
-    assert [each["name"] for each in cli.json("import --feuille 'le groupe'", path)["characters"]] == ["Aude"]
+    assert "Lundi" in cli.refused("import --sheet Décor", path)
+    both = cli.json("import --feuille lundi --sheet 1", path)["characters"]
+    assert [each["name"] for each in both] == ["Orque", "Aude"]
     assert "no sheet to choose" in cli.refused("import --sheet 1", DATA / "roster-clean.csv")
 
 
@@ -242,7 +280,13 @@ def test_a_workbook_from_another_program():
         for name, body in parts.items()
     }
     assert sheets_of(zipped(moved)) == [Sheet("Aude", 12)]
-    assert "not a table" in complaints(zipped(moved | {"data/book.xml": b"<document/>"}))[0]
+    strict = {
+        name: body.replace(
+            b"schemas.openxmlformats.org/spreadsheetml/2006", b"purl.oclc.org/ooxml/spreadsheetml"
+        )
+        for name, body in parts.items()
+    }
+    assert sheets_of(zipped(strict)) == [Sheet("Aude", 12)]
 
 
 @pytest.mark.parametrize("say", [FR, EN])

@@ -65,9 +65,44 @@ def test_any_other_encoding_is_named_by_the_user(cli, tmp_path, typed, codec):
 
 
 @pytest.mark.parametrize("codec", ["cp850", "mac-roman"])
-@pytest.mark.parametrize("name", ["Céleste", "Zoé", "Hélène", "Éloi"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Céleste",
+        "Zoé",
+        "Hélène",
+        "Éloi",
+        "Benoît",
+        "Anaïs",
+        "Maëlle",
+        "Zoë",
+        "Rôdeur",
+        "Gaëtan",
+        "Pâris",
+        "Loïc",
+    ],
+)
 def test_an_encoding_that_was_not_named_garbles_no_name(codec, name):
     assert "choose its encoding" in complaints(f"nom;CON\n{name};9\n".encode(codec))[0]
+
+
+@pytest.mark.parametrize(
+    ("sample", "names"),
+    [("ms-dos", ["Benoît", "Anaïs", "Rôdeur"]), ("macintosh", ["Maëlle", "Loïc", "Le Bœuf"])],
+)
+def test_each_garbled_name_is_a_bad_cell_until_the_encoding_is_named(sample, names):
+    data = (DATA / f"roster-{sample.removeprefix('ms-')}.csv").read_bytes()
+    assert [each.partition(":")[0] for each in complaints(data)] == [
+        f"Row {n}, column A (Nom)" for n in (2, 3, 4)
+    ]
+    assert [sheet.name for sheet in sheets_of(data, encoding=sample)] == names
+    assert len(sheets_of(data, encoding="windows")) == 3
+
+
+def test_a_garbled_header_or_title_is_not_skipped_and_an_odd_name_can_be_meant():
+    for text in ("Nom;CON;Caché\nBo;9;oui\n", "Alliés\nNom;CON\nBo;9\n"):
+        assert "--encoding" in complaints(text.encode("cp850"))[0]
+    assert sheets_of("Nom;CON\n'Hawai‘i;9\n") == [Sheet("Hawai‘i", 9)]
 
 
 def test_every_option_of_add_has_a_french_column():

@@ -1,9 +1,11 @@
 """XLSX and ODS. Ordinary files come from openpyxl and odfpy; the rest is XML as spreadsheets write it."""
 
 import datetime
+import re
 import tracemalloc
 
 import pytest
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from balafre.rules.character import Sheet
 from tests.exchange.support import (
@@ -98,23 +100,23 @@ def test_a_value_merged_over_two_characters_is_reported_and_a_merged_title_is_no
 def test_the_first_visible_sheet_with_a_header_is_read():
     def prepare(sheet):
         sheet.title, sheet.sheet_state = "Ancien", "hidden"
-        for name, rows in {"Notes": [["À lire"]], "PJ": PARTY_ROWS, "Vide": [], "PNJ": PARTY_ROWS}.items():
+        for name, rows in {"Notes": [["À lire"]], "PJ": PARTY_ROWS, "Vide": [], "Lundi": PARTY_ROWS}.items():
             added = sheet.parent.create_sheet(name)
             for each in rows:
                 added.append(each)
 
     data = xlsx([["name", "con"], ["Old", 9]], prepare)
     assert sheets_of(data) == PARTY
-    assert notes_of(data) == ["Only the sheet “PJ” is read, not: Notes and PNJ."]
+    assert notes_of(data) == ["Sheet read: PJ. Not the rest: Notes and Lundi."]
 
 
 def test_xlsx_formulas_styled_text_and_cells_without_references():
     parts = unzipped(xlsx(PARTY_ROWS))
     parts[SHEET] = (
-        '<x:worksheet xmlns:x="urn:x"><x:sheetData><x:row>'
+        f'<x:worksheet xmlns:x="{SHEET_MAIN_NS}"><x:sheetData><x:row>'
         + "".join(f'<x:c t="str"><x:v>{title}</x:v></x:c>' for title in ("nom", "CON", "armure"))
         + '</x:row><x:row><x:c t="inlineStr"><x:is><x:r><x:t>Le_x000D_</x:t></x:r><x:r><x:t>Bœuf</x:t></x:r>'
-        "<x:rPh><x:t>beuf</x:t></x:rPh></x:is></x:c><x:c><x:f>2*8</x:f><x:v>16</x:v></x:c>"
+        '<x:rPh sb="0" eb="1"><x:t>beuf</x:t></x:rPh></x:is></x:c><x:c><x:f>2*8</x:f><x:v>16</x:v></x:c>'
         '<x:c t="str"><x:f>""</x:f><x:v/></x:c></x:row></x:sheetData></x:worksheet>'
     )
     assert sheets_of(zipped(parts)) == [Sheet("Le Bœuf", 16)]
@@ -189,11 +191,29 @@ def test_a_workbook_too_large_once_unpacked_is_refused(filler, times):
     assert "too large once unpacked (the limit is 30 MB)" in complaints(data)[0]
 
 
+def test_ranges_cost_nothing_however_many_cells_they_cover():
+    parts, everything = unzipped(xlsx([["name", "con"], ["Aude", 9]])), 'ref="C1:XFD1048576"'
+    ranges = f"<mergeCells><mergeCell {everything}/></mergeCells><hyperlinks><hyperlink {everything}/></hyperlinks>"
+    parts[SHEET] = parts[SHEET].replace(b"</sheetData>", f"</sheetData>{ranges}".encode())
+    assert sheets_of(zipped(parts)) == [Sheet("Aude", 9)]
+
+
+@pytest.mark.parametrize(
+    ("part", "pattern", "times"),
+    [("xl/workbook.xml", rb"<sheet [^>]*>", 2_000), ("xl/styles.xml", rb"<xf [^>]*/>", 100_000)],
+)
+def test_sheets_or_styles_without_end_are_refused(part, pattern, times):
+    parts = unzipped(xlsx([["name", "con"], ["Aude", 9]]))
+    parts[part] = re.sub(pattern, lambda found: found[0] * times, parts[part], count=1)
+    assert "too large once unpacked" in complaints(zipped(parts))[0]
+
+
 def test_files_that_are_no_readable_workbook():
     whole = xlsx(PARTY_ROWS)
     entities = zipped({"content.xml": '<!DOCTYPE a [<!ENTITY b "bbbb">]><a>&b;</a>'})
     assert "damaged" in complaints(whole[: len(whole) // 2])[0]
     assert "damaged" in complaints(entities)[0]
+    assert "damaged" in complaints(zipped(unzipped(whole) | {"xl/styles.xml": "<!DOCTYPE a><a/>"}))[0]
     assert "Save it as .csv" in complaints(zipped({"word/document.xml": "<a/>"}))[0]
     assert "old Excel workbook" in complaints(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500))[0]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -22,10 +23,10 @@ _EXPORTS = (".json", ".csv", ".md")
 @command("import", section="exchange")
 @click.argument("path", type=FILE)
 @click.option("--encoding", "--encodage", "encoding")
-@click.option("--sheet", "--feuille", "sheet")
+@click.option("--sheet", "--feuille", "sheets", multiple=True)
 @options.field("encounter")
 @options.dry_run()
-def import_(session: Session, path: Path, dry_run: bool, **choices: str | None) -> None:
+def import_(session: Session, path: Path, dry_run: bool, **choices: Any) -> None:
     if path.suffix.lower() != ".json":
         _import_roster(session, path, dry_run, choices)
     elif any(choices.values()):
@@ -34,14 +35,14 @@ def import_(session: Session, path: Path, dry_run: bool, **choices: str | None) 
         _import_campaign(session, path, dry_run)
 
 
-def _import_roster(session: Session, path: Path, dry_run: bool, choices: dict[str, str | None]) -> None:
+def _import_roster(session: Session, path: Path, dry_run: bool, choices: dict[str, Any]) -> None:
     from balafre.exchange.rosters.reader import read_roster
 
     state = session.journal.state
     roster = read_roster(read_bytes(path), str(path), state, **choices)
     for note in roster.notes:
         session.warn(session.say.refusal(note))
-    if len(roster.sheets) > 1 and choices["sheet"] is None:
+    if len(roster.sheets) > len(roster.read) and not choices["sheets"]:
         session.warn(session.say("exchange.import.other-sheet"))
     if problems := roster.problems:
         # All on the way out at once; the refusal that follows sums them up.

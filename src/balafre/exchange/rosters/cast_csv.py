@@ -27,8 +27,13 @@ def cast_csv(state: State, say: Language) -> bytes:
     header += [f"{say.value(FIELDS[part])} {slot}" for slot in slots for part in WEAPON_PARTS]
     writer = csv.writer(text, delimiter=";")
     writer.writerow(map(capital, header))
+    # Left empty below an encounter, a cell might mean the same again.
+    empty = {"encounter": "—"} if any(sheet.encounter for sheet in sheets) else {}
     for sheet in sheets:
-        row = [_cell(say, rules, sheet, field) for field in fields]
+        row = [
+            empty.get(field.id) if (cell := _cell(say, rules, sheet, field)) is None else cell
+            for field in fields
+        ]
         row += [cell for weapon in sheet.weapons for cell in _weapon_cells(say, weapon)]
         writer.writerow(row + [None] * (len(header) - len(row)))
     return text.getvalue().encode("utf-8-sig")

@@ -3,13 +3,13 @@
 import re
 from contextlib import suppress
 
-from balafre.base.names import Named, fold, pick, words
+from balafre.base.names import fold, pick, words
 from balafre.base.numbers import parse_number, parse_whole
 from balafre.base.refusal import Refusal
-from balafre.exchange.rosters.grid import Cell, number_cell
+from balafre.exchange.rosters.grid import Cell, has_stray_sign, number_cell
 from balafre.exchange.rosters.titles import NAMES
 from balafre.exchange.rosters.totals import speaks_of_sums
-from balafre.exchange.rosters.weapons import is_written_out
+from balafre.exchange.rosters.weapons import is_written_out, plain_signs
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import check_field, label
@@ -25,25 +25,6 @@ _LINKS = {
     "over", "of", "chain",
 }  # fmt: skip
 _NO_ARMOUR = {"pa", "san", "aucune", "rien", "nu", "no", "nothing", "unarmoured", "unarmored"}
-_SIDES = {
-    "party": Named(fr="groupe", en="party", aliases=("le groupe", "PJ", "PC", "joueurs", "players", "héros")),
-    "ally": Named(fr="allié", en="ally", aliases=("alliées", "alliés", "allies", "amis", "amies", "friends")),
-    "foes": Named(
-        fr="adversaire",
-        en="foe",
-        aliases=(
-            "adversaires",
-            "les adversaires",
-            "ennemis",
-            "ennemies",
-            "enemy",
-            "enemies",
-            "hostile",
-            "PNJ",
-            "NPC",
-        ),
-    ),
-}
 
 # A spreadsheet runs a cell that starts so, unless an apostrophe comes first.
 _RUNS = r"[=+\-@\uff1d\uff0b\uff0d\uff20]"
@@ -57,7 +38,7 @@ def _needs_guard(field: str, text: str) -> bool:
     text = text.lstrip("'")
     misread = speaks_of_sums(text) if field == "name" else fold(text) in _NOTHING
     misread = misread or (field == "weapon" and is_written_out(Cell(text)))
-    return misread or bool(re.match(f"{_RUNS}|{_ERROR}", text))
+    return misread or has_stray_sign(text) or bool(re.match(f"{_RUNS}|{_ERROR}", text))
 
 
 def as_text(text: str, field: str = "name") -> str:
@@ -65,25 +46,35 @@ def as_text(text: str, field: str = "name") -> str:
     return f"'{text}" if _needs_guard(field, text) else text
 
 
-def read_cell(rules: Rules, field: str, cell: Cell) -> object:
-    """The value for `Recruit` or `Weapon`, or a side; `None` if the cell says nothing."""
+def says_nothing(cell: Cell) -> bool:
+    return not cell.flaw and fold(cell.text) in _NOTHING
+
+
+def read_text(field: str, cell: Cell) -> str | None:
+    """Once it is known to be sound, and without the apostrophe that guards it; `None` if it says nothing."""
+    if re.search(_GARBLED, cell.text):
+        raise Refusal("exchange.cell.garbled", typed=cell.text)
     if cell.flaw:
         raise Refusal(f"exchange.cell.{cell.flaw}", typed=cell.text)
     if re.match(_ERROR, cell.text):
         raise Refusal("exchange.cell.error", typed=cell.text)
-    if re.search(_GARBLED, cell.text):
-        raise Refusal("exchange.cell.garbled", typed=cell.text)
     literal = field == "name" or (field in _LABELS and cell.text.startswith("'"))
-    if not literal and fold(cell.text) in _NOTHING:
+    if not literal and says_nothing(cell):
+        return None
+    return cell.text[1:] if cell.text.startswith("'") and _needs_guard(field, cell.text) else cell.text
+
+
+def read_cell(rules: Rules, field: str, cell: Cell) -> object:
+    """The value for `Recruit` or `Weapon`; `None` if the cell says nothing."""
+    if (text := read_text(field, cell)) is None:
         return "none" if field == "hands" and fold(cell.text) in ("aucune", "sans", "none") else None
-    text = cell.text.removeprefix("'") if _needs_guard(field, cell.text) else cell.text
     match field:
         case "weapon":
             return label(text, NAMES[field])
         case "memo" if cell.lines:
             return check_field(rules, field, "\n".join(cell.lines)[len(cell.text) - len(text) :])
-        case "hands" | "side":
-            return pick(text, HANDS if field == "hands" else _SIDES, NAMES[field])
+        case "hands":
+            return pick(text, HANDS, NAMES[field])
         case "armour":
             return _armour(rules, text)
         case "gender" if fold(text) in _NO_GENDER:
@@ -91,11 +82,12 @@ def read_cell(rules: Rules, field: str, cell: Cell) -> object:
         case "gender":
             text = {"♀": "feminine", "♂": "masculine"}.get(text[0], text)
         case "damage":
+            text = plain_signs(text)
             with suppress(Refusal):
                 text = str(parse_whole(text))
     kind = SHEET_FIELDS[field].kind if field in SHEET_FIELDS else "whole"
     if kind == "switch":
-        return _switch(text)
+        return read_switch(text)
     return check_field(rules, field, _whole(rules, field, text) if kind == "whole" else text)
 
 
@@ -125,7 +117,12 @@ def is_switch(cell: Cell) -> bool:
     return fold(cell.text) in _YES | _NO
 
 
-def _switch(text: str) -> bool:
+def is_unticked(cell: Cell) -> bool:
+    """A column of tick boxes often goes on below the last character."""
+    return cell.text.lower() in ("faux", "false", "non", "no", "☐")
+
+
+def read_switch(text: str) -> bool:
     word = re.sub(r"^([01])[.,]0+$", r"\1", fold(text))
     if word not in _YES | _NO:
         raise Refusal("exchange.cell.yes-no", typed=text)

@@ -1,83 +1,142 @@
 """A table's header: the field that each column holds, and the columns that are left out."""
 
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Literal, NamedTuple
 
 from balafre.base import limits
 from balafre.base.refusal import Refusal
-from balafre.exchange.rosters.cells import is_switch
+from balafre.exchange.rosters.cells import is_switch, read_cell, says_nothing
+from balafre.exchange.rosters.grid import Cell
+from balafre.exchange.rosters.sides import Side, heading, named_side, says_npc
 from balafre.exchange.rosters.tables import RosterTable
-from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS, Title, nearest_field, title_of
+from balafre.exchange.rosters.titles import (
+    GM_WORDS,
+    NAMES,
+    WEAPON_PARTS,
+    Title,
+    is_about_players,
+    nearest_field,
+    title_of,
+)
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import score_field
 
 
+class SideColumn(NamedTuple):
+    """It asks for a `side`; or is a `switch`, such as "Ennemi ?"; or holds sides under some `other` title.
+
+    Under `player`, the real players' names stand beside "MJ" or "PNJ".
+    """
+
+    use: Literal["side", "switch", "other", "player"]
+    ticked: Side = Side.ANY
+
+
 class Header(NamedTuple):
     titles: dict[int, Title]
+    sides: dict[int, SideColumn]
     problems: list[Refusal]
     notes: list[Refusal]
 
     def column(self, field: str, slot: int = 0) -> int:
         """0 if there is none."""
-        return next((n for n, title in self.titles.items() if (title.field, title.slot) == (field, slot)), 0)
+        return next((n for n, title in self.titles.items() if title == (field, slot)), 0)
 
 
 def read_header(rules: Rules, table: RosterTable) -> Header:
-    header, titles = Header({}, [], []), _titles(table)
-    for column in sorted(table.header.keys() - titles.keys()):
-        if table.turned and not any(column in row for row in table.rows.values()):
-            # A title or a subtitle, among the headers of a table in columns.
-            continue
-        text = table.header[column].text
-        guess = nearest_field(text)
-        code = "exchange.note.column-near" if guess else "exchange.note.column"
-        header.notes.append(Refusal(code, place=table.place(column), header=text, nearest=guess))
-    for column, title in sorted(titles.items(), key=lambda each: each[1].lenient):
-        if not (other := header.column(title.field, title.slot)):
-            header.titles[column] = title
-        elif title.lenient:
-            header.notes.append(
-                skipped(table, column, Refusal("exchange.note.twice", other=table.place(other)))
+    header, cells = Header({}, {}, [], []), {column: list[Cell]() for column in table.header}
+    for row in table.rows.values():
+        # A lone cell is a title, or a remark.
+        for column, cell in row.items() if len(row) > 1 else ():
+            cells.setdefault(column, []).append(cell)
+    titles = _titles(rules, table, cells)
+    for column in sorted(cells):
+        above, title = table.header.get(column, Cell("")), titles.get(column)
+        if above.flaw == "stray":
+            header.problems.append(
+                table.at(table.top, column, Refusal("exchange.cell.stray", typed=above.text))
             )
+        elif sides := _side_column(above.text, title, cells[column]):
+            header.sides[column] = sides
+        elif title is None:
+            header.notes.extend(_unread(table, column, above.text, cells[column]))
+        elif not (other := header.column(*title)):
+            header.titles[column] = title
         else:
             twice = Refusal("exchange.error.column-twice", other=table.place(other))
             header.problems.append(table.at(table.top, column, twice))
     npc = header.column("npc")
-    if (
-        npc
-        and not header.column("name")
-        and not any(npc in row and is_switch(row[npc]) for row in table.rows.values())
-    ):
-        header.titles[npc] = Title("name", True, npcs=True)
+    if npc and not header.column("name") and not any(map(is_switch, cells[npc])):
+        header.titles[npc] = Title("name")
     _require(rules, table, header)
     return header
 
 
-def skipped(table: RosterTable, column: int, cause: Refusal) -> Refusal:
-    return Refusal(
-        "exchange.note.skipped", place=table.place(column), header=table.header[column].text, cause=cause
-    )
+def _side_column(text: str, title: Title | None, cells: list[Cell]) -> SideColumn | None:
+    if title and title.field == "side":
+        return SideColumn("side")
+    ticked = named_side(text)
+    if ticked and cells and (not title or title.field == "name") and all(map(_is_tick, cells)):
+        return SideColumn("switch", ticked)
+    written = set() if title else {cell.text for cell in cells}
+    if is_about_players(text):
+        found = any(named_side(each) or each.upper() in GM_WORDS for each in written)
+        return SideColumn("player") if found else None
+    says = heading if _is_type(text) else says_npc
+    return SideColumn("other") if any(named_side(each) or says(each) for each in written) else None
 
 
-def _titles(table: RosterTable) -> dict[int, Title]:
+def _is_tick(cell: Cell) -> bool:
+    return is_switch(cell) or says_nothing(cell)
+
+
+def _unread(table: RosterTable, column: int, text: str, cells: list[Cell]) -> list[Refusal]:
+    # In a table in columns, a subtitle may stand among the headers.
+    if not text or (table.turned and not cells):
+        return []
+    if _is_type(text):
+        return [Refusal("exchange.note.no-type", place=table.place(column), header=text)]
+    guess = None if is_about_players(text) else nearest_field(text)
+    code = "exchange.note.column-near" if guess else "exchange.note.column"
+    return [Refusal(code, place=table.place(column), header=text, nearest=guess)]
+
+
+def _is_type(text: str) -> bool:
+    return text.strip(" :*").lower() == "type"
+
+
+def _holds_other_types(rules: Rules, cells: list[Cell]) -> bool:
+    """A column “Type” is as often a class, a kind of creature or a side."""
+    different = set(cells)
+    for cell in different:
+        with suppress(Refusal):
+            if read_cell(rules, "type", cell) and not named_side(cell.text):
+                return False
+    return not all(map(says_nothing, different))
+
+
+def _titles(rules: Rules, table: RosterTable, cells: dict[int, list[Cell]]) -> dict[int, Title]:
     """Where "Arme" comes again, so may "Dégâts" and the like: they are the next weapon's."""
     titles: dict[int, Title] = {}
-    slot, taken = 0, set[tuple[str, int]]()
+    slot, taken = 0, set[Title]()
     for column, cell in sorted(table.header.items()):
-        if (title := title_of(cell.text)) is None:
+        title = title_of(cell.text)
+        if title is None or (_is_type(cell.text) and _holds_other_types(rules, cells[column])):
             continue
         if title.field == "weapon":
             slot = title.slot
             while ("weapon", slot) in taken and slot < limits.WEAPONS:
                 slot = max(slot + 1, 2)
-        if (
-            slot
-            and title.field in WEAPON_PARTS
-            and (title.field == "weapon" or (title.field, title.slot) in taken)
-        ):
-            title = Title(title.field, True, slot)
+        if slot and title.field in WEAPON_PARTS and (title.field == "weapon" or title in taken):
+            title = Title(title.field, slot)
         titles[column] = title
-        taken.add((title.field, title.slot))
-    if taken.isdisjoint({("weapon", 0), ("skill", 1), ("damage", 1)}):
+        taken.add(title)
+    # Beside the characters' names, "Joueurs" are the people who play them.
+    names = [column for column, title in titles.items() if title.field == "name"]
+    players = [column for column in names if is_about_players(table.header[column].text)]
+    for column in players if players != names else ():
+        del titles[column]
+    if taken.isdisjoint({Title("weapon"), Title("skill", 1), Title("damage", 1)}):
         # Then "Arme 1" goes with a plain "Dégâts".
         return {n: title._replace(slot=0) if title.slot == 1 else title for n, title in titles.items()}
     return titles

@@ -12,6 +12,9 @@ from balafre.exchange.rosters.tables import header_rank, is_header
 _DELIMITERS = "\t;,|"
 _SNIFFED_LINES = 200
 _LONGEST_HEADER = 20_000
+# The line under a Markdown table's header; then a row's first bar, and bold type.
+_MARKDOWN_RULE = re.compile(r"^ *+\|?+ *+:?-++:? *+(?:\| *+:?-++:? *+)++\|? *+$", re.MULTILINE)
+_MARKDOWN_MARKS = re.compile(r"^ *+\||\*\*", re.MULTILINE)
 
 
 def read_delimited(text: str) -> CellGrid:
@@ -20,7 +23,9 @@ def read_delimited(text: str) -> CellGrid:
     Counting them would trip on `9,0`.
     """
     declared = re.match(r'"?sep=(.)"?[\t;, ]*\n', text, re.IGNORECASE)
-    if declared and declared[1] in _DELIMITERS:
+    if _MARKDOWN_RULE.search(text):
+        text, delimiter = _MARKDOWN_MARKS.sub("", _MARKDOWN_RULE.sub("", text)), "|"
+    elif declared and declared[1] in _DELIMITERS:
         text, delimiter = text[declared.end() - 1 :], declared[1]
     else:
         lines = [line[:_LONGEST_HEADER] for line in _first_lines(text)]
@@ -40,12 +45,12 @@ def _first_lines(text: str) -> list[str]:
     return text.lstrip().split("\n", _SNIFFED_LINES)[:_SNIFFED_LINES]
 
 
-def _rank(lines: list[str], delimiter: str) -> tuple[bool, bool, bool, int]:
+def _rank(lines: list[str], delimiter: str) -> tuple[bool, bool, int, int]:
     records = (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []) for line in lines)
     rows = [list(_row(fields, len(fields), Budget()).values()) for fields in records]
     across = max(map(header_rank, rows))
     down = header_rank(row[0] for row in rows if len(row) > 1)
-    return across.plain, across.complete, down.complete, max(across.known, down.known)
+    return across.complete, down.complete, max(across.known, down.known), len(rows[0])
 
 
 def _row(fields: list[str], width: int, budget: Budget) -> Row:

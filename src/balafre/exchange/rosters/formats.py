@@ -1,19 +1,12 @@
-"""Telling a roster's format from its bytes, since a file's name often lies.
-
-Workbooks have readers of our own. python-calamine gives a cell of 10 % as a bare 0.1, and an error or a
-formula never worked out as an empty cell, so a roster would be misread in silence; and neither it nor
-openpyxl can be told to stop at an unpacked size.
-"""
-
-import re
+"""Telling a roster's format from its bytes, since a file's name often lies."""
 
 from balafre.base.files import check_size, decode
 from balafre.base.names import fold
 from balafre.base.refusal import Refusal
-from balafre.exchange.rosters import ods, xlsx
+from balafre.exchange.rosters import ods
 from balafre.exchange.rosters.delimited import read_delimited
-from balafre.exchange.rosters.grid import CellGrid
-from balafre.exchange.rosters.workbook_zip import opened
+from balafre.exchange.rosters.grid import CellGrid, has_stray_sign
+from balafre.exchange.rosters.workbook_zip import Package, opened
 
 # As Excel names its kinds of text, with the code pages that it uses in western Europe.
 ENCODINGS = {
@@ -25,8 +18,6 @@ ENCODINGS = {
     "mac": "mac-roman",
 }
 
-# What Windows-1252 makes of a French accent that was saved for MS-DOS or Macintosh, as in "CŽleste".
-_MISREAD = re.compile("[A-Za-z][\u201aƒ‡\u02c6‰]|ƒ[a-z]|[a-z][ŠŽ]|[A-Z][ŠŽ][a-z]")
 _ZIP = b"PK\x03\x04"
 # The container of `.xls` files, and of any Excel workbook that has a password.
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -38,6 +29,16 @@ def is_text(data: bytes) -> bool:
 
 
 def read_grids(data: bytes, encoding: str | None = None) -> list[CellGrid]:
+    """Unless an `encoding` is named, a cell with a stray sign is flawed; an apostrophe vouches for it."""
+    grids = _grids(data, encoding)
+    for row in (row for grid in grids for row in grid.rows.values()) if encoding is None else ():
+        for column, cell in row.items():
+            if has_stray_sign(cell.text) and not cell.text.startswith("'"):
+                row[column] = cell._replace(flaw="stray")
+    return grids
+
+
+def _grids(data: bytes, encoding: str | None) -> list[CellGrid]:
     check_size(len(data))
     codec = None if encoding is None else _codec(encoding)
     if data.startswith(_OLE):
@@ -50,8 +51,6 @@ def read_grids(data: bytes, encoding: str | None = None) -> list[CellGrid]:
         raise Refusal(
             f"exchange.error.{'not-in-encoding' if codec else 'not-text'}", encoding=encoding
         ) from None
-    if not codec and _MISREAD.search(text):
-        raise Refusal("exchange.error.not-text")
     start = text.lstrip()[:1]
     if not start:
         raise Refusal("exchange.error.empty")
@@ -70,10 +69,19 @@ def _codec(typed: str) -> str:
     return codec
 
 
+def _is_excel(package: Package) -> bool:
+    """Most programs put the workbook where Excel does; the others say that they have one."""
+    types = "[Content_Types].xml"
+    return "xl/workbook.xml" in package or (types in package and b"sheet.main+xml" in package.read(types))
+
+
 def _workbook(data: bytes) -> list[CellGrid]:
     with opened(data) as package:
-        if workbook := xlsx.find_workbook(package):
-            return xlsx.read_xlsx(package, workbook)
+        if _is_excel(package):
+            # openpyxl is slow to import.
+            from balafre.exchange.rosters.xlsx import read_xlsx
+
+            return read_xlsx(data, package)
         if ods.CONTENT in package:
             return ods.read_ods(package)
     raise Refusal("exchange.error.not-a-roster")

@@ -1,5 +1,7 @@
 """A spreadsheet's cells, whatever its format. Only those that hold something are kept."""
 
+import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from balafre.base import limits
@@ -10,9 +12,16 @@ MOST_CELLS = 200_000
 LONGEST_CELL = 2 * limits.MEMO_LENGTH
 
 # What keeps a cell's text from being taken at its word. Each has its message in `exchange.cell`.
-Flaw = Literal["date", "error", "formula", "overflow"]
+Flaw = Literal["date", "error", "formula", "overflow", "stray"]
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+# What Windows-1252 makes of an accent that was saved for MS-DOS or Macintosh: a sign that touches a letter,
+# one inside a word, or a capital inside one.
+_STRAY = re.compile(
+    r"[^\W\d_][\u201aƒ‡\u02c6‰\u02dc¢¤¶¾]|[\u201aƒ‡\u02c6‰¶][^\W\d_]"
+    r"|[^\W\d_][„‹“”•™€¡–][a-z]|[^\W\d_]{2}‘(?![A-Z])"
+    r"|[a-z][ŠŽŒŸÏÕ]|[A-Z][ŠŽŒŸÏÕ][a-z]"
+)
 
 
 class Cell(NamedTuple):
@@ -28,10 +37,12 @@ Row = dict[int, Cell]
 
 
 class CellGrid(NamedTuple):
-    """Rows, and their cells, by their number from 1."""
+    """Rows, and their cells, by their number from 1. Hidden ones are among them."""
 
     name: str
     rows: dict[int, Row]
+    hidden_rows: Sequence[range] = ()
+    hidden_columns: Sequence[range] = ()
 
 
 class Budget:
@@ -56,7 +67,15 @@ def cell_of(text: str, flaw: Flaw | None = None) -> Cell | None:
     return Cell(text, flaw, lines=lines) if text or flaw else None
 
 
-def number_cell(stored: str, *, percent: bool = False) -> Cell:
+def has_stray_sign(text: str) -> bool:
+    """
+    >>> [has_stray_sign(name) for name in ("Ana‹s", "BenoŒt", "Zo‘", "d’Œuvre", "Jean–Luc", "Željko…")]
+    [True, True, True, False, False, False]
+    """
+    return not text.isascii() and bool(_STRAY.search(text))
+
+
+def number_cell(stored: str | float, *, percent: bool = False) -> Cell:
     """To a spreadsheet's own 15 digits, so that a stored 0.07 is 7 % and not 7.000000000000001."""
     number = float(stored)
     return Cell(f"{number * 100:.15g} %" if percent else f"{number:.15g}")

@@ -11,18 +11,25 @@ CONTENT = "content.xml"
 
 def read_ods(package: Package) -> list[CellGrid]:
     grids, hidden_styles, budget = list[CellGrid](), set[str](), Budget()
-    rows, number = dict[int, Row](), 1
-    for element in package.elements(CONTENT, "style", "table-row", "table"):
+    rows, number, column = dict[int, Row](), 1, 1
+    hidden_rows, hidden_columns = list[range](), list[range]()
+    for element in package.elements(CONTENT, "style", "table-column", "table-row", "table"):
         given = attributes(element)
+        hidden = given.get("visibility", "visible") != "visible"
         if element.tag == "table-row":
             repeats = _repeats(given, "rows")
             if row := _row(element, repeats, budget):
                 rows |= dict.fromkeys(range(number, number + repeats), row)
+                hidden_rows += [range(number, number + repeats)] * hidden
             number += repeats
+        elif element.tag == "table-column":
+            repeats = _repeats(given, "columns")
+            hidden_columns += [range(column, column + repeats)] * hidden
+            column += repeats
         elif element.tag == "table":
             if given.get("style-name") not in hidden_styles:
-                grids.append(CellGrid(given.get("name", ""), rows))
-            rows, number = {}, 1
+                grids.append(CellGrid(given.get("name", ""), rows, hidden_rows, hidden_columns))
+            rows, number, column, hidden_rows, hidden_columns = {}, 1, 1, [], []
         elif any(attributes(each).get("display") == "false" for each in element.findall("table-properties")):
             hidden_styles.add(given["name"])
     return grids

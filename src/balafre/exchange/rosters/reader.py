@@ -1,7 +1,8 @@
 """A spreadsheet of characters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -11,9 +12,11 @@ from balafre.base.names import fold, numbered
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.state import State
 from balafre.exchange.rosters.formats import read_grids
-from balafre.exchange.rosters.grid import CellGrid, column_letters
-from balafre.exchange.rosters.rows import Member, TableReader, some
-from balafre.exchange.rosters.tables import Layout, RosterTable, find_layout
+from balafre.exchange.rosters.grid import column_letters
+from balafre.exchange.rosters.placing import Member, Placer
+from balafre.exchange.rosters.rows import TableReader, some
+from balafre.exchange.rosters.sides import Heading, Side, heading
+from balafre.exchange.rosters.tables import Layout, RosterTable, find_layouts, unread_layout
 from balafre.rules.sheets import Recruit, check_field, recruit, score_field
 
 _MOST_COLUMNS = 1_000
@@ -23,13 +26,13 @@ _MOST_ROWS = 10_000
 class Roster(NamedTuple):
     """With any problem there are no `characters`. `notes` say what was left out and needs no mending.
 
-    In a workbook, `sheet` was read, and any of `sheets` could be.
+    In a workbook, the sheets that were `read` are among all the `sheets` that could be.
     """
 
     characters: tuple[Recruit, ...]
     problems: list[Refusal]
     notes: list[Refusal]
-    sheet: str = ""
+    read: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
 
 
@@ -39,45 +42,71 @@ def read_roster(
     state: State,
     *,
     encoding: str | None = None,
-    sheet: str | None = None,
+    sheets: Sequence[str] = (),
     encounter: str | None = None,
 ) -> Roster:
-    """`filename`, empty for pasted cells, only serves to name a file that cannot be read at all.
-
-    With an `encounter`, everyone is an NPC who waits in it.
-    """
+    """`filename` is empty for pasted cells. With an `encounter`, everyone is an NPC who waits in it."""
     encounter = encounter and check_field(state.rules, "encounter", encounter)
     with located("in-file", path=filename) if filename else nullcontext():
         grids = read_grids(data, encoding)
-        layout = find_layout(grids, sheet)
-        _keep_within_limits(layout.tables)
-        readers = [TableReader(state.rules, table, encounter) for table in layout.tables]
-        if sum(len(reader.groups) for reader in readers) > limits.CHARACTERS:
+        layouts, readable = find_layouts(grids, sheets)
+        _keep_within_limits([table for layout in layouts for table in layout.tables])
+        readers = [[TableReader(state.rules, table) for table in layout.tables] for layout in layouts]
+        if sum(len(reader.groups) for each in readers for reader in each) > limits.CHARACTERS:
             raise Refusal("too-many-characters", most=limits.CHARACTERS)
-    names, characters, problems = _Names(state), list[Recruit](), list[Refusal]()
+    names, characters, problems, notes = _Names(state), list[Recruit](), list[Refusal](), list[Refusal]()
+    read = tuple(layout.grid.name for layout in layouts)
+    for layout, its_readers in zip(layouts, readers, strict=True):
+        sheet = layout.grid.name if len(layouts) > 1 else ""
+        placer = Placer(_sheet_heading(layout.grid.name, read, filename), encounter)
+        found, faults = _read_sheet(its_readers, placer, names, sheet)
+        if faults and (other_layout := unread_layout(layout)):
+            problems.append(_on(sheet, other_layout))
+            continue
+        characters += found
+        problems += [_on(sheet, fault) for fault in faults]
+        notes += [_on(sheet, note) for note in _left_out(layout, its_readers)]
+    if not characters and not problems:
+        first, nobody = layouts[0].tables[0], Refusal("exchange.error.no-rows")
+        problems.append(Refusal("exchange.at-place", place=first.line(first.top), cause=nobody))
+    if not sheets and (others := [each.name for each in grids if each.name not in read and each.rows]):
+        notes.append(Refusal("exchange.note.sheets", read=list(read), count=len(read), others=some(others)))
+    return Roster(() if problems else tuple(characters), problems, notes, read, tuple(readable))
+
+
+def _sheet_heading(name: str, read: tuple[str, ...], filename: str) -> Heading | None:
+    """A sheet's name is its first title; failing that, the file's, if it makes NPCs.
+
+    Beside a sheet of players' characters, one whose name says nothing is hardly more of them.
+    """
+    if said := heading(name):
+        return said
+    if (said := heading(PurePath(filename).stem)) and Side.FOE in said.side:
+        return said
+    beside_players = any(other and Side.PC in other.side for other in map(heading, read))
+    return Heading(name, Side.UNCLEAR) if beside_players else None
+
+
+def _read_sheet(
+    readers: list[TableReader], placer: Placer, names: "_Names", sheet: str
+) -> tuple[list[Recruit], list[Refusal]]:
+    characters, problems = list[Recruit](), list[Refusal]()
     for reader in readers:
-        problems += reader.header.problems
-        for member in reader.members():
+        members = reader.members(placer, first=reader is readers[0])
+        problems += reader.problems
+        for member in members:
+            place = reader.table.line(member.row)
             try:
-                characters += names.claim(member, reader.table.line(member.row))
+                where = Refusal("exchange.of-sheet", place=place, sheet=sheet) if sheet else place
+                characters += names.claim(member, where)
             except Refusal as refusal:
                 member.faults[member.row, reader.header.column("name")] = refusal
             problems += [reader.table.at(*cell, member.faults[cell]) for cell in sorted(member.faults)]
-    if not characters and not problems:
-        first = layout.tables[0]
-        problems.append(
-            Refusal("exchange.at-place", place=first.line(first.top), cause=Refusal("exchange.error.no-rows"))
-        )
-    # Tables put end to end repeat their columns.
-    notes = {repr(_spelt(note)): note for reader in readers for note in reader.notes}.values()
-    left_out = _left_out(grids, layout, readers, chosen=sheet is not None)
-    return Roster(
-        () if problems else tuple(characters),
-        problems,
-        [*notes, *left_out],
-        layout.sheet,
-        tuple(layout.sheets),
-    )
+    return characters, problems
+
+
+def _on(sheet: str, said: Refusal) -> Refusal:
+    return Refusal("exchange.at-sheet", sheet=sheet, cause=said) if sheet else said
 
 
 def _spelt(value: object) -> object:
@@ -95,22 +124,27 @@ def _keep_within_limits(tables: list[RosterTable]) -> None:
         raise Refusal("exchange.error.too-many-rows", most=_MOST_ROWS)
 
 
-def _left_out(
-    grids: list[CellGrid], layout: Layout, readers: list[TableReader], chosen: bool
-) -> Iterator[Refusal]:
+def _left_out(layout: Layout, readers: list[TableReader]) -> Iterator[Refusal]:
+    # Tables put end to end repeat their columns.
+    yield from {repr(_spelt(note)): note for reader in readers for note in reader.notes}.values()
     turned = layout.tables[0].turned
     row_name, column_name = (column_letters, str) if turned else (str, column_letters)
     untitled = {
-        n for table in layout.tables for row in table.rows.values() for n in row.keys() - table.header.keys()
+        column
+        for reader in readers
+        for number, row in reader.table.rows.items()
+        if number not in reader.titles
+        for column in row.keys() - reader.table.header.keys() - reader.header.sides.keys()
     }
     if untitled:
         code = "untitled-rows" if turned else "untitled"
         yield Refusal(f"exchange.note.{code}", places=some([column_name(n) for n in sorted(untitled)]))
-    if stray := layout.above + [number for reader in readers for number in reader.stray]:
-        code = "columns" if turned else "rows"
-        yield Refusal(f"exchange.note.{code}", places=some([row_name(n) for n in stray]), count=len(stray))
-    if not chosen and (others := [each.name for each in grids if each.name != layout.sheet and each.rows]):
-        yield Refusal("exchange.note.sheets", read=layout.sheet, others=some(others))
+    stray = layout.outside + [number for reader in readers for number in reader.stray]
+    hidden = [number for reader in readers for number in reader.hidden]
+    for kind, numbers in (("", stray), ("hidden-", hidden)):
+        if numbers:
+            code = f"exchange.note.{kind}{'columns' if turned else 'rows'}"
+            yield Refusal(code, places=some([row_name(n) for n in numbers]), count=len(numbers))
 
 
 class _Names:

@@ -1,124 +1,152 @@
 """A table's rows as characters. It goes on after a fault, so that all of them can be mended at once."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from balafre.base.names import fold
 from balafre.base.refusal import Refusal
-from balafre.exchange.rosters.cells import read_cell
-from balafre.exchange.rosters.columns import read_header, skipped
+from balafre.exchange.rosters.cells import is_unticked, read_cell, read_text
+from balafre.exchange.rosters.columns import read_header
 from balafre.exchange.rosters.grid import Cell, Row
+from balafre.exchange.rosters.placing import Member, Placer
+from balafre.exchange.rosters.sides import Heading, Side, heading
 from balafre.exchange.rosters.tables import RosterTable
-from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS, Title
+from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS
 from balafre.exchange.rosters.totals import is_total
-from balafre.exchange.rosters.weapons import is_written_out, written_weapons
+from balafre.exchange.rosters.weapons import is_half_written, is_written_out, written_weapons
 from balafre.rules.character import Sheet, Weapon
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import Recruit, revise, score_field
+from balafre.rules.sheets import Recruit, check_field, revise, score_field
 
 _NO_CELL = Cell("")
-
-
-class Member(NamedTuple):
-    """A character's first row, the fields read so far, and the faults by row and column."""
-
-    row: int
-    fields: dict[str, Any]
-    faults: dict[tuple[int, int], Refusal]
+# Often one cell, merged over the rows of a whole group.
+_SHARED = ("encounter", "npc", "ally", "minor")
 
 
 class TableReader:
-    """`stray` are the rows that hold no character, and `notes` say what else was left out."""
+    """`stray` are the rows that hold no character, `hidden` those not on show; `notes` tell of the rest."""
 
-    def __init__(self, rules: Rules, table: RosterTable, encounter: str | None) -> None:
-        self.table, self.header = table, read_header(rules, table)
-        self.notes, self.stray = self.header.notes, list[int]()
-        self._rules, self._encounter = rules, encounter
+    def __init__(self, rules: Rules, table: RosterTable) -> None:
+        self.table, self.header, self._rules = table, read_header(rules, table), rules
+        self.problems, self.notes = self.header.problems, self.header.notes
+        self.stray, self.hidden = list[int](), list[int]()
         self._name, self._score = self.header.column("name"), self.header.column(score_field(rules))
+        self._encounter = self.header.column("encounter")
+        self._shared = {*self.header.sides, *map(self.header.column, _SHARED)} - {0}
         self._slots: dict[int, dict[str, int]] = {}
         for column, title in sorted(self.header.titles.items()):
             if title.field in WEAPON_PARTS:
                 self._slots.setdefault(title.slot, {})[title.field] = column
         self._idle: dict[tuple[int, str], list[int]] = {}
-        self._misfits: dict[int, Refusal] = {}
-        self.groups = self._groups()
+        # By their first row: each character's rows, and the titles among them.
+        self.groups, self.titles = dict[int, dict[int, Row]](), dict[int, Row]()
+        self._sort_rows()
 
-    def members(self) -> list[Member]:
-        """A lenient column with a cell that does not fit is skipped whole: it may mean something else."""
-        self._skip_other_types()
-        members = list(map(self._member, self.groups))
-        while self._misfits:
-            for column, cause in self._misfits.items():
-                self._skip(column, cause)
-            self._misfits, self._idle = {}, {}
-            members = list(map(self._member, self.groups))
+    def members(self, placer: Placer, first: bool) -> list[Member]:
+        """Over the `first` table, a title is as likely the document's, and is not worth a note."""
+        for place, cell in self.table.above:
+            self._open_section(placer, place, cell, heading(cell.text), noted=not first)
+        placer.open_table(heading(self.table.header.get(self._name, _NO_CELL).text))
+        sections: list[list[Member]] = [[]]
+        for number in sorted(self.groups | self.titles):
+            if number in self.groups:
+                sections[-1].append(member := self._member(self.groups[number]))
+                placer.place(member, self.header, self.groups[number])
+                if not member.fields.get("npc") and member.fields.pop("encounter", None):
+                    self._idle.setdefault((self._encounter, "not-npc"), []).append(number)
+                continue
+            ((column, cell),) = self.titles[number].items()
+            said = heading(cell.text)
+            if column == self._encounter and not said:
+                said = Heading(cell.text, Side.NPC, cell.text)
+            self._open_section(placer, self.table.line(number), cell, said, noted=True)
+            sections += [[]] if said else []
+        for members in sections:
+            self._doubt_lone_encounters(members)
         for (column, why), rows in self._idle.items():
+            header, lines = self.table.header[column].text, some([self.table.line(row) for row in rows])
             cause = Refusal(f"exchange.note.{why}")
-            lines = some([self.table.line(row) for row in rows])
-            self.notes.append(
-                Refusal(
-                    "exchange.note.cells", header=self.table.header[column].text, places=lines, cause=cause
-                )
-            )
-        return members
+            self.notes.append(Refusal("exchange.note.cells", header=header, places=lines, cause=cause))
+        return [member for members in sections for member in members]
 
-    def _groups(self) -> list[dict[int, Row]]:
-        """Each character's row, with those below it that only give another weapon."""
-        groups, scores = list[dict[int, Row]](), list[int]()
-        titles, named = self.header.titles, self._slots.get(0, {}).get("weapon")
-        required = {column for column, title in titles.items() if not _is_optional(title)}
-        others = {column for column in required if column and not self._is_part(column)}
+    def _open_section(
+        self, placer: Placer, place: Refusal, cell: Cell, said: Heading | None, noted: bool
+    ) -> None:
+        try:
+            if said or cell.flaw == "stray":
+                read_text("title", cell)
+            if said:
+                encounter = said.encounter and check_field(self._rules, "encounter", said.encounter)
+                placer.open_section(said._replace(encounter=encounter))
+            elif noted:
+                self.notes.append(Refusal("exchange.note.title", place=place, typed=cell.text))
+        except Refusal as cause:
+            self.problems.append(Refusal("exchange.at-place", place=place, cause=cause))
+
+    def _doubt_lone_encounters(self, members: list[Member]) -> None:
+        """Written once, above empty cells, an encounter may be meant for those rows too."""
+        cells = [self.groups[each.row][each.row].get(self._encounter) for each in members]
+        counts, below = Counter(fold(cell.text) for cell in cells if cell), list[Refusal]()
+        for member, cell in zip(reversed(members), reversed(cells), strict=True):
+            if not cell and not member.fields.get("ally") and member.fields.get("npc") is not False:
+                below = [] if "encounter" in member.fields else [self.table.line(member.row), *below[:10]]
+                continue
+            if cell and below and "encounter" in member.fields and counts[fold(cell.text)] == 1:
+                doubt = Refusal("exchange.cell.lone-encounter", typed=cell.text, places=some(below))
+                member.faults[member.row, self._encounter] = doubt
+            below = []
+
+    def _sort_rows(self) -> None:
+        """A character's row may be followed by others that only give another weapon."""
+        last, scores = dict[int, Row](), list[int]()
+        weapon = self._slots.get(0, {}).get("weapon")
+        telling = self.header.titles.keys() - self._shared - {self.header.column("memo")}
+        personal = {column for column in telling if not self._is_part(column)}
         for number, row in self._filled_down():
             name, score = (row.get(column, _NO_CELL).text for column in (self._name, self._score))
+            filled = {column for column, cell in row.items() if not is_unticked(cell)}
             if is_total(name, score, scores):
-                self.notes.append(
-                    Refusal("exchange.note.total", place=self.table.line(number), typed=name or score)
-                )
+                place = self.table.line(number)
+                self.notes.append(Refusal("exchange.note.total", place=place, typed=name or score))
                 scores = []
-            elif groups and named in row and others.isdisjoint(row):
-                groups[-1][number] = row
-            elif required.isdisjoint(row):
+            elif last and weapon in row and personal.isdisjoint(filled) and not self._gives_side(number):
+                if number in self.table.hidden or min(last) in self.table.hidden:
+                    self.hidden.append(number)
+                else:
+                    last[number] = row
+            elif self._is_title(self.table.rows[number]):
+                self.titles[number], last = self.table.rows[number], {}
+            elif telling.isdisjoint(filled) and not name:
                 self.stray.append(number)
             else:
-                groups.append({number: row})
+                last = {number: row}
                 scores += [int(score)] if score.isascii() and score.isdigit() else []
-        return groups
+                if number in self.table.hidden:
+                    self.hidden.append(number)
+                else:
+                    self.groups[number] = last
+
+    def _gives_side(self, number: int) -> bool:
+        cell, *others = self.table.rows[number].values()
+        return not others and not is_written_out(cell) and heading(cell.text) is not None
+
+    def _is_title(self, row: Row) -> bool:
+        """A lone cell of words, where a title would be typed, or anywhere if it gives a side."""
+        (column, cell), *others = row.items()
+        if others or cell.flaw not in (None, "stray", "overflow") or not any(map(str.isalpha, cell.text)):
+            return False
+        if column <= min(self.table.header) or column in (self._name, self._encounter, *self.header.sides):
+            return not is_unticked(cell)
+        return heading(cell.text) is not None
 
     def _filled_down(self) -> Iterator[tuple[int, Row]]:
-        """An encounter or a side is often one cell, merged over its members' rows."""
-        shared = {n for n, title in self.header.titles.items() if _is_optional(title)}
         merged: dict[int, tuple[int, Cell]] = {}
         for number, row in self.table.rows.items():
             merged = {n: held for n, held in merged.items() if number < held[0]}
-            merged |= {n: (number + row[n].span, row[n]._replace(span=1)) for n in shared & row.keys()}
+            merged |= {n: (number + row[n].span, row[n]._replace(span=1)) for n in self._shared & row.keys()}
             yield number, row | {n: cell for n, (_, cell) in merged.items()}
-
-    def _skip_other_types(self) -> None:
-        """A column “Type” is as often a class or a kind of creature."""
-        column = self.header.column("type")
-        cells = [row[column] for group in self.groups for row in group.values() if column in row]
-        misfit = False
-        for cell in cells:
-            try:
-                if read_cell(self._rules, "type", cell._replace(span=1)):
-                    return
-            except Refusal:
-                misfit = True
-        if misfit and self.table.header[column].text.strip(" :*").lower() == "type":
-            self._skip(column, Refusal("exchange.note.no-type"))
-
-    def _skip(self, column: int, cause: Refusal) -> None:
-        del self.header.titles[column]
-        self.notes.append(skipped(self.table, column, cause))
-
-    def _fault(self, member: Member, row: int, column: int, cause: Refusal) -> None:
-        title = self.header.titles[column]
-        if _is_optional(title):
-            self._misfits.setdefault(
-                column, Refusal("exchange.note.misfit", place=self.table.line(row), cause=cause)
-            )
-        else:
-            member.faults[row, column] = cause
 
     def _member(self, group: dict[int, Row]) -> Member:
         member = Member(min(group), {}, {})
@@ -131,10 +159,12 @@ class TableReader:
                 left = self._arm(member, number, columns, given)
                 if not slot and number == member.row:
                     member.fields.update({part: left.pop(part) for part in left.keys() & SHEET_FIELDS})
-                if left:
+                if is_half_written(left.get("weapon", "")):
+                    unfinished = Refusal("exchange.cell.weapon", typed=left["weapon"])
+                    member.faults[number, columns["weapon"]] = unfinished
+                elif left and not any((number, column) in member.faults for column in columns.values()):
                     unread = columns["weapon" if "weapon" in left else next(iter(left))]
                     self._idle.setdefault((unread, "weapon-needs"), []).append(number)
-        self._take_sides(member)
         if "shield_arm" in member.fields:
             self._set(
                 member, member.row, self.header.column("shield_arm"), shield_arm=member.fields["shield_arm"]
@@ -147,15 +177,13 @@ class TableReader:
     def _values(self, member: Member, number: int, row: Row, height: int) -> dict[int, Any]:
         values: dict[int, Any] = {}
         for column, title in self.header.titles.items():
-            if column in self._misfits:
-                continue
             try:
                 if column in row and (value := self._value(title.field, row[column], height)) is not None:
                     values[column] = value
                 elif column in (self._name, self._score) and number == member.row:
                     raise Refusal("exchange.cell.needed", what=NAMES[title.field])
             except Refusal as refusal:
-                self._fault(member, number, column, refusal)
+                member.faults[number, column] = refusal
         if extra := [column for column, cell in row.items() if cell.flaw == "overflow"]:
             member.faults[number, extra[0]] = Refusal("exchange.cell.overflow", typed=row[extra[0]].text)
         return values
@@ -187,30 +215,7 @@ class TableReader:
             revise(self._rules, Sheet(name, 1), Recruit(name=name, body=member.fields.get("body"), **fields))
             member.fields.update(fields)
         except Refusal as refusal:
-            self._fault(member, number, column, refusal)
-
-    def _take_sides(self, member: Member) -> None:
-        fields = member.fields
-        side = fields.pop("side", None)
-        if fields.get("npc") is False and not fields.get("minor"):
-            # Someone who is said to be no NPC stays a player's character, and so on stage.
-            if fields.pop("ally", False) or side == "foes":
-                column = self.header.column("side" if side == "foes" else "ally")
-                self._idle.setdefault((column, "player"), []).append(member.row)
-        elif side == "ally" or (side == "party" and (fields.get("npc") or fields.get("minor"))):
-            fields["ally"] = True
-        elif side == "foes" or (self._name and self.header.titles[self._name].npcs and "npc" not in fields):
-            fields["npc"] = True
-        if self._encounter:
-            fields |= {"npc": True, "encounter": self._encounter}
-        elif "encounter" in fields and not any(map(fields.get, ("npc", "minor", "ally"))):
-            del fields["encounter"]
-            self._idle.setdefault((self.header.column("encounter"), "not-npc"), []).append(member.row)
-
-
-def _is_optional(title: Title) -> bool:
-    """A roster has no use without its names and scores, so these columns are never skipped."""
-    return title.lenient and title.field not in ("name", "con", "ste")
+            member.faults[number, column] = refusal
 
 
 def some(items: list[Any]) -> list[Any]:

@@ -5,28 +5,31 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from balafre.base.names import Named, fold, nearest, words
+from balafre.exchange.rosters.sides import SIDE
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.terms import FIELDS
 
 # The columns of one weapon. With a number, as in "Dégâts 2", they are those of another.
 WEAPON_PARTS = ("weapon", "skill", "damage", "type", "hands")
-NAMES = FIELDS | {"side": Named(fr="camp", en="side")}
+NAMES = FIELDS | {"side": SIDE}
+GM_WORDS = {"MJ", "GM", "DM", "MD"}
 
-_FIELDS = list(SHEET_FIELDS)
-_SINCE_THE_FIRST_RELEASE = _FIELDS[_FIELDS.index("ally") :]
 # A title made of these words alone, in the singular or the plural, is that of the names or of the score.
-_NPCS = {"pnj", "npc", "creature", "monstre", "monster", "adversaire", "ennemi", "foe", "enemy", "enemie"}
 _MADE_OF = {
-    "name": _NPCS | {
+    "name": {
         "nom", "name", "prenom", "pj", "pc", "perso", "personnage", "character", "hero", "heroe",
-        "aventurier", "adventurer", "combattant", "fighter",
+        "aventurier", "adventurer", "combattant", "fighter", "membre", "member", "pnj", "npc", "creature",
+        "monstre", "monster", "adversaire", "ennemi", "foe", "enemy", "enemie", "allie",
     },
     "con": {"con", "constitution"},
     "ste": {"ste", "sante"},
 }  # fmt: skip
-_LINKS = {"", "de", "du", "d", "l", "la", "et", "ou", "of", "the", "or", "complet", "full", "score", "valeur"}
+_LINKS = {
+    "", "de", "du", "d", "l", "la", "le", "et", "ou", "of", "the", "or", "complet", "full", "score", "valeur",
+    "groupe", "party",
+}  # fmt: skip
 _OWN_WORDS = {
-    "name": ("personnage joueur", "player character"),
+    "name": ("personnage joueur", "personnages joueurs", "player character", "personnage non joueur"),
     "side": ("camp", "side", "PJ/PNJ", "PJ ou PNJ", "PC/NPC"),
     "memo": ("note", "notes du MJ", "notes MJ", "GM notes", "remarque", "commentaire", "comment"),
     "type": ("type de dégât", "type dégâts", "type dégât"),
@@ -36,34 +39,24 @@ _OWN_WORDS = {
 
 
 class Title(NamedTuple):
-    """`slot` numbers a weapon. A column of names may say that its characters are `npcs`.
-
-    A `lenient` title is one that the first release skipped: a roster that has it imported then, whatever
-    its cells held, and must still.
-    """
+    """`slot` numbers a weapon."""
 
     field: str
-    lenient: bool
     slot: int = 0
-    npcs: bool = False
 
 
 def _known() -> dict[str, Title]:
     titles = {
-        fold(word) + plural: Title(field, True)
+        fold(word) + plural: Title(field)
         for field, words in _OWN_WORDS.items()
         for word in words
         for plural in ("", "s")
     }
-    titles |= dict.fromkeys(("armesecondaire", "secondaryweapon"), Title("weapon", True, 2))
-    for field in (*_FIELDS, "count", "weapon", "hands"):
-        title = Title(
-            "weapon" if field == "weapons" else field, field in (*_SINCE_THE_FIRST_RELEASE, "weapon", "hands")
-        )
-        titles |= {
-            fold(label): title
-            for label in (field, FIELDS[field].fr, FIELDS[field].en, *FIELDS[field].aliases)
-        }
+    titles |= dict.fromkeys(("armesecondaire", "secondaryweapon"), Title("weapon", 2))
+    titles |= dict.fromkeys(("joueurs", "players"), Title("name"))
+    for field in (*SHEET_FIELDS, "count", "weapon", "hands"):
+        labels = (field, FIELDS[field].fr, FIELDS[field].en, *FIELDS[field].aliases)
+        titles |= dict.fromkeys(map(fold, labels), Title("weapon" if field == "weapons" else field))
     return titles
 
 
@@ -75,20 +68,26 @@ def _bare(text: str) -> str:
     return fold(re.sub(r"\(\s*(en|in)?\s*%\s*\)|[%*:?.#\"“”«»]", "", text))
 
 
+def is_about_players(text: str) -> bool:
+    return bool(
+        re.fullmatch("(nomsdes|nomdu|joue)?(joueurs?|joueuses?|players?|par)(s?names?)?", _bare(text))
+    )
+
+
 def _phrased(text: str) -> Title | None:
     """`Noms des PJ`, `Personnage (PJ)`, `Score de CON`; but not `Nom du joueur`."""
     spaced = re.sub(r"[%*:?#\"“”«»()/]", " ", text.replace(".", ""))
     said = {word.removesuffix("s") for word in words(spaced)} - _LINKS
     for field, known in _MADE_OF.items():
         if said and said <= known:
-            return Title(field, True, npcs=bool(said & _NPCS) and said.isdisjoint({"pj", "pc"}))
+            return Title(field)
     return None
 
 
 @lru_cache(maxsize=1024)
 def title_of(text: str) -> Title | None:
     """
-    >>> [title_of(text)[::2] for text in ("Nom du PJ", "Dégâts", "Dégâts de l’arme 2", "Weapon 3 skill")]
+    >>> [title_of(text)[:] for text in ("Nom du PJ", "Dégâts", "Dégâts de l’arme 2", "Weapon 3 skill")]
     [('name', 0), ('damage', 0), ('damage', 2), ('skill', 3)]
     """
     bare = _bare(text)
@@ -100,7 +99,7 @@ def title_of(text: str) -> Title | None:
     if not found or (found[3] and found[1] not in ("arme", "weapon")):
         return None
     title = _TITLES.get(found[3] or found[1])
-    return Title(title.field, True, int(found[2])) if title and title.field in WEAPON_PARTS else None
+    return Title(title.field, int(found[2])) if title and title.field in WEAPON_PARTS else None
 
 
 @lru_cache(maxsize=1024)

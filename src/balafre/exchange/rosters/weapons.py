@@ -21,14 +21,24 @@ _SKILL_FIRST = re.compile(rf"{_START}(?P<skill>[0-9]{{1,4}})(?: ?%)?{_GAP}(?P<da
 _DAMAGE_FIRST = re.compile(rf"{_START}(?P<damage>{_DAMAGE}){_GAP}(?P<skill>[0-9]{{1,4}}) ?%")
 
 
+def plain_signs(dice: str) -> str:
+    """A formula that joins "1d6+" to a bonus of −1 gives `1d6+-1`."""
+    return re.sub(r"\+ ?(?=[-−] ?[0-9])", "", dice)
+
+
 def is_written_out(cell: Cell) -> bool:
-    return not cell.text.startswith("'") and bool(_numbers(cell.text))
+    return not cell.text.startswith("'") and bool(_numbers(plain_signs(cell.text)))
+
+
+def is_half_written(name: str) -> bool:
+    """It has dice or a percentage, so it was meant as more than a name."""
+    return bool(re.search(r"\b[0-9]*[dD][0-9]|[0-9] ?%", name))
 
 
 def written_weapons(rules: Rules, cell: Cell) -> tuple[Weapon, ...]:
     """One a line, or between semicolons; after a comma, only where the next has its own numbers."""
     parts = [part.strip() for line in cell.lines or (cell.text,) for part in re.split("[;|]", line)]
-    weapons = tuple(weapon for part in parts if part for weapon in _weapons(part))
+    weapons = tuple(weapon for part in parts if part for weapon in _weapons(plain_signs(part)))
     checked: tuple[Weapon, ...] = check_field(rules, "weapons", weapons)
     return checked
 

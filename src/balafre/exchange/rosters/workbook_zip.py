@@ -11,7 +11,13 @@ from balafre.base.refusal import Refusal
 
 UNPACKED_BYTES = 30_000_000
 _MOST_TAGS = 1_500_000
-_BROKEN = (BadZipFile, zlib.error, EOFError, ParseError, LookupError, ValueError, RuntimeError, OverflowError)
+# What opening a part is worth, however small it is.
+_LEAST_TAGS = 500
+# openpyxl has no error of its own for a malformed part.
+_BROKEN = (
+    BadZipFile, zlib.error, EOFError, ParseError, LookupError, ValueError, RuntimeError, OverflowError,
+    TypeError, AttributeError, OSError,
+)  # fmt: skip
 
 
 class Package:
@@ -23,8 +29,8 @@ class Package:
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._parts
 
-    def read(self, name: str) -> bytes:
-        """Only the parts that are read count towards the limit: pictures do not."""
+    def read(self, name: str, cost: int = 1) -> bytes:
+        """Each reading counts towards the limits, with each tag at that `cost`. Pictures are never read."""
         part = self._parts[name.lower()]
         if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise BadZipFile(name)
@@ -32,8 +38,11 @@ class Package:
         self._keep_within_bounds()
         with self._zip.open(part) as file:
             data = file.read(part.file_size)
-        self._tags += data.count(b"<")
+        self._tags += cost * max(data.count(b"<"), _LEAST_TAGS)
         self._keep_within_bounds()
+        # No spreadsheet declares entities, and they could expand past any limit.
+        if b"<!DOCTYPE" in data.replace(b"\0", b""):
+            raise ParseError(name)
         return data
 
     def _keep_within_bounds(self) -> None:
@@ -42,11 +51,7 @@ class Package:
 
     def elements(self, name: str, *tags: str) -> Iterator[Element]:
         """Each of those elements once it is complete; it is emptied afterwards. Namespaces are dropped."""
-        data = self.read(name)
-        # No spreadsheet declares entities, and they could expand past any limit.
-        if b"<!DOCTYPE" in data.replace(b"\0", b""):
-            raise ParseError(name)
-        for _, element in iterparse(BytesIO(data)):
+        for _, element in iterparse(BytesIO(self.read(name))):
             element.tag = _local(element.tag)
             if element.tag in tags:
                 yield element

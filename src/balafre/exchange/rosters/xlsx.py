@@ -1,135 +1,112 @@
-"""The visible sheets of an Excel workbook."""
+"""The visible sheets of an Excel workbook, read by openpyxl.
 
-import posixpath
+Its `load_workbook` fills in every cell of a merged or linked range, which one line of a file can make
+billions; and when read-only, it tells neither merges nor hidden rows. So its readers are called one by one.
+"""
+
 import re
-from xml.etree.ElementTree import Element
+import warnings
+from functools import cache
+from io import BytesIO
+from typing import Any, cast
+from xml.etree.ElementTree import Element, iterparse
+from zipfile import ZipFile
+
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import is_date_format
+from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.utils.cell import range_boundaries
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import COL_TAG, FORMULA_TAG, ROW_TAG, WorkSheetParser
+from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from balafre.exchange.rosters.grid import Budget, Cell, CellGrid, Row, cell_of, number_cell
-from balafre.exchange.rosters.workbook_zip import Package, attributes
+from balafre.exchange.rosters.workbook_zip import Package
 
-# The formats that a workbook uses by number without spelling them out.
-_BUILT_IN = {"9": "%", "10": "%"} | {str(number): "d" for number in (*range(14, 23), 45, 46, 47)}
+# They are about what openpyxl could not save again.
+warnings.filterwarnings("ignore", module="openpyxl")
 
-
-def find_workbook(package: Package) -> str | None:
-    """Most programs put it where Excel does; the others say where. A Word file says so of its text."""
-    if "xl/workbook.xml" in package:
-        return "xl/workbook.xml"
-    for link in _links(package, "") if "_rels/.rels" in package else []:
-        if link["Type"].endswith("/officeDocument") and link["Target"].lower().endswith(".xml"):
-            return link["Target"] if any(True for _ in package.elements(link["Target"], "workbook")) else None
-    return None
+_MERGE_TAG = f"{{{SHEET_MAIN_NS}}}mergeCell"
+# Excel's "Strict Open XML" differs by its namespaces.
+_STRICT = {"spreadsheetml/main": SHEET_MAIN_NS, "officeDocument/relationships": REL_NS}
+# What a tag costs openpyxl in a sheet, and in the parts that it makes objects of, against ElementTree's 1.
+_SHEET_COST, _OBJECT_COST = 3, 15
 
 
-def _links(package: Package, part: str) -> list[dict[str, str]]:
-    """What a part refers to, with each `Target` as a path from the root."""
-    folder, name = posixpath.split(part)
-    links = map(attributes, package.elements(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship"))
-    return [
-        link | {"Target": posixpath.normpath(posixpath.join("/", folder, link["Target"]))[1:]}
-        for link in links
-    ]
+class _Archive:
+    """What openpyxl asks of a zip, within the package's bounds."""
 
-
-def read_xlsx(package: Package, workbook: str) -> list[CellGrid]:
-    links = _links(package, workbook)
-    paths = {link["Id"]: link["Target"] for link in links}
-
-    def parts(kind: str) -> list[str]:
-        return [paths[link["Id"]] for link in links if link["Type"].endswith(f"/{kind}")]
-
-    strings = [_text(each) for part in parts("sharedStrings") for each in package.elements(part, "si")]
-    formats = [code for part in parts("styles") for code in _formats(package, part)]
-    reader, worksheets = _Reader(package, strings, formats), set(parts("worksheet"))
-    return [
-        CellGrid(sheet["name"], reader.rows(paths[sheet["id"]]))
-        for sheet in map(attributes, package.elements(workbook, "sheet"))
-        if sheet.get("state", "visible") == "visible" and paths[sheet["id"]] in worksheets
-    ]
-
-
-def _text(element: Element) -> str:
-    """Plain or in styled runs. Excel writes a control character as `_x000D_`."""
-    text = "".join(run.text or "" for run in (*element.findall("t"), *element.findall("r/t")))
-    return re.sub("_x(00[0-9A-F]{2})_", lambda found: chr(int(found[1], 16)), text)
-
-
-def _formats(package: Package, part: str) -> list[str]:
-    """The number format of each cell style, less its literal text."""
-    codes, used = dict(_BUILT_IN), list[str]()
-    for element in package.elements(part, "numFmts", "cellXfs"):
-        if element.tag == "cellXfs":
-            used = [style.get("numFmtId", "") for style in element]
-        for each in element.findall("numFmt"):
-            code = each.get("formatCode", "")[:255].lower()
-            codes[each.get("numFmtId", "")] = re.sub(r'"[^"]*"|\[[^]]*\]|[\\_*].|general|standard', "", code)
-    return [codes.get(number, "") for number in used]
-
-
-def _position(reference: str) -> tuple[int, int]:
-    """`B3` is row 3, column 2."""
-    found = re.fullmatch(r"([A-Z]{1,3})([0-9]{1,7})", reference.upper())
-    if not found:
-        raise ValueError(reference)
-    column = 0
-    for letter in found[1]:
-        column = 26 * column + ord(letter) - ord("A") + 1
-    return int(found[2]), column
-
-
-class _Reader:
-    def __init__(self, package: Package, strings: list[str], formats: list[str]) -> None:
+    def __init__(self, package: Package) -> None:
         self._package = package
-        self._strings = dict(enumerate(map(cell_of, strings)))
-        self._formats = dict(enumerate(formats))
-        self._budget = Budget()
 
-    def rows(self, part: str) -> dict[int, Row]:
-        rows, number = dict[int, Row](), 0
-        for element in self._package.elements(part, "row", "mergeCell"):
-            if element.tag == "mergeCell":
-                _mark_merged(rows, element.attrib["ref"])
-                continue
-            number = int(element.get("r", number + 1))
-            if row := self._row(element):
-                self._budget.spend(len(row))
-                rows.setdefault(number, {}).update(row)
-        return dict(sorted(rows.items()))
+    def read(self, name: str, cost: int = _OBJECT_COST) -> bytes:
+        data = self._package.read(name, cost)
+        for strict, usual in _STRICT.items():
+            data = data.replace(f"http://purl.oclc.org/ooxml/{strict}".encode(), usual.encode())
+        return data
 
-    def _row(self, element: Element) -> Row:
-        row, column = Row(), 0
-        for each in element.findall("c"):
-            column = _position(each.attrib["r"])[1] if "r" in each.attrib else column + 1
-            if cell := self._cell(each):
-                row[column] = cell
-        return row
+    def open(self, name: str) -> BytesIO:
+        return BytesIO(self.read(name))
 
-    def _cell(self, element: Element) -> Cell | None:
-        kind, stored = element.get("t", "n"), element.findtext("v") or ""
-        if (inline := element.find("is")) is not None:
-            return cell_of(_text(inline))
-        if not stored:
+
+def read_xlsx(data: bytes, package: Package) -> list[CellGrid]:
+    archive, budget = _Archive(package), Budget()
+    reader = ExcelReader(BytesIO(data), keep_links=False)
+    reader.archive = cast(ZipFile, archive)
+    reader.read_manifest()
+    reader.read_strings()
+    reader.read_workbook()
+    apply_stylesheet(reader.archive, reader.wb)
+    cells = _Cells(reader)
+    return [
+        _grid(sheet.name, archive.read(link.target, _SHEET_COST), cells, budget)
+        for sheet, link in reader.parser.find_sheets()
+        if sheet.state == "visible" and link.Type.endswith("/worksheet")
+    ]
+
+
+class _Cells:
+    def __init__(self, reader: ExcelReader) -> None:
+        self.parser = WorkSheetParser(BytesIO(), reader.shared_strings, data_only=True)
+        sheet = Worksheet(reader.wb)
+        self._format = cache(lambda style: ReadOnlyCell(sheet, 1, 1, None, style_id=style or 0).number_format)
+
+    def row(self, element: Element) -> tuple[int, Row]:
+        number, parsed = self.parser.parse_row(element)
+        cells = ((each["column"], self._cell(each, raw)) for each, raw in zip(parsed, element, strict=True))
+        return number, {column: cell for column, cell in cells if cell}
+
+    def _cell(self, parsed: dict[str, Any], raw: Element) -> Cell | None:
+        value, kind = parsed["value"], parsed["data_type"]
+        if value is None:
             # A formula that gives empty text has the kind `str`; this one was never worked out.
-            formula = element.findtext("f")
+            formula = raw.findtext(FORMULA_TAG)
             return None if formula is None or kind == "str" else cell_of(f"={formula}", "formula")
-        match kind:
-            case "s":
-                return self._strings[int(stored)]
-            case "b":
-                return Cell("false" if stored in ("0", "false") else "true")
-            case "e":
-                return cell_of(stored, "error")
-            case "d":
-                return cell_of(stored, "date")
-            case "n":
-                code = self._formats.get(int(element.get("s") or 0), "")
-                dated = re.search("[dmyhs]", code)
-                return cell_of(stored, "date") if dated else number_cell(stored, percent="%" in code)
-        return cell_of(stored)
+        if kind == "n":
+            code = self._format(parsed["style_id"])[:255]
+            if not is_date_format(code):
+                return number_cell(value, percent="%" in re.sub(r'"[^"]*"|[\\_*].', "", code))
+        return cell_of(unescape(str(value)), "error" if kind == "e" else "date" if kind in "nd" else None)
 
 
-def _mark_merged(rows: dict[int, Row], span: str) -> None:
-    first, _, last = span.partition(":")
-    (top, left), (bottom, _) = _position(first), _position(last or first)
-    if bottom > top and (cell := rows.get(top, {}).get(left)):
-        rows[top][left] = cell._replace(span=bottom - top + 1)
+def _grid(name: str, xml: bytes, cells: _Cells, budget: Budget) -> CellGrid:
+    rows, hidden_rows, hidden_columns = dict[int, Row](), list[range](), list[range]()
+    cells.parser.row_counter = 0
+    for _, element in iterparse(BytesIO(xml)):
+        hidden = element.get("hidden") in ("1", "true")
+        if element.tag == ROW_TAG:
+            number, row = cells.row(element)
+            element.clear()
+            if row:
+                budget.spend(len(row))
+                rows.setdefault(number, {}).update(row)
+                hidden_rows += [range(number, number + 1)] * hidden
+        elif element.tag == COL_TAG and hidden:
+            hidden_columns.append(range(int(element.attrib["min"]), int(element.attrib["max"]) + 1))
+        elif element.tag == _MERGE_TAG:
+            left, top, _, bottom = range_boundaries(element.attrib["ref"])
+            if left and top and bottom and bottom > top and (cell := rows.get(top, {}).get(left)):
+                rows[top][left] = cell._replace(span=bottom - top + 1)
+    return CellGrid(name, dict(sorted(rows.items())), hidden_rows, hidden_columns)

@@ -49,20 +49,28 @@ def roster_preview(request: AnyRequest, body: RawBody) -> Response[str]:
         roster=roster,
         cast=sheets_grid(say, state.rules, roster.characters),
         filename=filename,
-        encoding=_choice(query, "encoding"),
+        encoding=_encoding(query),
         encodings={key: say(f"web.import.encoding.{key}") for key in _ENCODINGS} if encoded else {},
     )
 
 
-def _choice(query: Form, name: str) -> str | None:
+def _choices(query: Form, name: str) -> list[str]:
     """What was chosen beside one file's preview does not hold for the next."""
-    return query.text(name) if query.text("chosen_for") in (None, query.text("filename")) else None
+    return query.all(name) if query.text("chosen_for") in (None, query.text("filename")) else []
+
+
+def _encoding(query: Form) -> str | None:
+    return next(iter(_choices(query, "encoding")), None)
 
 
 def _roster(query: Form, body: bytes, state: State) -> Roster:
-    choices = {name: _choice(query, name) for name in ("encoding", "sheet")}
     return read_roster(
-        body, query.text("filename") or "", state, encounter=query.text("encounter"), **choices
+        body,
+        query.text("filename") or "",
+        state,
+        encoding=_encoding(query),
+        sheets=_choices(query, "sheet"),
+        encounter=query.text("encounter"),
     )
 
 
