@@ -1,4 +1,4 @@
-"""Each layout gives the same cast however it is saved. The files in `data/libreoffice` are LibreOffice's own."""
+"""Each layout gives the same cast however it is saved."""
 
 import csv
 import io

@@ -193,7 +193,8 @@ def test_a_workbook_too_large_once_unpacked_is_refused(filler, times):
 
 def test_ranges_cost_nothing_however_many_cells_they_cover():
     parts, everything = unzipped(xlsx([["name", "con"], ["Aude", 9]])), 'ref="C1:XFD1048576"'
-    ranges = f"<mergeCells><mergeCell {everything}/></mergeCells><hyperlinks><hyperlink {everything}/></hyperlinks>"
+    ranges = f"<mergeCells><mergeCell {everything}/></mergeCells>"
+    ranges += f"<hyperlinks><hyperlink {everything}/></hyperlinks>"
     parts[SHEET] = parts[SHEET].replace(b"</sheetData>", f"</sheetData>{ranges}".encode())
     assert sheets_of(zipped(parts)) == [Sheet("Aude", 9)]
 

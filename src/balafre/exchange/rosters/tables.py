@@ -155,7 +155,7 @@ def _without(row: Row, columns: Container[int]) -> Row:
 
 
 def unread_layout(layout: Layout) -> Refusal | None:
-    """What explains a sheet's faults better than they do: lists side by side, or a form for each character."""
+    """What explains a sheet's faults better than they do: forms, or lists side by side."""
     first = layout.tables[0]
     # In a table in columns, one score is rightly followed by numbers.
     if _labelled_scores(layout.grid) > (first.turned and header_rank(first.header.values()).complete):

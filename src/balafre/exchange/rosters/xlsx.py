@@ -74,7 +74,7 @@ class _Cells:
         self._format = cache(lambda style: ReadOnlyCell(sheet, 1, 1, None, style_id=style or 0).number_format)
 
     def row(self, element: Element) -> tuple[int, Row]:
-        number, parsed = self.parser.parse_row(element)
+        number, parsed = self.parser.parse_row(cast(Any, element))
         cells = ((each["column"], self._cell(each, raw)) for each, raw in zip(parsed, element, strict=True))
         return number, {column: cell for column, cell in cells if cell}
 
