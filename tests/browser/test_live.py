@@ -5,7 +5,7 @@ import socket
 from playwright.sync_api import expect
 
 from tests import chromium
-from tests.browser.screens import PHONE, Screens, choose, member, press
+from tests.browser.screens import PHONE, Screens, choose, member, press, reach, settle, strike
 from tests.table import Served
 
 
@@ -13,12 +13,41 @@ def phone_of(screens, table, cli, name):
     return screens.open(table.origin + cli.json("invite", name)["path"], PHONE)
 
 
-def until_quiet(phone, cli):
-    """Once it has followed two changes, its stream is open and no fetch is under way."""
-    for turn in (2, 3):
-        cli("turn")
-        expect(phone.locator(".turn")).to_have_text(f"Turn {turn}")
-        phone.wait_for_timeout(300)
+# Keeps the page's streams where a test can see them, and counts the fetches under way.
+WATCHED = """(() => {
+  const [Real, fetchReally] = [EventSource, fetch];
+  Object.assign(window, { streams: [], fetching: 0, fetched: 0 });
+  window.EventSource = class extends Real {
+    constructor(url) {
+      streams.push(super(url));
+    }
+    addEventListener(name, listener) {
+      super.addEventListener(name, (event) => {
+        window.heard = true;
+        if (!window.deaf) listener(event);
+      });
+    }
+  };
+  window.fetch = async (...given) => {
+    fetching += 1;
+    try {
+      const response = await fetchReally(...given);
+      await response.clone().text();
+      return response;
+    } finally {
+      fetching -= 1;
+      fetched += 1;
+    }
+  };
+})()"""
+
+
+def watched(phone):
+    """Returns once its stream is open, and the fetch that its greeting sets off is over."""
+    phone.add_init_script(WATCHED)
+    phone.reload()
+    phone.wait_for_function("() => window.heard && fetched && !fetching")
+    return phone
 
 
 def test_a_change_from_elsewhere_disturbs_no_typing(screens, table, cli):
@@ -73,10 +102,10 @@ def test_a_phone_that_slept_catches_up(screens, table, cli):
         Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
-    until_quiet(phone, cli)
+    watched(phone)
     phone.evaluate(sleep, True)
     cli("hit Aude 5 --type spell")
-    phone.wait_for_timeout(500)
+    assert phone.evaluate("!fetching && streams.every((each) => each.readyState === each.CLOSED)")
     expect(phone.locator(".gauge .hp")).to_have_text("39/39")
     phone.evaluate(sleep, False)
     expect(phone.locator(".gauge .hp")).to_have_text("34/39")
@@ -86,16 +115,7 @@ def test_a_stream_that_dies_in_silence_is_replaced(screens, table, cli):
     cli("add Aude --con 12")
     phone = phone_of(screens, table, cli, "Aude")
     phone.clock.install()
-    phone.add_init_script(
-        """const Real = EventSource;
-        window.EventSource = class extends Real {
-            addEventListener(name, listener) {
-                super.addEventListener(name, (it) => { window.heard = true; window.deaf || listener(it) });
-            }
-        }"""
-    )
-    phone.reload()
-    until_quiet(phone, cli)
+    watched(phone)
     phone.evaluate("() => { window.deaf = true; window.heard = false }")
     cli("hit Aude 5 --type spell")
     phone.wait_for_function("() => window.heard")
@@ -107,10 +127,41 @@ def test_a_stream_that_dies_in_silence_is_replaced(screens, table, cli):
 
 def test_a_double_tap_ends_one_turn(screens, table):
     gm = screens.open(table.link)
-    gm.get_by_role("button", name="End turn").dblclick(delay=60)
-    expect(gm.locator(".turn").first).to_have_text("Turn 2")
-    gm.wait_for_timeout(500)
-    assert len(table.entries()) == 1
+    # Every press that is not stopped sends its form, so there is nothing to wait for after the last.
+    gm.evaluate("addEventListener('submit', () => (window.sent = (window.sent ?? 0) + 1), true)")
+    reach(gm.get_by_role("button", name="End turn", include_hidden=True)).dblclick(delay=60)
+    settle(gm)
+    assert (gm.evaluate("window.sent"), len(table.entries())) == (1, 1)
+
+
+def test_a_proxy_s_own_error_page_is_no_refusal(screens, table, cli):
+    cli("add Aude --con 12")
+    gm, tries = screens.open(table.link), []
+
+    def lose_the_reply(route):
+        tries.append(route.fetch() if not tries else None)
+        route.fulfill(status=404, content_type="text/html", body="<h1>Tunnel not found</h1>")
+
+    gm.route("**/gm/do", lose_the_reply)
+    strike(gm, "Aude", "chest", "5")
+    expect(gm.locator("#toast")).to_contain_text("Your action did count, once. Aude takes 5 damage")
+    assert ("Tunnel" in gm.content(), table.character("Aude")["hp"]) == (False, 34)
+
+
+def test_a_phone_whose_table_has_stopped_asks_once_in_thirty_seconds(screens, table, cli):
+    cli("add Aude --con 12")
+    phone = phone_of(screens, table, cli, "Aude")
+    phone.clock.install()
+    watched(phone).evaluate("""() => {
+        window.fetch = async () => { fetched += 1; throw new TypeError() };
+        streams.at(-1).dispatchEvent(new Event("error"));
+    }""")
+    asked = []
+    for _ in range(2):
+        phone.clock.run_for(300_000)
+        asked.append(phone.evaluate("fetched + streams.length"))
+    assert 9 <= asked[1] - asked[0] <= 10
+    expect(phone.locator("#stale")).to_be_visible()
 
 
 def test_a_blow_whose_answer_is_lost_lands_once(screens, table, cli):

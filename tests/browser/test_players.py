@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import PHONE, violations
+from tests.browser.screens import PHONE, press, violations
 from tests.browser.three_phones import CAST, TELEVISION, fight, propose
 
 OUT_OF_SIGHT = """() => [...document.querySelectorAll(".hero, .hero h2, .hero .hp, #whose, #last-blow")]
@@ -30,7 +30,7 @@ def test_a_whole_fight_with_three_phones(screens, table, cli, script):
     assert violations(shared) == []
 
 
-def test_two_characters_on_one_phone_and_a_proposal_that_lapses(screens, table, cli, script):
+def test_two_characters_on_one_phone_and_a_proposal_that_outlives_the_table(screens, table, cli, script):
     script(CAST)
     phone = screens.open(table.origin + cli.json("invite Aude")["path"], PHONE, "fr-FR")
     phone.goto(table.origin + cli.json("invite Bastien")["path"])
@@ -49,9 +49,12 @@ def test_two_characters_on_one_phone_and_a_proposal_that_lapses(screens, table, 
     propose(phone, "attack", "Mordrec")
     table.stop()
     table.start()
-    expect(phone.locator("#lapsed")).to_be_visible()
-    propose(phone, "attack", "Loup")
-    expect(phone.locator("#lapsed")).to_be_hidden()
+    (waiting,) = table.gm.get("/api/proposals").json()["proposals"]
+    table.gm.post(f"/api/proposals/{waiting['id']}", json={"accept": True})
+    cli("turn")
+    expect(phone.locator("#proposal b")).to_have_text("Le MJ a accepté")
+    press(phone, "Vu")
+    expect(phone.locator("#proposal")).to_have_count(0)
 
 
 def test_a_phone_polls_while_its_stream_is_held_back(screens, table, cli):
@@ -64,3 +67,5 @@ def test_a_phone_polls_while_its_stream_is_held_back(screens, table, cli):
         expect(phone.locator(".gauge .hp")).to_have_text(left)
     expect(phone.locator("#stale")).to_be_hidden()
     assert len(held) == 1
+    with phone.expect_response(lambda answer: answer.url.endswith("/view") and answer.status == 304):
+        pass

@@ -36,7 +36,7 @@ def propose(phone, kind, target, **fields):
 
 
 def fight(screens, table, cli, origin, **options):
-    """Returns the pages. `CAST` has been played."""
+    """Returns the pages. `CAST` has been played. The GM is on the table's own machine."""
 
     def opened(path, device):
         return screens.open(origin + path, device, "fr-FR", **options)
@@ -45,14 +45,14 @@ def fight(screens, table, cli, origin, **options):
         gm.locator("#next").press("Enter")
         expect(member(gm, name)).to_have_attribute("aria-current", "step")
 
-    gm = opened(f"/join/{table.token}", LAPTOP)
+    gm = screens.open(table.link, LAPTOP, "fr-FR")
     phones = [opened(cli.json("invite", name)["path"], PHONE) for name in ("Aude", "Bastien", "Céleste")]
     (aude, bastien, celeste), shared = phones, opened(cli.json("invite --screen")["path"], TELEVISION)
     card = gm.locator(".proposal")
 
     to_next("Aude")
     expect(aude.locator("#call")).to_have_text("À vous de jouerEnsuite : Mordrec")
-    expect(bastien.locator("#whose b")).to_have_text("Au tour d’Aude")
+    expect(bastien.locator("#whose b")).to_have_text("Aude a la main")
     aude.get_by_label("Arc").check()
     propose(aude, "attack", "Mordrec", roll="12", damage="6", at="20")
     expect(card).to_contain_text("Mordrec encaisse 6 dégâts au thorax (32,5 → 26,5 PV)")
@@ -82,7 +82,7 @@ def fight(screens, table, cli, origin, **options):
     tap(card, "Écarter")
     expect(bastien.locator("#proposal b")).to_have_text("Le MJ a écarté votre proposition")
     propose(bastien, "staunch", "Céleste")
-    expect(card).to_contain_text("Bastien veut bander Céleste")
+    expect(card).to_contain_text("Bastien veut panser Céleste")
     tap(card, "Accepter")
     expect(celeste.locator("#story")).to_contain_text("Céleste reçoit un bandage")
 
@@ -100,8 +100,9 @@ def fight(screens, table, cli, origin, **options):
     propose(aude, "attack", "Mordrec", roll="3", damage="5", at="20")
     expect(card).to_contain_text("Aude veut attaquer Mordrec")
     tap(card, "Modifier")
-    expect(gm.locator("#blow [name=damage]")).to_have_value("5")
-    gm.locator("#blow [name=damage]").fill("50")
+    expect(gm.locator("dialog [name=damage]")).to_have_value("5")
+    gm.locator("dialog [name=damage]").fill("50")
+    expect(gm.locator("dialog .preview")).to_contain_text("Mordrec encaisse 50 dégâts")
     gm.keyboard.press("Enter")
     expect(aude.locator("#proposal b")).to_have_text("Le MJ a accepté, avec un changement")
     expect(shared.locator("#last-blow")).to_contain_text("Mordrec meurt.")

@@ -15,9 +15,8 @@ from balafre.campaign.journal import Journal
 from balafre.library.errors import refusals
 from balafre.library.player import Player
 from balafre.rules.ruleset.model import Rules
-from balafre.table import documents, player
+from balafre.table import documents, player, seats
 from balafre.table.open_campaign import OpenCampaign
-from balafre.table.seats import Seat
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
 from balafre.views.encounters import encounters_json
@@ -176,8 +175,8 @@ class Campaign:
     def player(self, name: str | None, *, own_dice: bool = True) -> Player:
         """That character's player; with `None`, the shared screen. Without `own_dice`, Balafre rolls."""
         with refusals(self._say):
-            key = SHARED_SCREEN if name is None else find_in(self._journal.state, name)
-            return Player(player.Player(self._table, Seat(key), own_dice), self._say)
+            key = SHARED_SCREEN if name is None else seats.named(self._journal.state, name)
+            return Player(player.Player(self._table, seats.Seat(key), own_dice), self._say)
 
     def proposals(self) -> list[dict[str, Any]]:
         """Those of `GET /api/proposals`, whether they come from a phone or a program."""

@@ -3,6 +3,7 @@
 import secrets
 from typing import NamedTuple
 
+from balafre.base.names import fold
 from balafre.base.refusal import Refusal
 from balafre.campaign import invites
 from balafre.campaign.state import State
@@ -33,6 +34,14 @@ def can_be_played(state: State, key: int) -> bool:
     if (character := state.cast.get(key)) is None:
         return key == invites.SHARED_SCREEN
     return not (character.sheet.npc and character.sheet.hidden)
+
+
+def named(state: State, name: str) -> int:
+    """A bot may pass the refusal on to whoever typed the name, so it suggests none."""
+    for key, character in state.cast.items():
+        if fold(character.name) == fold(name) and can_be_played(state, key):
+            return key
+    raise Refusal("table.error.no-player")
 
 
 def no_seat(token: str) -> Refusal:

@@ -1,4 +1,4 @@
-"""Players' proposals, and what became of them. They are kept beside the journal: no undo or export has them."""
+"""Players' proposals, and what became of them. They are beside the journal: no undo or export has them."""
 
 from typing import Literal
 

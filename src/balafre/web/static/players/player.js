@@ -3,11 +3,15 @@
 import { afterSending } from "../shared/forms.js";
 import { follow } from "../shared/live.js";
 import { update } from "../shared/morph.js";
+import { stayAwake } from "./awake.js";
 
 const { base } = document.getElementById("view").dataset;
 const title = document.title;
 const WEAPON = `balafre-weapon${base}`;
+// In milliseconds on screen, after which the GM's answer counts as read.
+const READING = 15_000;
 let calls = [];
+let reading;
 let go = "";
 
 const kinds = () => [...document.querySelectorAll("[name=act]")];
@@ -29,6 +33,21 @@ function offerAttack() {
   go = acts;
 }
 
+/** An answer that has stayed in sight goes by itself, but never from above a form that is being filled. */
+const answerInSight = new IntersectionObserver((seen) => {
+  const { target: form, isIntersecting } = seen.at(-1);
+  clearTimeout(reading);
+  if (!isIntersecting || document.hidden) return;
+  reading = setTimeout(() => {
+    if (form.isConnected && !document.hidden && !kinds().some(({ checked }) => checked)) form.requestSubmit(form.elements.read);
+  }, READING);
+});
+
+function watchAnswer() {
+  answerInSight.disconnect();
+  document.querySelectorAll("form.read").forEach((form) => answerInSight.observe(form));
+}
+
 function keepWeapon() {
   const usable = [...document.querySelectorAll("[name=weapon]:enabled")];
   const held = usable.find(({ value }) => value === sessionStorage.getItem(WEAPON)) ?? usable[0];
@@ -47,6 +66,8 @@ function settle() {
   offerAttack();
   keepWeapon();
   chooseTheOnlyTarget();
+  watchAnswer();
+  stayAwake(Boolean(document.querySelector("#calls .call")));
 }
 
 const refresh = follow(`${base}/events`, () => `${base}/view`, (html) => {
