@@ -5,7 +5,7 @@ import socket
 from playwright.sync_api import expect
 
 from tests import chromium
-from tests.browser.screens import PHONE, Screens, choose, member, press, reach, settle, strike
+from tests.browser.screens import PHONE, Screens, choose, member, press, settle, strike
 from tests.table import Served
 
 
@@ -125,13 +125,14 @@ def test_a_stream_that_dies_in_silence_is_replaced(screens, table, cli):
     expect(phone.locator(".gauge .hp")).to_have_text("34/39")
 
 
-def test_a_double_tap_ends_one_turn(screens, table):
+def test_a_double_tap_ends_one_turn(screens, table, cli):
+    cli("add Loup --con 8 --npc")
     gm = screens.open(table.link)
     # Every press that is not stopped sends its form, so there is nothing to wait for after the last.
     gm.evaluate("addEventListener('submit', () => (window.sent = (window.sent ?? 0) + 1), true)")
-    reach(gm.get_by_role("button", name="End turn", include_hidden=True)).dblclick(delay=60)
+    gm.get_by_role("button", name="End turn").dblclick(delay=60)
     settle(gm)
-    assert (gm.evaluate("window.sent"), len(table.entries())) == (1, 1)
+    assert (gm.evaluate("window.sent"), len(table.entries())) == (1, 2)
 
 
 def test_a_proxy_s_own_error_page_is_no_refusal(screens, table, cli):
@@ -144,7 +145,7 @@ def test_a_proxy_s_own_error_page_is_no_refusal(screens, table, cli):
 
     gm.route("**/gm/do", lose_the_reply)
     strike(gm, "Aude", "chest", "5")
-    expect(gm.locator("#toast")).to_contain_text("Your action did count, once. Aude takes 5 damage")
+    expect(gm.locator("#toast")).to_contain_text("Your action did count, once.Aude takes 5 damage")
     assert ("Tunnel" in gm.content(), table.character("Aude")["hp"]) == (False, 34)
 
 
@@ -232,6 +233,7 @@ def test_plain_http_on_a_lan(playwright, cli):
 def test_forms_work_before_the_scripts_have_loaded(screens, table, cli):
     cli("add Aude --con 12")
     cli("hit Aude 12 --type spell")
+    cli("add Loup --con 8 --npc")
     phone = screens.open(table.origin + cli.json("invite Aude")["path"], PHONE, java_script_enabled=False)
     phone.get_by_role("button", name="Fail").click()
     expect(phone.locator("#self .badge")).to_have_text("unconscious")

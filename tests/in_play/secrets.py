@@ -35,5 +35,8 @@ SECRETS = [
     "order Spectre",
     "order Aude Spectre",
     "bench 'Ombre 2'",
+    "note 'the ferryman is a spy'",
+    "order --initiative Aude=17 Spectre=12",
+    "hit Spectre 2 --type spell --by Mordrec",
     "void 9",
 ]

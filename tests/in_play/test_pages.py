@@ -22,7 +22,7 @@ def test_the_fight_is_told_as_far_as_each_player_may_know_it(read, evening):
     evening("attack Mordrec Berthe --roll 2 --damage 6 --at chest")
     evening("attack Aude Mordrec --roll 3 --damage 200 --at chest")
     assert read("Aude", "story", "fr") == (
-        "Le combat T1 Aude touche Mordrec. (d100 : 3 · 200 dégâts) Mordrec meurt. "
+        "Dernièrement T1 Aude touche Mordrec. (d100 : 3 · 200 dégâts) Mordrec meurt. "
         "T1 Mordrec touche Berthe. Berthe est blessée. T1 Aude manque Mordrec. (d100 : 99)"
     )
     berthe = read("Berthe", "story")
@@ -33,6 +33,41 @@ def test_the_fight_is_told_as_far_as_each_player_may_know_it(read, evening):
     assert read(None, "last-blow").startswith("Mordrec hits Berthe. Berthe takes 6 damage")
     evening("turn")
     evening("fight")
+    assert (read(None, "last-blow"), read("Aude", "story")) == ("", "")
+
+
+def test_the_next_is_the_first_who_has_not_played(read, evening):
+    evening("next", "next", "order Mordrec Bastien Aude")
+    seen = evening.player("Aude").view()
+    assert (seen["acting"], seen["next"], seen["spent"]) == ("Mordrec", "Bastien", ["Aude"])
+    assert read(None, "order") == "Mordrec unhurt Bastien unhurt Aude unhurt ✓"
+
+
+def test_a_pack_s_attacks_are_told_together_with_their_toll(read, evening):
+    evening("add Loup --con 8 --minor --count 3 --skill 50 --damage 2 --type spell")
+    rolls = {"Loup 1": 1, "Loup 2": 99, "Loup 3": 1}
+    evening.play(
+        "assault",
+        attacks=[
+            {"attacker": wolf, "target": "Bastien", "roll": roll, "at": 20} for wolf, roll in rolls.items()
+        ],
+    )
+    assert read(None, "last-blow") == (
+        "Loup 1 and Loup 3 hit Bastien. Loup 2 misses Bastien. Bastien takes 4 damage (32.5 → 28.5 PV)."
+    )
+
+
+def test_a_blow_that_lands_outright_is_someone_s(read, evening):
+    evening("hit Mordrec 7 --by Aude --at chest")
+    assert "Aude hits Mordrec." in read("Bastien", "story")
+
+
+def test_a_public_note_reaches_everyone_as_text_until_it_is_struck_out(read, evening):
+    entry = evening.play("note", text="<b>The bridge falls</b>", public=True).entry["id"]
+    assert read(None, "last-blow") == "<b>The bridge falls</b>"
+    assert read("Aude", "story") == "Lately T1 <b>The bridge falls</b>"
+    assert evening.player("Aude").view()["notes"] == ["<b>The bridge falls</b>"]
+    evening(f"void {entry}")
     assert (read(None, "last-blow"), read("Aude", "story")) == ("", "")
 
 

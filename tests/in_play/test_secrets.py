@@ -56,14 +56,30 @@ def test_the_marker_does_not_show_a_hidden_one_s_go(evening):
     )
 
 
+def test_nor_does_passing_over_someone_helpless_on_the_way_to_a_hidden_one(evening):
+    evening("order Aude Mordrec Zéphyr Bastien", "effect Mordrec Sommeil --helpless", "next")
+    before = received(evening, "Bastien")
+    evening("next")
+    assert (evening.show()["spent"], received(evening, "Bastien")) == (["Aude", "Mordrec"], before)
+    evening("next")
+    before = received(evening, "Bastien")
+    assert evening.player("Bastien").view()["spent"] == ["Aude", "Mordrec"]
+    evening("effect Mordrec Sommeil --end")
+    assert received(evening, "Bastien") == before
+
+
 def test_a_victim_learns_nothing_of_an_unseen_attacker_even_once_revealed(evening):
     evening("edit Zéphyr --skill 91 --damage 6d1 --type blunt", "effect Aude Flou --ced 5")
     views = []
-    for blow in ("attack Zéphyr Aude --roll 3 --at chest", "hit Aude 6 --type blunt --at chest"):
+    for blow in (
+        "attack Zéphyr Aude --roll 3 --at chest",
+        "hit Aude 6 --at chest --by Zéphyr",
+        "hit Aude 6 --type blunt --at chest",
+    ):
         evening(blow, "reveal Zéphyr")
         views.append([received(evening, name) for name in ("Aude", None)])
         evening("undo", "undo")
-    assert views[0] == views[1]
+    assert views[0] == views[1] == views[2]
 
 
 def test_a_player_gets_the_fields_that_the_table_shows_to_an_owner_and_no_other(evening):

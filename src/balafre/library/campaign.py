@@ -41,9 +41,6 @@ def _language(code: str | None) -> Language:
     return Language(code or preferred_code())
 
 
-_refusals = refusals
-
-
 def _rules(source: str | PathLike[str], settings: Mapping[str, object] | None) -> Rules:
     from balafre.rules.ruleset.loading import load_rules, with_settings
 

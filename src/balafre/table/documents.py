@@ -10,7 +10,7 @@ from balafre.table.open_campaign import OpenCampaign
 from balafre.table.player import SeatView
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
-from balafre.views.json_shapes import Cast
+from balafre.views.json_shapes import Cast, Status
 from balafre.views.log import EntryJSON, Line, played_json
 from balafre.views.players import Word
 from balafre.views.status import status_json
@@ -51,6 +51,7 @@ class PlayedJSON(StateJSON):
 class Other(TypedDict):
     name: str
     word: Word
+    body: str
 
 
 class Made(TypedDict):
@@ -69,10 +70,17 @@ class OwnProposal(Settled):
     command: Proposed
 
 
-class SeatJSON(Cast):
+class SeatJSON(TypedDict):
     """What a player, or the shared screen, may see."""
 
+    turn: int
+    day: int
+    characters: list[Status]
     others: list[Other]
+    order: list[str]
+    acting: str | None
+    spent: list[str]
+    notes: list[str]
     next: str | None
     proposal: OwnProposal | None
     check: str | None
@@ -90,11 +98,14 @@ def seat_json(view: SeatView) -> SeatJSON:
     shared, proposal = view.shared, view.proposal
     return {
         "turn": shared.turn,
+        "day": shared.day,
         "characters": [status_json(shared.rules, each) for each in shared.shown],
-        "others": [{"name": other.name, "word": other.word} for other in shared.others],
+        "others": [{"name": other.name, "word": other.word, "body": other.body} for other in shared.others],
         "order": [each.name for each in shared.lineup.order],
         "acting": shared.lineup.acting or None,
         "next": shared.lineup.next or None,
+        "spent": list(shared.lineup.spent),
+        "notes": [each.note for each in shared.story if each.note],
         "proposal": {"id": proposal.id, "status": proposal.fate, "command": proposal.command}
         if proposal
         else None,

@@ -27,11 +27,12 @@ from balafre.views.status import Status, status_of
 class PlayersView(Struct, frozen=True):
     """All that a player's page, or the shared screen, is built from. `others` are in order of arrival.
 
-    The shared screen's `story` is the last blow.
+    The shared screen's `story` is the last blow or public note.
     """
 
     rules: Rules
     turn: int
+    day: int
     shown: tuple[Status, ...]
     others: tuple[PublicCharacter, ...]
     lineup: Lineup
@@ -124,8 +125,8 @@ class CachedViews:
     def shared_screen(self, store: Store) -> PlayersView:
         if None not in self._players_views:
             shown = [key for key, each in self._in_sight.items() if each.played]
-            blow = self._stories.public(store, self.state, self._people).last_blow
-            self._players_views[None] = self._players_view(shown, self._lineup, (blow,) if blow else ())
+            latest = self._stories.public(store, self.state, self._people).latest
+            self._players_views[None] = self._players_view(shown, self._lineup, (latest,) if latest else ())
         return self._players_views[None]
 
     def player(self, store: Store, key: int) -> PlayersView:
@@ -144,7 +145,13 @@ class CachedViews:
         others = tuple(each for key, each in self._in_sight.items() if key not in shown)
         state = self.state
         return PlayersView(
-            state.rules, state.clock.turn, tuple(map(self.owned, shown)), others, lineup, story
+            state.rules,
+            state.clock.turn,
+            state.clock.day,
+            tuple(map(self.owned, shown)),
+            others,
+            lineup,
+            story,
         )
 
 

@@ -12,7 +12,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from balafre.campaign.commands import Attack
+from balafre.campaign.command_table import row_of
+from balafre.campaign.commands import Attack, Hit, Note
 from balafre.campaign.history.entry_lookup import corrected, mentioning, past_of
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
@@ -62,14 +63,24 @@ class Episode(Struct, frozen=True):
     turn: int
     events: tuple[Event, ...] = ()
     felt: tuple[Felt, ...] = ()
+    note: str = ""
+
+    @property
+    def blows(self) -> list[tuple[Event, list[str]]]:
+        """Each deed once, with all who did it: a pack's attacks make a sentence or two."""
+        doers: dict[Event, list[str]] = {}
+        for event in self.events:
+            if event.by:
+                doers.setdefault(replace(event, by=""), []).append(event.by)
+        return [(event, list(dict.fromkeys(names))) for event, names in doers.items()]
 
 
 class Chronicle(NamedTuple):
-    """What everyone saw, newest first, as of entry `head`."""
+    """What everyone saw, newest first, as of entry `head`. `latest` is a blow in full, or a note."""
 
     head: int = 0
     episodes: tuple[Episode, ...] = ()
-    last_blow: Episode | None = None
+    latest: Episode | None = None
 
 
 def chronicle(store: Store, state: State, known: Chronicle, hidden: int | None = None) -> Chronicle:
@@ -82,14 +93,19 @@ def chronicle(store: Store, state: State, known: Chronicle, hidden: int | None =
         return in_sight(character) or (key == hidden and not character.off_stage)
 
     known = _if_recent(known, state)
-    episodes, last_blow, oldest = list[Episode](), None, state.clock.turn - _TURNS
+    episodes, latest, oldest = list[Episode](), None, state.clock.turn - _TURNS
     seen = {key: each for key, each in state.cast.items() if shows(key, each)}
     then, rules = set(seen), state.rules
     for entry in _standing(store, state.head, known.head):
         before, after = entry.before.clock, entry.after.clock
-        if entry.turn < oldest or (before and after and before.turn > after.turn):
+        if entry.turn < oldest or (
+            before and after and (before.turn > after.turn or before.day != after.day)
+        ):
             known = Chronicle()
             break
+        if isinstance(entry.command, Note) and entry.command.public and not store.marks(entry.id).voided_by:
+            episodes.append(Episode(entry.id, entry.turn, note=entry.command.text))
+            latest = latest or episodes[-1]
         for key, character in entry.before.cast.items():
             if key in seen and character and shows(key, character):
                 then.add(key)
@@ -101,17 +117,17 @@ def chronicle(store: Store, state: State, known: Chronicle, hidden: int | None =
             if key in then and ((later := entry.after.cast.get(key)) is None or shows(key, later))
         }
         visible = replace(state, rules=rules, cast=witnessed)
-        blows, changes = list(_blows(entry, visible)), list(_changes(entry, visible))
-        if blows and not last_blow:
-            last_blow = _as_last_blow(entry, visible, blows, changes)
+        blows, changes = list(blows_seen(entry, visible)), list(_changes(entry, visible))
+        if blows and not latest:
+            latest = _as_last_blow(entry, visible, blows, changes)
         if events := (*(each for each in blows if each.by), *changes):
             episodes.append(Episode(entry.id, entry.turn, events))
-        if len(episodes) >= LENGTH and last_blow:
+        if len(episodes) >= LENGTH and latest:
             break
         rules = entry.before.rules or rules
     kept = [each for each in (*episodes, *known.episodes) if each.turn >= oldest][:LENGTH]
-    last_blow = last_blow or known.last_blow
-    return Chronicle(state.head, tuple(kept), last_blow if last_blow and last_blow.turn >= oldest else None)
+    latest = latest or known.latest
+    return Chronicle(state.head, tuple(kept), latest if latest and latest.turn >= oldest else None)
 
 
 def _if_recent(known: Chronicle, state: State) -> Chronicle:
@@ -126,10 +142,14 @@ def _standing(store: Store, head: int, after: int) -> Iterator[Entry]:
             yield corrected(store, number, past)
 
 
-def _blows(entry: Entry, visible: State) -> Iterator[Event]:
+def blows_seen(entry: Entry, visible: State) -> Iterator[Event]:
     """An attack from someone unseen is a blow from nowhere, or nothing at all if it misses."""
     by_name = {entry.names[key]: character for key, character in visible.cast.items()}
-    attacker = by_name.get(entry.command.attacker) if isinstance(entry.command, Attack) else None
+    command = entry.command
+    named = (
+        command.attacker if isinstance(command, Attack) else command.by if isinstance(command, Hit) else None
+    )
+    attacker = by_name.get(named or "")
     roll = None
     for step in entry.steps:
         if (step.rule, step.form) == ("fight.assault", "strikes"):
@@ -163,7 +183,7 @@ def _change(was: Word, now: Word) -> Kind:
 def _as_last_blow(entry: Entry, visible: State, blows: list[Event], changes: list[Event]) -> Episode:
     """The players' characters are on the shared screen with their numbers, so their part is told in full."""
     felt = tuple(
-        Felt(character.name, steps, visible.rules)
+        Felt(character.name, _losses_summed(steps), visible.rules)
         for key, character in visible.cast.items()
         if not character.sheet.npc and (steps := _felt(entry, key))
     )
@@ -174,6 +194,16 @@ def _as_last_blow(entry: Entry, visible: State, blows: list[Event], changes: lis
     )
 
 
+def _losses_summed(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    """Several blows are one toll, which a line of the shared screen can hold."""
+    losses = [step.values for step in steps if step.rule == "blow.loss"]
+    if len(losses) < 2:
+        return steps
+    toll = {"net": sum(each["net"] for each in losses), "location": None, "after": losses[-1]["after"]}
+    first = next(step for step in steps if step.rule == "blow.loss")
+    return replace(first, values=first.values | toll), *(step for step in steps if step.rule != "blow.loss")
+
+
 def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronicle:
     """The latest things that happened to one character, added to what is `known` of the same past."""
     past, name, known = past_of(store), state.cast[key].name, _if_recent(known, state)
@@ -181,11 +211,7 @@ def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronic
 
     def episodes() -> Iterator[Episode]:
         for entry in entries:
-            if (
-                key in entry.after.cast
-                and entry.kind not in ("add", "import")
-                and (steps := _felt(entry, key))
-            ):
+            if key in entry.after.cast and not row_of(entry).arrival and (steps := _felt(entry, key)):
                 rules = past.rules_of(store, entry.id, past.retelling(store, entry.id) is not None)
                 yield Episode(entry.id, entry.turn, felt=(Felt(name, steps, rules or state.rules),))
 
@@ -216,10 +242,10 @@ def merged(own: Iterable[Episode], public: Iterable[Episode], name: str) -> tupl
     story = {each.number: each for each in own}
     for episode in public:
         events = tuple(
-            each if each.by == name or each.roll is None else replace(each, roll=None, damage=None)
+            each if each.by == name else replace(each, roll=None, damage=None)
             for each in episode.events
             if each.by or each.name != name
         )
-        if events:
+        if events or episode.note:
             story[episode.number] = replace(story.get(episode.number, episode), events=events)
     return tuple(story[number] for number in sorted(story, reverse=True)[:LENGTH])

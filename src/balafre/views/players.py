@@ -15,12 +15,13 @@ Word = Literal["unhurt", "hurt", "down", "dead"]
 
 
 class PublicCharacter(Struct, frozen=True):
-    """Someone on stage: a name and a word. `played` is for a player's character."""
+    """Someone on stage: a name, a word and the id of a body. `played` is for a player's character."""
 
     name: str
     word: Word
     feminine: bool
     played: bool
+    body: str
 
     @property
     def standing(self) -> bool:
@@ -28,11 +29,12 @@ class PublicCharacter(Struct, frozen=True):
 
 
 class Lineup(Struct, frozen=True):
-    """Those in sight, in order of play. `acting` and `next` are names, and empty until there is a marker."""
+    """Those in sight, in order of play. The rest are names: `acting` and `next` are empty with no marker."""
 
     order: tuple[PublicCharacter, ...]
     acting: str = ""
     next: str = ""
+    spent: tuple[str, ...] = ()
 
 
 def in_sight(character: Character) -> bool:
@@ -48,7 +50,7 @@ def word_for(rules: Rules, character: Character) -> Word:
 
 def public_character(rules: Rules, character: Character) -> PublicCharacter:
     sheet = character.sheet
-    return PublicCharacter(sheet.name, word_for(rules, character), sheet.feminine, not sheet.npc)
+    return PublicCharacter(sheet.name, word_for(rules, character), sheet.feminine, not sheet.npc, sheet.body)
 
 
 def known_to(state: State, key: int) -> State:
@@ -59,12 +61,25 @@ def known_to(state: State, key: int) -> State:
     return replace(state, cast=state.cast | {key: replace(own, sheet=replace(own.sheet, hidden=False))})
 
 
-def lineup(state: State, glimpses: dict[int, PublicCharacter]) -> Lineup:
+def lineup(state: State, people: dict[int, PublicCharacter]) -> Lineup:
     """The next is the next one standing: passing over an NPC who is helpless would betray the effect."""
-    keys = stage.visible_order(state)
-    order = tuple(glimpses[key] for key in keys)
-    if (marked := stage.visible_acting(state)) is None:
-        return Lineup(order)
-    place = keys.index(marked)
-    later = (each.name for each in (*order[place + 1 :], *order[:place]) if each.standing)
-    return Lineup(order, order[place].name, next(later, ""))
+    keys, marked = stage.visible_order(state), stage.visible_acting(state)
+    others = [key for key in keys if key != marked and people[key].standing]
+    spent = _seen_to_have_played(state, keys[keys.index(marked) :] if marked else [])
+    following = next((key for key in others if key not in spent), next(iter(others), None))
+    return Lineup(
+        tuple(people[key] for key in keys),
+        people[marked].name if marked else "",
+        people[following].name if marked and following else "",
+        tuple(people[key].name for key in others if key in spent),
+    )
+
+
+def _seen_to_have_played(state: State, from_the_marker: list[int]) -> set[int]:
+    """Whoever was passed over on the way to someone hidden would give that one away."""
+    now = state.stage
+    if not now.had or now.had[-1] in from_the_marker:
+        return set(now.spent)
+    return set(now.spent) - {
+        key for key in from_the_marker if key not in now.had and not stage.may_get_the_go(state, key)
+    }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from litestar import Litestar, Router
 from litestar.datastructures import State
-from litestar.types import ControllerRouterHandler
+from litestar.types import ControllerRouterHandler, Guard
 
 from balafre.base.refusal import Refusal
 from balafre.web import refusals
@@ -36,11 +36,12 @@ def core_application(
     server: ServerState | None = None,
     *,
     for_the_gm: Sequence[ControllerRouterHandler] = (),
+    guards: Sequence[Guard] = (),
     unguarded: Sequence[ControllerRouterHandler] = (),
 ) -> Litestar:
     guarded = [*(route for module in _FOR_THE_GM for route in module.ROUTES), *for_the_gm]
     return Litestar(
-        [Router("/", route_handlers=guarded, guards=[access.gm_only]), *unguarded],
+        [Router("/", route_handlers=guarded, guards=[access.gm_only, *guards]), *unguarded],
         middleware=[replies.unless_unchanged, plain_forms, with_receipts],
         before_send=[replies.sign],
         state=State({"table": table, "server": server or ServerState()}),

@@ -7,7 +7,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Command, Correction
 from balafre.campaign.journal import Played
 from balafre.campaign.state import State
-from balafre.table.open_campaign import OpenCampaign, request_id as request_id
+from balafre.table.open_campaign import OpenCampaign
 from balafre.text.narration import Narrator
 from balafre.views.log import Line
 from balafre.web.forms import Form
@@ -40,10 +40,6 @@ def correct(request: AnyRequest, form: Form, command: Correction) -> dict[str, A
         catch_up=True,
     )
     return reply_to(request, played, line)
-
-
-def reply_for(request: AnyRequest, journal: Any, entry: Any) -> dict[str, Any]:
-    return reply_to(request, *table_of(request).current.told(journal.as_played(entry.id)))
 
 
 def reply_to(request: AnyRequest, played: Played, line: Line) -> dict[str, Any]:

@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import Attack, Command, Heal, Staunch
+from balafre.campaign.commands import Attack, Command, Heal, Hit, Staunch
+from balafre.campaign.draft import find_in
 from balafre.campaign.state import State
 from balafre.campaign.storage.proposals import Proposed
+from balafre.rules.attack import armed
 from balafre.web.forms import Form
 
 _ATTACK_FIELDS = ("weapon", "roll", "damage", "type", "at")
@@ -42,4 +44,21 @@ def changed(form: Form, asked: Proposed, state: State) -> Command:
         return care
     typed = {field: form.text(field) for field in _ATTACK_FIELDS if form.changed(field)}
     modifier, bare = form.whole("modifier") or 0, form.flag("ignore_armour")
-    return replace(asked, target=target, modifier=modifier, ignore_armour=bare, **typed)
+    attack = replace(asked, target=target, modifier=modifier, ignore_armour=bare, **typed)
+    return _outright(attack, state) if form.flag("direct") else attack
+
+
+def _outright(attack: Attack, state: State) -> Hit:
+    """It lands, with the weapon's damage unless some is given."""
+    attacker = state.cast[find_in(state, attack.attacker)]
+    weapon = armed(state.rules, attacker, attack.weapon, 0, attack.damage, attack.type)
+    at = attack.aim or attack.at
+    return Hit(
+        (attack.target,),
+        str(weapon.damage),
+        attack.type,
+        at,
+        attack.ignore_armour,
+        by=attack.attacker,
+        weapon=attack.weapon,
+    )

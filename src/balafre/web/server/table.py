@@ -42,8 +42,6 @@ class Table(CampaignHolder):
             with suppress(RuntimeError):
                 self.loop.call_soon_threadsafe(self._wake_screens)
 
-    ring = on_change
-
     def _wake_screens(self) -> None:
         awaited, self.changed = self.changed, asyncio.Event()
         awaited.set()

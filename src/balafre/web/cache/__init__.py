@@ -1,1 +1,0 @@
-"""What screens would otherwise work out again after every blow."""

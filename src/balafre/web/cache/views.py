@@ -1,1 +1,0 @@
-from balafre.table.views import CachedViews as CachedViews

@@ -1,1 +1,0 @@
-from balafre.table.digests import key_of as key_of
