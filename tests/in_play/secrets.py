@@ -37,6 +37,6 @@ SECRETS = [
     "bench 'Ombre 2'",
     "note 'the ferryman is a spy'",
     "order --initiative Aude=17 Spectre=12",
-    "hit Spectre 2 --type spell --by Mordrec",
+    "hit Spectre 2 --type spell --by Bastien",
     "void 9",
 ]

@@ -94,4 +94,5 @@ def test_an_npc_is_a_name_and_a_word(evening, damage, word):
     evening(f"hit Mordrec {damage} --type spell")
     seen = evening.player("Aude").view()
     assert [each["name"] for each in seen["characters"]] == ["Aude"]
-    assert seen["others"] == [{"name": "Bastien", "word": "unhurt"}, {"name": "Mordrec", "word": word}]
+    words = {"Bastien": "unhurt", "Mordrec": word}
+    assert seen["others"] == [{"name": name, "word": each, "body": "human"} for name, each in words.items()]
