@@ -47,6 +47,8 @@ def _penalised(form: Form, state: State) -> c.Command:
 
 def _next(form: Form, state: State) -> c.Next:
     """`marked` is whose go the screen showed, or 0: a press that comes late must not skip anyone."""
+    if form.flag("who"):
+        return c.Next(form.name(state))
     if form.whole("marked") not in (None, stage.acting(state) or 0):
         raise Refusal("web.error.marker-moved")
     return c.Next()
