@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from balafre.campaign.storage import folder
-from tests.browser.screens import member, violations
+from tests.browser.screens import member, reach, violations
 from tests.table import Served
 
 
@@ -13,7 +13,7 @@ def test_the_evening_comes_back(screens):
 
     with Served() as table:
         gm = screens.open(table.link, locale="fr-FR")
-        gm.get_by_label("Entiers, arrondis en dessous").check()
+        reach(gm.get_by_label("Entiers, arrondis en dessous")).check()
         gm.get_by_label("Nom de la campagne").first.fill("Le gué")
         press("Créer la campagne")
         expect(gm).to_have_title("Le gué · Balafre")

@@ -1,17 +1,19 @@
 """Getting an evening back: the sound part of a damaged campaign, or a backup in the campaign's place."""
 
 from contextlib import ExitStack, closing, suppress
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import json
+
 from balafre.base.refusal import Refusal
 from balafre.campaign.journal import Journal
-from balafre.campaign.migrations.upgrades import upgrade
+from balafre.campaign.migrations import upgrades
 from balafre.campaign.state import Entry, State, arrived_by
 from balafre.campaign.storage import backups, damaged_file, live_copy, moving, proposals
 from balafre.campaign.storage.damaged_file import SoundParts
-from balafre.rules.ruleset.model import Rules
+from balafre.campaign.storage.store import Store
 
 
 class Salvaged(NamedTuple):
@@ -37,37 +39,59 @@ class Further(NamedTuple):
 def salvage(path: Path) -> Salvaged:
     """Every entry before the first damaged one. The file is left as it is."""
     found = damaged_file.read(path)
-    if (rules := _first_rules(found)) is None:
+    if (first_rules := _first_rules(found)) is None:
         raise Refusal("nothing-to-salvage", path=path)
-    state = State(rules)
+    version = found.format or _likely_format(found)
+    state = State(upgrades.rules_of_today(json.encode(first_rules), version))
     with ExitStack() as unless_sound:
-        journal = unless_sound.enter_context(closing(Journal.in_memory(rules)))
+        journal = unless_sound.enter_context(closing(Journal.in_memory(state.rules)))
         with journal.writing() as store:
-            for number in takewhile(found.entries.__contains__, count(1)):
-                state = state.after(entry := found.entries[number])
-                store.append(entry, state, found.requests.get(number))
-            # The id of someone whose arrival is lost could go to another, and their link with it.
-            for key, token in found.tokens.items():
-                if arrived_by(key) <= state.head:
-                    store.set_token(key, token)
-            upgrade(store, found.format or _likely_format(found))
+            sound = (found.entries[number] for number in takewhile(found.entries.__contains__, count(1)))
+            for entry in upgrades.entries_of_today(sound, version):
+                store.append(entry, state := state.after(entry), found.requests.get(entry.id))
+            upgrades.complete(store, version)
+            _keep_players(store, found)
+            later = _told(store, {key: body for key, body in found.entries.items() if key > state.head})
         unless_sound.pop_all()
-    later = {number: entry for number, entry in found.entries.items() if number > state.head}
     return Salvaged(journal, state.head, found.last, found.complete, later)
 
 
-def _first_rules(found: SoundParts) -> Rules | None:
+def _keep_players(store: Store, found: SoundParts) -> None:
+    """Their links and their answers, but for someone whose arrival is lost: their id may go to another."""
+    head = store.head()
+    for key, token in found.tokens.items():
+        if arrived_by(key) <= head:
+            store.set_token(key, token)
+    for proposal, request, verdict in found.answered:
+        if max(proposal.entry, arrived_by(proposal.sender), arrived_by(proposal.target)) <= head:
+            proposals.add(store, proposal, request)
+            proposals.update(store, proposal, verdict)
+
+
+def _told(store: Store, lost: dict[int, bytes]) -> dict[int, Entry]:
+    """Past a gap they cannot be upgraded, but what an entry says of itself reads in any format."""
+    told = {}
+    for number, body in lost.items():
+        with suppress(Refusal):
+            told[number] = store.parse(body, Entry)
+    return told
+
+
+def _first_rules(found: SoundParts) -> object:
     """Failing their own snapshot: those that were first changed, or else those that never were."""
-    if "origin" in found.snapshots:
-        return found.snapshots["origin"].rules
-    if changed := next((each.before.rules for each in found.entries.values() if each.before.rules), None):
-        return changed
-    return found.snapshots["recent"].rules if "recent" in found.snapshots else None
+    origin, recent = ([json.decode(found.snapshots.get(name, b"{}"))] for name in ("origin", "recent"))
+    befores = (json.decode(body).get("before", {}) for body in found.entries.values())
+    return next((each["rules"] for each in chain(origin, befores, recent) if "rules" in each), None)
 
 
 def _likely_format(found: SoundParts) -> int:
-    """Format 1 has neither retellings nor departures. Where format 2 has none, an upgrade adds none."""
-    return 2 if any(each.retold or each.after.departed for each in found.entries.values()) else 1
+    """Format 1 has neither retellings nor departures, and entries say their format from the third on.
+
+    To guess too old a one is harmless: an upgrade then finds nothing to add.
+    """
+    entries = [json.decode(body) for body in found.entries.values()]
+    least = 2 if any("retold" in each or "departed" in each.get("after", {}) for each in entries) else 1
+    return max([least, *(int(each.get("format", 1)) for each in entries)])
 
 
 def furthest_backup(path: Path, salvaged: Salvaged) -> Further | None:

@@ -1,6 +1,7 @@
 """`salvage`: every entry before the first damaged one, and a word on what is lost."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -51,7 +52,7 @@ def test_one_flipped_byte_costs_its_entry_and_those_that_follow(evening, saved):
     said = evening("salvage", saved.path)
     assert "36 entries were salvaged. Entries 37 to 40 are lost." in said
     assert "37  Unreadable." in said
-    assert "40  Aude takes 40" in said
+    assert re.search("40  .*Aude takes 40", said)
     assert evening.path.read_bytes() == damaged
     assert saved.json("log")["entries"] == log[:36]
     (aude,) = saved.json("show")["characters"]

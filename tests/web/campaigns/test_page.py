@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 from litestar.testing import TestClient
 
+from balafre import Campaign
 from balafre.campaign import safekeeping
-from balafre.campaign.storage import backups, folder
+from balafre.campaign.storage import backups, folder, proposals
 from balafre.cli.main import run
 from balafre.web.app import application
 from balafre.web.server.table import Table
@@ -110,6 +111,12 @@ def test_a_new_campaign_may_count_whole_pv(gm, rounding, hp):
     assert gm.hp == hp
 
 
+@pytest.mark.parametrize(("style", "clotting"), [("", None), ("written", None), ("heroic", 3)])
+def test_a_new_campaign_is_as_written_unless_it_is_heroic(gm, command, style, clotting):
+    gm("new", style=style)
+    assert command("rules")["settings"]["clotting"] == clotting
+
+
 @needs_proc
 def test_switching_backs_up_what_has_changed_and_closes_what_leaves(gm):
     gm.evening("Ford", 5)
@@ -195,6 +202,26 @@ def test_the_gm_is_told_even_if_the_table_was_killed_first_and_may_play_on_witho
     assert (gm.hp, "It lacks" in gm.read("/")) == (39, False)
     gm.restore("Ford", "Aude takes 5")
     assert gm.hp == 34
+
+
+@pytest.mark.parametrize("mishap", ["replaced", "damaged", "restored"])
+def test_what_became_of_a_proposal_outlives_the_file_and_none_waits_again(gm, tmp_path, mishap):
+    gm.evening("Ford")
+    gm.play("hit", targets=["Aude"], damage=9, type="slashing", at="abdomen")
+    older = shutil.copy(file_of("Ford"), tmp_path / "older")
+    with Campaign.open(file_of("Ford")) as campaign:
+        campaign.player("Aude").propose("heal", name="Aude", points=1)
+        campaign.judge(campaign.proposals()[0]["id"], True)
+        campaign.player("Aude").propose("heal", name="Aude", points=2)
+    if mishap == "damaged":
+        file_of("Ford").write_bytes(bytes(100) + file_of("Ford").read_bytes()[100:])
+        gm("salvage")
+    else:
+        gm.table.close() if mishap == "restored" else None
+        older.replace(file_of("Ford"))
+        gm.restore("Ford", "Entry 3")
+    with backups.looking_into(file_of("Ford")) as store:
+        assert (proposals.waiting(store), proposals.latest(store, 1000).fate) == ([], "accepted")
 
 
 def test_a_longer_copy_of_the_same_evening_sets_nothing_aside(gm, tmp_path):

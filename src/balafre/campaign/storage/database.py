@@ -9,7 +9,6 @@ from pathlib import Path, PurePath
 from balafre.base.files import draft_of, hard_link, os_refusal
 from balafre.base.refusal import Refusal
 from balafre.campaign.storage import schema
-from balafre.campaign.storage.schema import FORMAT as FORMAT
 
 APPLICATION_ID = int.from_bytes(b"Bala")
 LOCK_SECONDS = 10.0
@@ -125,8 +124,8 @@ def connect(path: Path, patience: float = 0, *, read_only: bool = False) -> sqli
         connection = _connect(f"{uri}?mode={'ro' if read_only else 'rw'}", patience)
         try:
             connection.executescript(_SETTINGS)
-            if (found := format_of(connection)) > FORMAT:
-                raise Refusal("campaign-too-new", path=path, version=found, known=FORMAT)
+            if (found := format_of(connection)) > schema.FORMAT:
+                raise Refusal("campaign-too-new", path=path, version=found, known=schema.FORMAT)
             if found < 1:
                 raise Refusal("not-a-campaign", path=path)
         except BaseException:

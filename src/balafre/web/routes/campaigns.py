@@ -15,6 +15,7 @@ from balafre.campaign.demo import demo_commands
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage import database, folder, moving
 from balafre.exchange.archive import campaign_json
+from balafre.render.hosting import HOSTING
 from balafre.rules.ruleset.loading import load_rules, with_settings
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import EDITIONS, FIELDS
@@ -26,6 +27,7 @@ from balafre.web.routes import recovery
 from balafre.web.server.access import AnyRequest, table_of
 
 _SQLITE = b"SQLite format 3"
+_HEROIC_CLOTTING = 3
 
 
 @get("/campaigns", sync_to_thread=True)
@@ -39,6 +41,7 @@ def campaigns(request: AnyRequest) -> Response[str]:
         awaited=naming.awaited(table),
         backup_faults=[each for each in table.backup_faults if each.root.code not in database.DAMAGE],
         folder=folder.data_folder(),
+        heroic_clotting=_HEROIC_CLOTTING,
     )
 
 
@@ -54,7 +57,8 @@ def _edition(form: Form, default: str | None = None) -> Rules:
 @post("/campaigns/new", sync_to_thread=True, status_code=200)
 def create(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
-    rules = with_settings(_edition(form), {"rounding": form.text("rounding") or "exact"})
+    heroic = {"clotting": _HEROIC_CLOTTING} if form.text("style") == "heroic" else {}
+    rules = with_settings(_edition(form), {"rounding": form.text("rounding") or "exact", **heroic})
     path = naming.new_path(table_of(request), form.text("name"))
     Journal.create(path, rules).close()
     return _put_on_table(request, path)
@@ -118,7 +122,8 @@ def _uploaded(data: bytes, filename: str) -> Journal:
             with closing(Journal.open(received, upgrade=False)) as journal:
                 return journal.in_memory_copy()
         except Refusal as refusal:
-            code = "web.campaigns.upload-damaged" if refusal.code == "campaign-damaged" else refusal.code
+            damaged = f"web.campaigns.upload-{'damaged' if HOSTING.installed else 'unreadable'}"
+            code = damaged if refusal.code == "campaign-damaged" else refusal.code
             raise Refusal(code, **refusal.values | {"path": filename}) from None
 
 
