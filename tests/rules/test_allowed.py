@@ -5,7 +5,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
-from balafre.rules import allowed, armour, asked, attack, blow, care, checks, effects
+from balafre.rules import allowed, armour, asked, attack, blow, care, checks, effects, rest
 from balafre.rules.character import Character, Effect, Sheet
 from balafre.rules.dice import SeededRoller, parse_dice
 from balafre.rules.ruleset.loading import preset
@@ -22,7 +22,7 @@ DOING = {
     "staunch": lambda rules, who: care.staunch(rules, who, None),
     "heal": lambda rules, who: care.heal(rules, who, Fraction(1), None),
     "wake": care.wake,
-    "rest": lambda rules, who: care.rest(rules, who, 1),
+    "rest": lambda rules, who: rest.rest(rules, who, 1),
     "repair": lambda rules, who: armour.repair(rules, who, None),
 }
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from balafre.rules import allowed, care, countdown
+from balafre.rules import allowed, care, countdown, rest
 from balafre.rules.dice import SeededRoller
 from balafre.rules.turns import end_turns
 from tests.rules.battered import battered
@@ -63,17 +63,17 @@ def test_recovery_days_are_the_rest_after_which_nothing_more_heals():
     for seed in range(200):
         dice = Random(seed)
         rules, character = battered(dice, FIXED)
-        days = care.recovery_days(rules, character)
+        days = rest.recovery_days(rules, character)
         character = character if character.dead else care.staunch(rules, character, None)[0]
         assert (days is None) == bool(allowed.refusal(rules, character, "rest")), seed
         if days:
-            character = care.rest(rules, character, begun := dice.randrange(days))[0]
-            days = care.recovery_days(rules, character)
+            character = rest.rest(rules, character, begun := dice.randrange(days))[0]
+            days = rest.recovery_days(rules, character)
             early, healed, later = (
-                hurts(care.rest(rules, character, n)[0]) for n in (days - 1, days, 10_000)
+                hurts(rest.rest(rules, character, n)[0]) for n in (days - 1, days, 10_000)
             )
             assert early != healed == later, seed
             outcomes.add(begun + days)
         elif days == 0:
-            assert hurts(care.rest(rules, character, 10_000)[0]) == hurts(character), seed
+            assert hurts(rest.rest(rules, character, 10_000)[0]) == hurts(character), seed
     assert len(outcomes) > 20

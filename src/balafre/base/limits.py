@@ -17,6 +17,8 @@ TURNS = 10_000
 DAYS = 10_000
 SCORE = 100_000
 MODIFIER = 1_000
+# By which a creature multiplies a type of damage.
+FACTOR = 100
 # PV are exact fractions. The largest denominator that a typed number may bring, and that is ever stored.
 TYPED_DENOMINATOR = 10**30
 DENOMINATOR = 10**90

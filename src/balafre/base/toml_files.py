@@ -17,7 +17,7 @@ from balafre.base.refusal import Refusal, located
 T = TypeVar("T")
 
 _VALUE = Named(fr="valeur", en="value")
-_UNSET = {"off", "none", "unset", "non", "aucun", "aucune", ""}
+_UNSET = {"off", "none", "unset", "non", "aucun", "aucune", "desactive", "desactivee", "jamais", "never", ""}
 _LARGEST = 10**9
 # tomllib takes a kilobyte for each part of a dotted key, and time as the square of their number.
 _MOST_DOTS = 50_000

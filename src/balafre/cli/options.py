@@ -64,7 +64,7 @@ def _cast(session: Session) -> Iterable[Character]:
 NAMES = _completer(lambda session: _hyphenated(each.name for each in _cast(session)))
 ENCOUNTERS = _completer(lambda session: _hyphenated(stage.encounters(session.journal.state)))
 WEAPONS = _completer(
-    lambda session: _hyphenated(w.name for each in _cast(session) for w in each.sheet.weapons)
+    lambda session: _hyphenated(w.name for each in _cast(session) for w in each.sheet.named_weapons)
 )
 EFFECTS = _completer(lambda session: _hyphenated(e.name for each in _cast(session) for e in each.effects))
 LOCATIONS = terms(
@@ -124,6 +124,14 @@ def switch(flag: str, french: str) -> Decorator:
     )
 
 
+def _factors(_context: click.Context, _param: click.Parameter, pairs: Iterable[tuple[str, str]]) -> object:
+    return dict(pairs) or None
+
+
+def helper() -> Decorator:
+    return click.option("--by", "--par", "by", shell_complete=NAMES)
+
+
 def field(name: str) -> Decorator:
     """The option for one field of the sheet."""
     described, flag = SHEET_FIELDS[name], name.replace("_", "-")
@@ -131,8 +139,10 @@ def field(name: str) -> Decorator:
         return whole(flag, described.flag)
     if described.kind == "switch":
         return switch(flag, described.flag)
-    listed = terms(lambda rules: choices(rules, name)) if described.kind == "choice" else None
     flags = [f"--{each}" for each in (flag, described.flag) if each]
+    if described.kind == "factors":
+        return click.option(*flags, name, type=PAIR, multiple=True, metavar="TYPE=N", callback=_factors)
+    listed = terms(lambda rules: choices(rules, name)) if described.kind == "choice" else None
     return click.option(*flags, name, shell_complete=ENCOUNTERS if name == "encounter" else listed)
 
 

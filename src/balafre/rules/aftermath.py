@@ -13,8 +13,13 @@ from balafre.rules.steps import Outcome, Step, step
 
 
 def settle(rules: Rules, character: Character) -> Character:
-    if health.hp(rules, character) <= health.death_limit(rules, character):
+    if health.cannot_live(rules, character):
         character = replace(character, dead=True)
+    if character.seared and (character.dead or not character.sheet.regenerates):
+        character = replace(character, seared=False)
+    if character.checks and character.sheet.relentless:
+        owed = tuple(each for each in character.checks if each.kind not in ("resistance", "constitution"))
+        character = replace(character, checks=owed)
     if character.dead and character.effects:
         character = replace(character, effects=())
     if character.checks and health.state(rules, character) != "conscious":
@@ -89,6 +94,8 @@ def _state(was: Rules, before: Character, rules: Rules, after: Character) -> Ite
     if then == now:
         if now == "dead" and (_is_otherwise_hurt(before, after) or before.sheet.score != after.sheet.score):
             yield step(rules, after, "gm.overrule.still-dead")
+    elif now == "dead" and health.is_destroyed(rules, after):
+        yield step(rules, after, "creature.relentless.destroyed", hp=hp)
     elif now == "dead" and hp <= limit:
         yield step(rules, after, "health.death.dies", hp=hp, limit=limit)
     elif now == "unconscious" and hp <= 0:
@@ -104,7 +111,7 @@ def _is_otherwise_hurt(before: Character, after: Character) -> bool:
 
 
 def _outlook(rules: Rules, before: Character, after: Character) -> Iterator[Step]:
-    had, has = ([each for each in who.effects if each.lose or each.gain] for who in (before, after))
+    had, has = countdown.working(before), countdown.working(after)
     if after.dead or not (_is_otherwise_hurt(before, after) or had != has):
         return
     turns, rate = countdown.dies_in(rules, after), bleeding.rate(rules, after)
@@ -114,5 +121,7 @@ def _outlook(rules: Rules, before: Character, after: Character) -> Iterator[Step
     elif turns is not None:
         form = "countdown" if rate else "deadline"
         yield step(rules, after, f"bleeding.course.{form}", rate=rate, turns=turns)
+    elif rate and rules.settings.clotting:
+        yield step(rules, after, "bleeding.clotting.expected", rate=rate)
     elif bleeding.flows(rules, before) and not bleeding.flows(rules, after):
         yield step(rules, after, "bleeding.course.stopped")

@@ -6,8 +6,9 @@ from typing import Literal
 from balafre.base import limits
 from balafre.base.refusal import Refusal
 from balafre.rules import bleeding, health, weapons
-from balafre.rules.character import Character, Weapon, body_of
+from balafre.rules.character import BARE, NO_WEAPON, PIECES, SUIT, Character, Weapon, body_of, wear_key
 from balafre.rules.ruleset.model import Rules
+from balafre.rules.terms import FIELDS
 
 # `attack` is done by the character; all the others are done to them.
 Action = Literal[
@@ -28,14 +29,12 @@ def require(rules: Rules, character: Character, action: Action) -> None:
 
 def offered(rules: Rules, character: Character) -> frozenset[Action]:
     """The actions that are allowed and have a point, which a screen offers."""
-    armour = character.sheet.armour
-    pieces = (rules.armours[armour].layers or (armour,)) if armour else ()
     has_a_point: dict[Action, object] = {
         "hit": not character.dead,
         "finish": not character.dead,
         "staunch": bleeding.flows(rules, character),
         "wake": character.fainted,
-        "repair": any(character.wear.get(piece) for piece in pieces),
+        "repair": any(map(character.wear.get, _worn(rules, character))),
     }
     return frozenset(
         action for action in _BARS if has_a_point.get(action, True) and not refusal(rules, character, action)
@@ -46,7 +45,7 @@ def unfit(rules: Rules, character: Character) -> Refusal | None:
     """Why the character is out of the fight, if they are."""
     if found := _incapable(rules, character):
         return found
-    held = weapons.carried(character.sheet) or (weapons.own(character.sheet),)
+    held = weapons.carried(character.sheet) or (character.sheet.own_weapon,)
     if not any(weapons.can_hold(rules, character, weapon) for weapon in held):
         return _unusable(rules, character, weapons.default(character.sheet))
     return None
@@ -59,14 +58,23 @@ def weapon_refusal(rules: Rules, character: Character, weapon: Weapon) -> Refusa
     return None if weapons.can_hold(rules, character, weapon) else _unusable(rules, character, weapon)
 
 
+def helper_refusal(rules: Rules, helper: Character, action: Literal["staunch", "heal"]) -> Refusal | None:
+    """Why the character cannot give that care now. A bandage takes an arm that could attack."""
+    if found := _dead(rules, helper) or _off_stage(rules, helper):
+        return found
+    if not health.can_act(rules, helper) or (action == "staunch" and _incapable(rules, helper)):
+        return Refusal("helper-unable", name=helper.name)
+    has_an_arm = body_of(rules, helper).arms() and weapons.can_hold(rules, helper, NO_WEAPON)
+    return None if has_an_arm or action == "heal" else Refusal("helper-armless", name=helper.name)
+
+
 def _unusable(rules: Rules, character: Character, weapon: Weapon) -> Refusal:
-    if not weapon.name:
+    if not weapon.name and weapon.hands == "either":
         return Refusal("attacker-armless", name=character.name)
     places, arms = body_of(rules, character).locations, weapons.arms_for(rules, character, weapon)
     parts = [places[part] for part in health.lost_parts(rules, character) if places[part].limb in arms]
-    return Refusal(
-        "weapon-unusable", name=character.name, weapon=weapon.name, hands=weapon.hands, parts=parts
-    )
+    held = weapon.name or FIELDS["weapon"]
+    return Refusal("weapon-unusable", name=character.name, weapon=held, hands=weapon.hands, parts=parts)
 
 
 def _incapable(rules: Rules, character: Character) -> Refusal | None:
@@ -76,7 +84,7 @@ def _incapable(rules: Rules, character: Character) -> Refusal | None:
         return Refusal("attacker-unconscious", name=character.name)
     if "suffocating" in health.conditions(rules, character):
         return Refusal("attacker-suffocating", name=character.name)
-    if binding := [effect.name for effect in character.effects if effect.helpless]:
+    if binding := [effect.label for effect in character.effects if effect.helpless]:
         return Refusal("attacker-helpless", name=character.name, effects=binding)
     return None
 
@@ -120,13 +128,21 @@ def restless(rules: Rules, character: Character) -> Refusal | None:
     """What forbids rest even once bandaged."""
     if "suffocating" in health.conditions(rules, character):
         return Refusal("rest-suffocating", name=character.name)
-    if draining := [effect.name for effect in character.effects if effect.lose]:
+    if draining := [each.label for each in character.effects if each.lose and each.working_turns != 0]:
         return Refusal("rest-losing", name=character.name, effects=draining)
     return None
 
 
-def _no_armour(_: Rules, character: Character) -> Refusal | None:
-    return None if character.sheet.armour else Refusal("no-armour", name=character.name)
+def _worn(rules: Rules, character: Character) -> list[str]:
+    """The wear keys of the armour that is being worn."""
+    rows = {slot: row for slot in (SUIT, *PIECES) if (row := getattr(character.sheet, slot)) and row != BARE}
+    return [
+        wear_key(slot, layer) for slot, row in rows.items() for layer in rules.armours[row].layers or (row,)
+    ]
+
+
+def _no_armour(rules: Rules, character: Character) -> Refusal | None:
+    return None if _worn(rules, character) else Refusal("no-armour", name=character.name)
 
 
 _BARS: dict[Action, tuple[_Bar, ...]] = {

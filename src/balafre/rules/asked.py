@@ -30,6 +30,8 @@ def ask(
     skill: int | None = None,
     using: str | None = None,
     modifier: int = 0,
+    *,
+    armour_hinders: bool = True,
 ) -> Outcome:
     """The penalty is settled now: a later wound does not change it."""
     allowed.require(rules, character, "ask")
@@ -37,10 +39,11 @@ def ask(
     check = Check("asked", label=sheets.label(label, FIELDS["label"]))
     using, limbs = _limbs(rules, character, using or "body")
     if skill is None and (score := _SCORES.get(fold(check.label))):
-        hindrance = checks.hindrance(rules, character) if score == "spl" else 0
+        suit, steps = checks.hampering(rules, character) if score == "spl" and armour_hinders else (0, [])
+        hindrance = checks.hindrance(rules, character) + suit if score == "spl" else 0
         check = replace(check, penalty=hindrance - modifier, label=score, on_sheet=True)
         values = {"wounds": hindrance, "modifier": modifier, "penalty": check.penalty}
-        steps = [step(rules, character, "asked.score.due", label=score, **values)]
+        steps.append(step(rules, character, "asked.score.due", label=score, **values))
     else:
         suffered = health.penalties(rules, character)
         values = {

@@ -43,7 +43,7 @@ def draft(rules: Rules, zone: ZoneId) -> tuple[int, Fraction]:
 def flows(rules: Rules, character: Character) -> dict[str, Flow]:
     """The locations that bleed."""
     found: dict[str, Flow] = {}
-    if character.dead or not character.injuries:
+    if character.dead or not character.injuries or character.sheet.bloodless:
         return found
     for location, place in health.body_of(rules, character).locations.items():
         if location in character.injuries and not character.injury(location).staunched:
@@ -84,7 +84,7 @@ def dies_in(rules: Rules, character: Character) -> int | None:
         stretch = steady_turns(rules, character, bleeding)
         if stretch is None:
             return None
-        character, _ = _endure(rules, character, bleeding, stretch)
+        character, _ = clot(rules, endure(rules, character, bleeding, stretch)[0], bleeding)
         turns += stretch
     return turns or None
 
@@ -94,9 +94,31 @@ def bleed(rules: Rules, character: Character, turns: int) -> Outcome:
     while turns and not character.dead:
         bleeding = flows(rules, character)
         stretch = min(turns, steady_turns(rules, character, bleeding) or turns)
-        character, told = _endure(rules, character, bleeding, stretch)
-        steps += told
+        character, bled = endure(rules, character, bleeding, stretch)
+        character, clotted = clot(rules, character, bleeding)
+        steps += bled + clotted
         turns -= stretch
+    return character, steps
+
+
+def counted(rules: Rules, character: Character, bleeding: dict[str, Flow], turns: int) -> Character:
+    """So many more turns of bleeding, towards clotting."""
+    for location in bleeding if rules.settings.clotting else ():
+        injury = character.injury(location)
+        character = character.with_injury(location, replace(injury, turns_bled=injury.turns_bled + turns))
+    return character
+
+
+def clot(rules: Rules, character: Character, bled: dict[str, Flow]) -> Outcome:
+    """Last thing in a turn: of the locations that `bled`, those that have for long enough stop."""
+    needed, steps = rules.settings.clotting, list[Step]()
+    if needed is None or character.dead:
+        return character, steps
+    for location in bled:
+        turns = character.injury(location).turns_bled
+        if turns >= needed and health.share(rules, character, location) < 1:
+            steps.append(step(rules, character, "bleeding.clotting.stops", location=location))
+            character = character.with_bandage(location, True)
     return character, steps
 
 
@@ -115,27 +137,34 @@ def steady_turns(
         ends.append(breath - 1 if gain else breath)
     if rules.edition == "pools":
         ends += [_steady_pool(rules, character, key, flow.points, gain) for key, flow in bleeding.items()]
+    if needed := rules.settings.clotting:
+        refills = gain and rules.edition == "pools"
+        may_clot = (key for key in bleeding if refills or health.share(rules, character, key) < 1)
+        ends += [needed - character.injury(key).turns_bled for key in may_clot]
     return min((max(1, end) for end in ends if end is not None), default=None)
 
 
 def _steady_pool(rules: Rules, character: Character, location: str, points: int, gain: int) -> int | None:
     """Until the pool, which bleeds `points` and regains `gain`, bleeds at another rate or runs dry."""
-    steps, _ = draft(rules, health.place_of(rules, character, location).zone)
+    zone = health.place_of(rules, character, location).zone
+    steps, _ = draft(rules, zone)
     lost, size, one = pools.measured(rules, character, location)
     # In a unit `steps` times finer, each threshold is whole too.
     step, size, left = size, size * steps, (size - lost) * steps
     bled, gained = points * one * steps, gain * one * steps
     if left <= bled:
-        return None if left == min(size, gained) else 1
+        is_fatal = zone == "head" and character.sheet.relentless
+        return None if left == min(size, gained) and not is_fatal else 1
     if bled > gained:
         faster_at = max(size - step * (points + 1), bled if gain else 0)
         return -((faster_at - left) // (bled - gained))
     return (size - left - step * points) // (gained - bled) + 1 if gained > bled else None
 
 
-def _endure(rules: Rules, character: Character, bleeding: dict[str, Flow], turns: int) -> Outcome:
+def endure(rules: Rules, character: Character, bleeding: dict[str, Flow], turns: int) -> Outcome:
     """Pass turns at steady rates, all of them taken before any loss."""
     steps, breath = [], breath_left(rules, character)
+    character = counted(rules, character, bleeding, turns)
     for location, flow in bleeding.items():
         values = {"points": Fraction(flow.points), "cost": flow.loss / flow.points, "loss": flow.loss}
         steps.append(step(rules, character, "bleeding.rate.location", location=location, **values))
@@ -153,7 +182,7 @@ def _endure(rules: Rules, character: Character, bleeding: dict[str, Flow], turns
     if "suffocating" in health.conditions(rules, character):
         character = replace(character, turns_suffocating=character.turns_suffocating + turns)
         steps.append(step(rules, character, "wounds.suffocation.alert", turns=character.turns_suffocating))
-    if health.hp(rules, character) <= health.death_limit(rules, character):
+    if health.cannot_live(rules, character):
         character = replace(character, dead=True)
     elif breath is not None and turns >= breath:
         character = replace(character, dead=True)

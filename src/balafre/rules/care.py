@@ -1,17 +1,15 @@
-"""Staunching, healing, waking and rest. The source has none of this: all are house rules."""
+"""Staunching, healing and waking. The source has none of this: all are house rules."""
 
 from fractions import Fraction
-from math import ceil
 
 from msgspec.structs import replace
 
 from balafre.base import limits
-from balafre.base.numbers import ZERO
 from balafre.base.refusal import Refusal
-from balafre.rules import allowed, health, pools, wounds
+from balafre.rules import allowed, attack, bleeding, health, pools, wounds
 from balafre.rules.aftermath import conclude, must_be_storable
-from balafre.rules.character import Character, Wound
-from balafre.rules.dice import Dice, Roller, SeededRoller
+from balafre.rules.character import Character
+from balafre.rules.dice import Dice, Roller, SeededRoller, die
 from balafre.rules.ruleset.model import Grade, Rules
 from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import GRADE_NAMES
@@ -20,16 +18,88 @@ from balafre.rules.terms import GRADE_NAMES
 def staunch(rules: Rules, character: Character, location: str | None) -> Outcome:
     """Bandage one location, or all the injured ones."""
     allowed.require(rules, character, "staunch")
+    after, steps = _bandaged(rules, character, location)
+    return conclude(rules, character, after, steps or [step(rules, character, "care.staunch.idle")])
+
+
+def _open(character: Character, location: str | None = None) -> list[str]:
     injuries = character.injuries
-    chosen = [key for key in injuries if not injuries[key].staunched and location in (None, key)]
-    if not chosen:
-        return character, [step(rules, character, "care.staunch.idle")]
-    after = replace(
-        character, injuries=injuries | {key: replace(injuries[key], staunched=True) for key in chosen}
-    )
-    return conclude(
-        rules, character, after, [step(rules, after, "care.staunch.done", locations=list(chosen))]
-    )
+    return [key for key in injuries if not injuries[key].staunched and location in (None, key)]
+
+
+def _bandaged(rules: Rules, character: Character, location: str | None) -> Outcome:
+    if not (chosen := _open(character, location)):
+        return character, []
+    for key in chosen:
+        character = character.with_bandage(key, True)
+    return character, [step(rules, character, "care.staunch.done", locations=list(chosen))]
+
+
+def worst_bleeding(rules: Rules, patient: Character) -> str | None:
+    """The open injury that costs most global PV a turn; of several, the first in the body's table."""
+    flows, unbandaged = bleeding.flows(rules, patient), _open(patient)
+    places = [key for key in health.body_of(rules, patient).locations if key in unbandaged]
+    return max(places, key=lambda key: flows[key].loss if key in flows else 0, default=None)
+
+
+def first_aid_chance(rules: Rules, helper: Character) -> int | None:
+    """The highest d100 that succeeds; `None` if the helper has no score, and so takes no roll."""
+    skill = helper.sheet.first_aid
+    return None if skill is None else skill - attack.attack_penalty(rules, helper)
+
+
+def first_aid(
+    rules: Rules,
+    helper: Character,
+    patient: Character,
+    location: str | None,
+    roller: Roller,
+    roll: int | None = None,
+) -> Outcome:
+    """What becomes of the patient, who may be the helper: one location is bandaged, unless the roll fails."""
+    if refusal := allowed.refusal(rules, patient, "staunch") or allowed.helper_refusal(
+        rules, helper, "staunch"
+    ):
+        raise refusal
+    location = location or worst_bleeding(rules, patient)
+    if location is None or not _open(patient, location):
+        return patient, [step(rules, patient, "care.staunch.idle")]
+    skill, chance = helper.sheet.first_aid, first_aid_chance(rules, helper)
+    tried = step(rules, patient, "care.aid.given", helper=helper.name)
+    if skill is not None and chance is not None:
+        roll = roll or roller.roll("first-aid", die(100))[0]
+        values = {"skill": skill, "penalty": skill - chance, "chance": chance, "roll": roll}
+        key = "care.aid.passed" if roll <= chance else "care.aid.failed"
+        tried = step(rules, patient, key, helper=helper.name, location=location, **values)
+        if roll > chance:
+            return patient, [tried]
+    after, steps = _bandaged(rules, patient, location)
+    return conclude(rules, patient, after, [tried, *steps])
+
+
+def _rolled(
+    rules: Rules, character: Character, points: Fraction | Dice, roller: Roller | None
+) -> tuple[Fraction, list[Step]]:
+    if not isinstance(points, Dice):
+        return points, []
+    faces = (roller or SeededRoller(0)).roll("heal", points)
+    total = Fraction(points.total(faces))
+    told = step(rules, character, "care.heal.rolled", formula=str(points), faces=list(faces), points=total)
+    return total, [told] if faces else []
+
+
+def heal_everywhere(
+    rules: Rules, character: Character, points: Fraction | Dice, roller: Roller | None = None
+) -> Outcome:
+    """A potion: so many global PV, as many to each pool, and a bandage on whatever is still hurt."""
+    allowed.require(rules, character, "heal")
+    points, rolled = _rolled(rules, character, points, roller)
+    after, regained = health.regain(rules, character, points, "care.heal")
+    after, refilled = pools.refill_all(rules, after, points, "care.potion")
+    after, bandaged = _bandaged(rules, after, None)
+    must_be_storable(character, after, limits.TYPED_DENOMINATOR)
+    steps = regained + refilled + bandaged or [step(rules, character, "care.heal.idle")]
+    return conclude(rules, character, after, rolled + steps)
 
 
 def heal(
@@ -50,14 +120,8 @@ def heal(
         )
     if location and rules.edition == "wounds":
         raise Refusal("heal-needs-wound")
-    after, rolled, steps = character, list[Step](), list[Step]()
-    if isinstance(points, Dice):
-        formula, faces = str(points), (roller or SeededRoller(0)).roll("heal", points)
-        points = Fraction(points.total(faces))
-        if faces:
-            rolled = [
-                step(rules, after, "care.heal.rolled", formula=formula, faces=list(faces), points=points)
-            ]
+    after, steps = character, list[Step]()
+    points, rolled = _rolled(rules, character, points, roller)
     if location:
         after, steps = pools.refill(rules, after, location, points, "care.heal")
     if location and both:
@@ -92,67 +156,3 @@ def wake(rules: Rules, character: Character) -> Outcome:
         return character, [step(rules, character, "care.wake.idle")]
     steps = [step(rules, character, "care.wake.still-down")] if health.held_down(rules, character) else []
     return conclude(rules, character, replace(character, fainted=False), steps)
-
-
-def rest(rules: Rules, character: Character, days: int) -> Outcome:
-    """It ends the effects that have a duration, and ignores what they give."""
-    allowed.require(rules, character, "rest")
-    after, steps = health.regain(rules, character, rules.rest.hp_per_day * days, "care.rest")
-    for location in character.injuries:
-        if rules.edition == "pools":
-            after, told = pools.refill(rules, after, location, rules.rest.pool_per_day * days, "care.rest")
-        else:
-            after, told = _age_wounds(rules, after, location, days)
-        steps += told
-    if not steps:
-        unhurt = character.lost == ZERO and not character.injuries
-        steps = [step(rules, character, "care.rest.idle" if unhurt else "care.rest.waiting")]
-    steps += [
-        step(rules, after, "effect.duration.ended", label=each.name) for each in after.effects if each.turns
-    ]
-    after = replace(after, effects=tuple(each for each in after.effects if not each.turns))
-    return conclude(rules, character, after, steps)
-
-
-def recovery_days(rules: Rules, character: Character) -> int | None:
-    """The days of rest, once bandaged, after which nothing more would heal; `None` if rest is forbidden."""
-    if character.dead or allowed.restless(rules, character):
-        return None
-    rates, days = rules.rest, [0]
-    if rates.hp_per_day:
-        days.append(ceil(character.lost / rates.hp_per_day))
-    for location, injury in character.injuries.items():
-        if rules.edition == "pools" and rates.pool_per_day:
-            days.append(ceil(min(injury.lost, pools.size(rules, character, location)) / rates.pool_per_day))
-        for wound in injury.wounds:
-            if needed := closing_days(rules, wound.grade):
-                days.append(max(1, needed - wound.days_rested))
-    return max(days)
-
-
-def needs_more_than_rest(rules: Rules, character: Character) -> bool:
-    """Whether any rest would leave something: a lost limb, or a wound that only healing closes."""
-    rates, injuries = rules.rest, character.injuries.values()
-    return bool(
-        character.maimed
-        or (character.lost and not rates.hp_per_day)
-        or (any(injury.lost for injury in injuries) and not rates.pool_per_day)
-        or any(not closing_days(rules, wound.grade) for injury in injuries for wound in injury.wounds)
-    )
-
-
-def closing_days(rules: Rules, grade: Grade) -> int | None:
-    rates = rules.rest
-    return {"light": rates.light_days, "serious": rates.serious_days, "critical": rates.critical_days}[grade]
-
-
-def _age_wounds(rules: Rules, character: Character, location: str, days: int) -> Outcome:
-    """Days of rest add up from one rest to the next, for each wound."""
-    injury, kept, steps = character.injury(location), [], []
-    for wound in injury.wounds:
-        needed = closing_days(rules, wound.grade)
-        if needed is not None and wound.days_rested + days >= needed:
-            steps.append(step(rules, character, "care.rest.closed", location=location, grade=wound.grade))
-        else:
-            kept.append(Wound(wound.grade, wound.days_rested + days))
-    return character.with_injury(location, replace(injury, wounds=tuple(kept))), steps

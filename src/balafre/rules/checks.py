@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from balafre.base import limits
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
-from balafre.rules import allowed, health
+from balafre.rules import allowed, effects, health
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Check
 from balafre.rules.dice import Roller, die
@@ -44,7 +44,18 @@ def hindrance(rules: Rules, character: Character) -> int:
     return points * rules.health.check_per_point
 
 
-def answer(rules: Rules, character: Character, given: bool | int | None, roller: Roller) -> Outcome:
+def hampering(rules: Rules, character: Character) -> tuple[int, list[Step]]:
+    """What the suit's SPL takes off an SPL check, on the check die, and the step that says so."""
+    armour = character.sheet.armour
+    if not armour or not (spl := rules.armours[armour].spl):
+        return 0, []
+    penalty = -spl * rules.health.check_per_point
+    return penalty, [step(rules, character, "check.hampered.suit", armour=armour, spl=spl, penalty=penalty)]
+
+
+def answer(
+    rules: Rules, character: Character, given: bool | int | None, roller: Roller, *, ends_sleep: bool = True
+) -> Outcome:
     """Answer the oldest check with pass or fail, a die rolled by hand, or `None` for an automatic roll."""
     allowed.require(rules, character, "check")
     check = character.checks[0]
@@ -53,6 +64,9 @@ def answer(rules: Rules, character: Character, given: bool | int | None, roller:
     if check.kind in _DEADLY:
         after = replace(after, dead=not passed)
         steps.append(step(rules, after, f"{_DEADLY[check.kind]}.{'spared' if passed else 'dies'}"))
+        if passed and check.kind == "perception" and ends_sleep:
+            after, woken = effects.without_sleep(rules, after)
+            steps += woken
     elif not passed and check.kind != "asked":
         after = replace(after, fainted=True)
         steps.append(step(rules, after, "check.faint.falls"))
@@ -78,26 +92,39 @@ def _judge(
     return roll <= highest, step(rules, character, key, **named, target=highest, **values)
 
 
-def finish(rules: Rules, character: Character, situation: str, penalty: int | None, blind: bool) -> Outcome:
+def finish(
+    rules: Rules,
+    character: Character,
+    situation: str,
+    penalty: int | None,
+    blind: bool,
+    *,
+    armour_hinders: bool = True,
+) -> Outcome:
     """`penalty` is in points, which the wounds edition counts as 5% each."""
     allowed.require(rules, character, "finish")
     numbers = rules.helpless
     if situation == "bound":
         penalty = numbers.bound_penalty if penalty is None else penalty
-        within(FIELDS["penalty"], penalty, *numbers.bound_range)
+        low, high = numbers.bound_range
+        if not low <= penalty <= high:
+            raise Refusal("bound-penalty", low=low, high=high)
         penalty += numbers.blind_penalty if blind else 0
     within(FIELDS["penalty"], penalty or 0, -limits.MODIFIER, limits.MODIFIER)
     if character.dead:
         return character, [step(rules, character, "blow.dead.idle")]
     unconscious = health.state(rules, character) == "unconscious"
+    if situation == "unconscious" and not unconscious:
+        raise Refusal("finish-conscious", name=character.name, feminine=character.sheet.feminine)
     if unconscious or situation in ("drugged", "tied"):
         key = "helpless.unconscious.dies" if unconscious else "helpless.defenceless.dies"
         return conclude(rules, character, replace(character, dead=True), [step(rules, character, key)])
     given = (penalty or 0) * rules.health.check_per_point
     wounds = hindrance(rules, character) if situation == "bound" else 0
-    check = Check("perception" if situation == "asleep" else "spl", given + wounds)
-    steps = [step(rules, character, f"{_DEADLY[check.kind]}.due", penalty=check.penalty)]
+    suit, steps = hampering(rules, character) if situation == "bound" and armour_hinders else (0, [])
+    check = Check("perception" if situation == "asleep" else "spl", given + wounds + suit)
+    steps.append(step(rules, character, f"{_DEADLY[check.kind]}.due", penalty=check.penalty))
     if wounds:
-        values = {"given": given, "wounds": wounds, "penalty": check.penalty}
+        values = {"given": given, "wounds": wounds, "penalty": given + wounds}
         steps.insert(0, step(rules, character, "helpless.bound.hindered", **values))
     return character.owing(check), steps

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from balafre.base import limits
-from balafre.base.names import Named, choose, fold
+from balafre.base.names import Named, choose, pick
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.rules import allowed, sheets
@@ -13,70 +13,94 @@ from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Effect
 from balafre.rules.dice import parse_dice
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.steps import Outcome, Step, step
-from balafre.rules.terms import FIELDS
+from balafre.rules.steps import Outcome, Step, Value, label_of, step
+from balafre.rules.terms import DAMAGE_TYPES, FIELDS
 
-# House rules, to start from: each has its name, then its numbers in pools and, where they differ, in wounds.
-_PRESETS: dict[str, tuple[Named, Effect, Effect | None]] = {
-    "poison": (Named(fr="Poison", en="Poison"), Effect("", 5, lose="2"), Effect("", 5, lose="3")),
-    "burning": (Named(fr="En feu", en="Burning"), Effect("", 3, lose="1d6"), Effect("", 3, lose="1d10")),
-    "regeneration": (
-        Named(fr="Régénération", en="Regeneration"),
-        Effect("", 10, gain="1"),
-        Effect("", 10, gain="2"),
-    ),
-    "ward": (Named(fr="Protection", en="Ward"), Effect("", 5, ca=2), None),
-    "blessing": (Named(fr="Bénédiction", en="Blessing"), Effect("", 5, penalty=-10), None),
-    "stunned": (Named(fr="Étourdissement", en="Stunned"), Effect("", 2, helpless=True), None),
-    "asleep": (Named(fr="Sommeil", en="Asleep"), Effect("", helpless=True), None),
-}
+
+def of_preset(rules: Rules, key: str) -> Effect:
+    """Under its name in both languages."""
+    row = rules.effects[key]
+    numbers = {name: value for name, value in asdict(row).items() if name not in Named.__struct_fields__}
+    return checked(Effect(row.fr, **numbers, english="" if row.en == row.fr else row.en))
 
 
 def presets(rules: Rules, lang: str) -> dict[str, Effect]:
-    """Our common effects, labelled in `fr` or `en`."""
+    """The rules' common effects, labelled in `fr` or `en`."""
     return {
-        key: replace((wounds if rules.edition == "wounds" else None) or pools, name=getattr(name, lang))
-        for key, (name, pools, wounds) in _PRESETS.items()
+        key: replace(of_preset(rules, key), name=getattr(row, lang), english="")
+        for key, row in rules.effects.items()
     }
 
 
 def checked(effect: Effect) -> Effect:
     """An effect as it is stored, from what was typed."""
+    if effect.turns is not None and effect.days is not None:
+        raise Refusal("turns-and-days")
     if effect.turns is not None:
         within(FIELDS["duration"], effect.turns, 1, limits.TURNS)
+    if effect.days is not None:
+        within(FIELDS["days"], effect.days, 1, limits.DAYS)
     within(FIELDS["ca_bonus"], effect.ca, 0, limits.MODIFIER)
     within(FIELDS["ced_bonus"], effect.ced, -limits.MODIFIER, limits.MODIFIER)
     within(FIELDS["penalty"], effect.penalty, -limits.MODIFIER, limits.MODIFIER)
     lose, gain = (None if each is None else str(parse_dice(each)) for each in (effect.lose, effect.gain))
-    return replace(effect, name=sheets.label(effect.name, FIELDS["effect"]), lose=lose, gain=gain)
+    kind = None if effect.type is None else pick(effect.type, DAMAGE_TYPES, FIELDS["type"])
+    return replace(effect, name=sheets.label(effect.name, FIELDS["effect"]), lose=lose, gain=gain, type=kind)
 
 
-def lay(rules: Rules, character: Character, effect: Effect) -> Outcome:
-    """The same label replaces the effect; different labels add up."""
+def lay(rules: Rules, character: Character, effect: Effect, spent: bool = False) -> Outcome:
+    """The same label replaces the effect; different labels add up. `spent` is whether their go is."""
     allowed.require(rules, character, "effect")
-    effect, held = checked(effect), {fold(each.name): each for each in character.effects}
-    held[fold(effect.name)] = effect
-    if len(held) > limits.EFFECTS:
+    return conclude(rules, character, *laid(rules, character, checked(effect), spent))
+
+
+def laid(rules: Rules, character: Character, effect: Effect, spent: bool) -> Outcome:
+    """Without what follows from it. To cost its N goes, a stun on one who has played lasts a turn more."""
+    if effect.type and not character.sheet.factor(effect.type):
+        return character, [
+            step(rules, character, "creature.takes.immune", **label_of(effect), type=effect.type)
+        ]
+    steps = list(_described(rules, character, effect))
+    if spent and effect.helpless and effect.turns:
+        effect = replace(effect, turns=effect.turns + 1, overtime=True)
+        steps.append(step(rules, character, "effect.helpless.overtime", turns=effect.turns))
+    names = (effect.name, effect.english or effect.name)
+    held = [effect if each.is_called(*names) else each for each in character.effects]
+    if len(held := list(dict.fromkeys([*held, effect]))) > limits.EFFECTS:
         raise Refusal("too-many-effects", name=character.name, most=limits.EFFECTS)
-    after = replace(character, effects=tuple(held.values()))
-    return conclude(rules, character, after, list(_described(rules, character, effect)))
+    return replace(character, effects=tuple(held)), steps
 
 
 def _described(rules: Rules, character: Character, effect: Effect) -> Iterator[Step]:
-    label, key = effect.name, "effect.duration.laid" if effect.turns else "effect.duration.lasting"
-    yield step(rules, character, key, label=label, turns=effect.turns)
+    def told(key: str, **values: Value) -> Step:
+        return step(rules, character, key, **label_of(effect), **values)
+
+    if effect.days:
+        yield told("effect.days.laid", days=effect.days)
+    else:
+        yield told("effect.duration.laid" if effect.turns else "effect.duration.lasting", turns=effect.turns)
     if effect.ca:
-        yield step(rules, character, "effect.bonus.ca", label=label, ca=effect.ca)
+        yield told("effect.bonus.ca", ca=effect.ca)
     if effect.ced:
-        yield step(rules, character, "effect.bonus.ced", label=label, ced=effect.ced)
+        yield told("effect.bonus.ced", ced=effect.ced)
     if effect.penalty:
-        yield step(rules, character, "effect.penalty.laid", label=label, percent=effect.penalty)
+        yield told("effect.penalty.laid", percent=effect.penalty)
     if effect.lose:
-        yield step(rules, character, "effect.loss.laid", label=label, formula=effect.lose)
+        yield told("effect.days.loss-laid" if effect.days else "effect.loss.laid", formula=effect.lose)
+    if effect.lose and effect.type and (factor := character.sheet.factor(effect.type)) != 1:
+        yield step(rules, character, "creature.takes.laid", type=effect.type, factor=factor)
     if effect.gain:
-        yield step(rules, character, "effect.gain.laid", label=label, formula=effect.gain)
+        yield told("effect.days.gain-laid" if effect.days else "effect.gain.laid", formula=effect.gain)
     if effect.helpless:
-        yield step(rules, character, "effect.helpless.laid", label=label)
+        yield told("effect.helpless.laid")
+
+
+def without_sleep(rules: Rules, character: Character) -> Outcome:
+    """Whoever wakes loses the effect that is named as the `asleep` preset, in either language."""
+    row = rules.effects.get("asleep")
+    sleep = [each for each in character.effects if row and each.is_called(row.fr, row.en)]
+    steps = [step(rules, character, "effect.duration.lifted", **label_of(each)) for each in sleep]
+    return replace(character, effects=tuple(each for each in character.effects if each not in sleep)), steps
 
 
 def last_turn(effect: Effect, turn: int) -> int | None:
@@ -91,8 +115,8 @@ def last_turn(effect: Effect, turn: int) -> int | None:
 def find(character: Character, typed: str) -> Effect:
     if not character.effects:
         raise Refusal("no-effects", name=character.name, typed=typed)
-    names = {rank: effect.name for rank, effect in enumerate(character.effects)}
-    labels = {rank: [name] for rank, name in names.items()}
+    names = {rank: effect.label for rank, effect in enumerate(character.effects)}
+    labels = {rank: [each.name, each.english or each.name] for rank, each in enumerate(character.effects)}
     return character.effects[choose(typed, labels, names, FIELDS["effect"])]
 
 
@@ -100,5 +124,5 @@ def lift(rules: Rules, character: Character, typed: str) -> Outcome:
     lifted = find(character, typed)
     after = replace(character, effects=tuple(each for each in character.effects if each != lifted))
     return conclude(
-        rules, character, after, [step(rules, after, "effect.duration.lifted", label=lifted.name)]
+        rules, character, after, [step(rules, after, "effect.duration.lifted", **label_of(lifted))]
     )

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from balafre.base import limits
 from balafre.base.names import Named
 
-Kind = Literal["whole", "switch", "text", "choice", "dice", "weapons"]
-Group = Literal["identity", "role", "attack", "defence", "checks", "notes"]
+Kind = Literal["whole", "switch", "text", "choice", "dice", "weapons", "factors"]
+Group = Literal["identity", "role", "attack", "defence", "checks", "notes", "traits", "pieces"]
 # From the narrowest to the widest: the GM alone, the character's own player too, the whole table.
 SeenBy = Literal["gm", "owner", "table"]
 _AUDIENCES = ("gm", "owner", "table")
@@ -19,7 +19,7 @@ class Field(NamedTuple):
     """`name.aliases` are its other headers in a roster, and `flag` is its option's French name.
 
     `bounds` are those of a number, or of a text's length. A score `on_check_die` is five times as large in
-    the wounds edition. A choice that `takes_none` is emptied by the word "none".
+    the wounds edition. A choice that `takes_none` is emptied by the word "none", which leaves a piece bare.
     """
 
     id: str
@@ -63,7 +63,7 @@ _TABLE = (
           "sté", _SCORE, "owner", on_check_die=True),
     Field("armour", "choice", "identity", _named("armure", "armour", "armor"),
           "armure", seen_by="owner", takes_none=True),
-    Field("body", "choice", "identity", _named("corps", "body"), "corps", seen_by="owner"),
+    Field("body", "choice", "identity", _named("corps", "body"), "corps", seen_by="table"),
     Field("npc", "switch", "role", _named("PNJ", "NPC"), "pnj", seen_by="table"),
     Field("minor", "switch", "role", _named("figurant", "minor", "figurante", "minor character"),
           "figurant", seen_by="owner"),
@@ -97,9 +97,27 @@ _TABLE = (
     Field("memo", "text", "notes", _named("mémo", "memo", "mémo du MJ", "GM memo"),
           "", (0, limits.MEMO_LENGTH)),
     Field("weapons", "weapons", "attack", _named("armes", "weapons"), seen_by="owner"),
+    Field("bloodless", "switch", "traits", _named("exsangue", "bloodless"), "exsangue", seen_by="owner"),
+    Field("painless", "switch", "traits", _named("insensible", "painless"), "insensible", seen_by="owner"),
+    Field("relentless", "switch", "traits", _named("implacable", "relentless"),
+          "implacable", seen_by="owner"),
+    Field("takes", "factors", "traits", _named("subit", "takes"), "subit", seen_by="owner"),
+    Field("regenerates", "whole", "traits", _named("régénère", "regenerates", "régénération", "regeneration"),
+          "regenere", _BONUS, "owner"),
+    Field("helmet", "choice", "pieces", _named("casque", "helmet", "heaume", "helm"),
+          "casque", seen_by="owner", takes_none=True),
+    Field("bracers", "choice", "pieces", _named("brassards", "bracers", "brassard"),
+          "brassards", seen_by="owner", takes_none=True),
+    Field("greaves", "choice", "pieces", _named("jambières", "greaves", "jambière"),
+          "jambieres", seen_by="owner", takes_none=True),
+    Field("first_aid", "whole", "checks",
+          _named("premiers soins", "first aid", "premiers secours", "secourisme"),
+          "premiers-soins", _BONUS, "owner", percent=True),
 )
 # fmt: on
 
+# The short way to give a weapon with no name.
+OWN_WEAPON = ("skill", "damage", "type")
 SHEET_FIELDS = {field.id: field for field in _TABLE}
 
 

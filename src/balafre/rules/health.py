@@ -38,13 +38,14 @@ def hp(rules: Rules, character: Character) -> Fraction:
 
 
 def death_limit(rules: Rules, character: Character) -> Fraction:
-    return multiple(rules.health.death_per_score, -character.sheet.score)
+    sheet = character.sheet
+    return ZERO if sheet.relentless else multiple(rules.health.death_per_score, -sheet.score)
 
 
 def shock_limit(rules: Rules, character: Character) -> Fraction | None:
     """The global loss from which one blow calls for a Resistance check."""
     threshold = rules.settings.shock_threshold
-    return None if threshold is None else threshold * character.sheet.score
+    return None if threshold is None or character.sheet.relentless else threshold * character.sheet.score
 
 
 def regain(rules: Rules, character: Character, points: Fraction, rule: str, **values: str) -> Outcome:
@@ -86,6 +87,8 @@ def penalties(rules: Rules, character: Character) -> dict[str, int]:
     """Percent, in parts that do not overlap: `general`, which counts effects, `physical`, then each limb."""
     total = dict.fromkeys(("general", "physical", *body_of(rules, character).limbs), 0)
     total["general"] = effect_penalty(character)
+    if character.sheet.painless:
+        return total
     for place, penalty, times in (
         pools.penalties(rules, character)
         if rules.edition == "pools"
@@ -162,6 +165,15 @@ def held_down(rules: Rules, character: Character) -> bool:
         or pools.emptied_head(rules, character) is not None
         or "coma" in conditions(rules, character)
     )
+
+
+def is_destroyed(rules: Rules, character: Character) -> bool:
+    """What would leave another unconscious destroys the relentless."""
+    return character.sheet.relentless and held_down(rules, character)
+
+
+def cannot_live(rules: Rules, character: Character) -> bool:
+    return hp(rules, character) <= death_limit(rules, character) or is_destroyed(rules, character)
 
 
 def state(rules: Rules, character: Character) -> State:

@@ -11,7 +11,7 @@ from balafre.base.numbers import plain, within
 from balafre.base.refusal import Refusal
 from balafre.rules import armour, health, pools, weapons
 from balafre.rules.aftermath import conclude, must_be_storable
-from balafre.rules.character import Character, Sheet, Wound
+from balafre.rules.character import PIECES, SUIT, Character, Sheet, Slot, Wound, wear_key
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import GRADES, Rules
 from balafre.rules.sheets import score_field
@@ -31,10 +31,22 @@ def change_sheet(rules: Rules, character: Character, sheet: Sheet) -> Outcome:
     for location in _newly_empty(rules, character, rules, after):
         after = pools.emptied(rules, after, location)
     steps = [*_sheet_steps(rules, old, after), *weapons.changes(rules, character, after)]
-    for piece, left in armour.pd_left(rules, after).items():
-        if sheet.armour != old.armour and after.wear.get(piece):
-            steps.append(step(rules, after, "armour.worn.kept", armour=piece, pd=left))
+    for slot in (slot for slot in (SUIT, *PIECES) if getattr(sheet, slot) != getattr(old, slot)):
+        after = replace(
+            after, given_armour={key: row for key, row in after.given_armour.items() if key != slot}
+        )
+        for layer, left in armour.pd_left(rules, after, slot).items():
+            if after.wear.get(wear_key(slot, layer)):
+                steps.append(armour.told(rules, after, "armour.worn.kept", slot, layer, pd=left))
     return after, steps
+
+
+def must_stay_awake(rules: Rules, before: Character, after: Character) -> None:
+    """The relentless are never unconscious, so an edit can neither make one so, nor make one of a sleeper."""
+    if after.sheet.relentless and not after.dead:
+        was_down = health.state(rules, before) == "unconscious"
+        if after.fainted or (was_down and health.held_down(rules, after)):
+            raise Refusal("relentless-unconscious", name=before.name)
 
 
 def _newly_empty(was: Rules, before: Character, rules: Rules, after: Character) -> list[str]:
@@ -44,12 +56,18 @@ def _newly_empty(was: Rules, before: Character, rules: Rules, after: Character) 
 
 
 def _sheet_steps(rules: Rules, old: Sheet, character: Character) -> Iterator[Step]:
-    for key in old.__struct_fields__:
-        field = SHEET_FIELDS[score_field(rules) if key == "score" else key]
-        before, after = getattr(old, key), getattr(character.sheet, key)
-        if before == after or field.kind == "weapons":
+    for field in SHEET_FIELDS.values():
+        before, after = getattr(old, field.attribute), getattr(character.sheet, field.attribute)
+        is_other_score = field.attribute == "score" and field.id != score_field(rules)
+        if before == after or field.kind == "weapons" or is_other_score:
             continue
-        if field.kind == "switch":
+        if field.kind == "factors":
+            for kind in dict(before) | dict(after):
+                if (was := old.factor(kind)) != (now := character.sheet.factor(kind)):
+                    yield step(rules, character, "gm.sheet.takes", type=kind, before=was, after=now)
+        elif field.group == "pieces":
+            yield step(rules, character, "gm.sheet.piece", field=field.id, before=before, after=after)
+        elif field.kind == "switch":
             yield step(rules, character, "gm.sheet.yes" if after else "gm.sheet.no", field=field.id)
         elif field.group == "notes":
             yield step(rules, character, "gm.sheet.secret", field=field.id)
@@ -93,6 +111,8 @@ def brief(value: object) -> Value:
 
 def set_hp(rules: Rules, character: Character, hp: Fraction) -> Outcome:
     most = health.max_hp(rules, character)
+    if hp > most:
+        raise Refusal("hp-above-maximum", name=character.name, most=most)
     within(FIELDS["hp"], hp, -100 * limits.DAMAGE, most)
     told = step(rules, character, "gm.overrule.hp", before=health.hp(rules, character), after=hp)
     after = replace(character, lost=most - hp)
@@ -126,12 +146,14 @@ def set_wounds(rules: Rules, character: Character, location: str, counts: tuple[
 
 
 def set_pd(rules: Rules, character: Character, piece: str, pd: int) -> Outcome:
-    full = armour.full_pd(rules, character.sheet.armour)[piece]
-    within(FIELDS["pd"], pd, 0, full)
-    wear = {key: worn for key, worn in (character.wear | {piece: full - pd}).items() if worn}
-    before = armour.pd_left(rules, character)[piece]
-    told = step(rules, character, "gm.overrule.pd", armour=piece, before=before, after=pd)
-    return replace(character, wear=wear), [told]
+    """`piece` is a layer of the suit, or else `helmet`, `bracers` or `greaves`."""
+    suit = armour.pd_left(rules, character)
+    slot: Slot = SUIT if piece in suit else next(each for each in PIECES if each == piece)
+    layer = piece if slot == SUIT else armour.worn(character.sheet, slot) or ""
+    within(FIELDS["pd"], pd, 0, rules.armours[layer].pd or 0)
+    before = armour.pd_left(rules, character, slot)[layer]
+    told = armour.told(rules, character, "gm.overrule.pd", slot, layer, before=before, after=pd)
+    return armour.with_pd(rules, character, slot, layer, pd), [told]
 
 
 def set_usable(rules: Rules, character: Character, location: str, usable: bool) -> Outcome:
@@ -149,7 +171,7 @@ def set_usable(rules: Rules, character: Character, location: str, usable: bool) 
 
 
 def reopen(rules: Rules, character: Character, location: str) -> Outcome:
-    after = character.with_injury(location, replace(character.injury(location), staunched=False))
+    after = character.with_bandage(location, False)
     return after, [step(rules, character, "gm.overrule.reopened", location=location)]
 
 

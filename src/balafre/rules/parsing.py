@@ -31,13 +31,20 @@ def d100(typed: str | int) -> int:
     return roll
 
 
-def aim(rules: Rules, target: Character, typed: str | int | None) -> str | int | None:
+def landing_place(rules: Rules, target: Character, typed: str | int | None) -> str | int | None:
     """A location, a d100, or nowhere."""
     if typed is None:
         return None
     if isinstance(typed, int) or _is_number(typed):
         return d100(typed)
     return pick(typed, health.body_of(rules, target).locations | {NOWHERE: NONE}, FIELDS["location"])
+
+
+def aimed_place(rules: Rules, target: Character, typed: str) -> str:
+    """A location of the target's body, even a minor's."""
+    if _is_number(typed):
+        raise Refusal("aim-is-a-die", typed=typed)
+    return pick(typed, health.body_of(rules, target).locations, FIELDS["location"])
 
 
 def location(rules: Rules, character: Character, typed: str) -> str:
@@ -55,9 +62,15 @@ def blow(
     kind: str | None,
     at: str | int | None,
     ignore_armour: bool = False,
+    *,
+    aim: str | None = None,
+    effect: str | None = None,
 ) -> Blow:
+    if aim is not None and at is not None:
+        raise Refusal("aim-and-at")
     kind = None if kind is None else pick(kind, DAMAGE_TYPES, FIELDS["type"])
-    return Blow(parse_dice(str(damage)), kind, aim(rules, target, at), ignore_armour)
+    place = landing_place(rules, target, at) if aim is None else aimed_place(rules, target, aim)
+    return Blow(parse_dice(str(damage)), kind, place, ignore_armour, aim is not None, effect)
 
 
 def check_answer(typed: str | int) -> str | int:

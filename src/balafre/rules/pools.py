@@ -96,7 +96,8 @@ def emptied(rules: Rules, character: Character, location: str) -> Character:
     zone = body.locations[location].zone
     if zone == "limb":
         return replace(character, maimed=tuple(sorted({*character.maimed, *body.with_parts_below(location)})))
-    return character.owing(Check("constitution")) if zone == "trunk" else character
+    owes = zone == "trunk" and not character.sheet.relentless
+    return character.owing(Check("constitution")) if owes else character
 
 
 def emptied_head(rules: Rules, character: Character) -> str | None:
@@ -116,3 +117,12 @@ def refill(rules: Rules, character: Character, location: str, points: Fraction, 
         return character, []
     told = step(rules, character, f"{rule}.pool", location=location, before=before, after=after, pool=full)
     return with_left(rules, character, location, after), [told]
+
+
+def refill_all(rules: Rules, character: Character, points: Fraction, rule: str) -> Outcome:
+    """As many PV to each pool. The wounds edition has none."""
+    steps = []
+    for location in character.injuries if rules.edition == "pools" else ():
+        character, told = refill(rules, character, location, points, rule)
+        steps += told
+    return character, steps

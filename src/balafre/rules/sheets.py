@@ -1,6 +1,8 @@
 """From what a user types to a valid sheet. Commands, rosters and scenarios all come through here."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -8,11 +10,11 @@ from msgspec.structs import asdict, replace
 
 from balafre.base import limits
 from balafre.base.names import Named, fold, pick, tidy
-from balafre.base.numbers import within
+from balafre.base.numbers import encode_fraction, parse_number, within
 from balafre.base.refusal import Refusal, located
-from balafre.rules.character import Character, Sheet, Weapon
+from balafre.rules.character import BARE, PIECES, SUIT, Character, Sheet, Weapon
 from balafre.rules.dice import parse_dice
-from balafre.rules.fields import SHEET_FIELDS, SeenBy
+from balafre.rules.fields import OWN_WEAPON, SHEET_FIELDS, SeenBy
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.terms import ARMS, DAMAGE_TYPES, EDITIONS, FIELDS, GENDERS, HANDS, NONE, SCORES
 
@@ -20,15 +22,21 @@ from balafre.rules.terms import ARMS, DAMAGE_TYPES, EDITIONS, FIELDS, GENDERS, H
 STE_PER_CON = 5
 
 _BLANK = asdict(Sheet("", 0))
-CLEARABLE = tuple(key for key, default in _BLANK.items() if default is None)
+CLEARABLE = (
+    *(key for key, default in _BLANK.items() if default is None),
+    *OWN_WEAPON,
+    "takes",
+    "regenerates",
+)
 SWITCHES = tuple(key for key, field in SHEET_FIELDS.items() if field.kind == "switch")
 PERCENTAGES = tuple(key for key, field in SHEET_FIELDS.items() if field.percent)
-# A prefix that once named one of these goes on naming it.
-_FIRST_CLEARABLE = ("armour", "resistance", "perception", "spl", "skill", "damage", "type")
 
 
 class SheetFields(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """The options of `add`; `None` means not given."""
+    """The options of `add`; `None` means not given.
+
+    `weapons` replace the named ones, and the one with no name if they include it. `takes` are merged.
+    """
 
     name: str
     con: int | None = None
@@ -54,6 +62,15 @@ class SheetFields(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_
     gender: str | None = None
     memo: str | None = None
     weapons: tuple[Weapon, ...] | None = None
+    bloodless: bool | None = None
+    painless: bool | None = None
+    relentless: bool | None = None
+    takes: dict[str, int | float | str] | None = None
+    regenerates: int | None = None
+    helmet: str | None = None
+    bracers: str | None = None
+    greaves: str | None = None
+    first_aid: int | None = None
 
 
 class Recruit(SheetFields, frozen=True, kw_only=True, omit_defaults=True):
@@ -71,6 +88,8 @@ def score_field(rules: Rules) -> str:
 
 def choices(rules: Rules, field: str) -> Mapping[str, Named]:
     """What a field of the kind `choice` may hold."""
+    if field in PIECES:
+        return {key: row for key, row in rules.armours.items() if not row.layers}
     tables: dict[str, Mapping[str, Named]] = {
         "armour": rules.armours,
         "body": rules.bodies,
@@ -99,6 +118,12 @@ def check_field(rules: Rules, field: str, value: Any) -> Any:
             if field == "name" and not fold(text):
                 raise Refusal("name-empty")
             return text if fold(text) else None
+        case "choice" if field in PIECES:
+            chosen = pick(value, {**rules.armours, BARE: NONE}, described.name)
+            if chosen != BARE and (layers := rules.armours[chosen].layers):
+                rows = [rules.armours[layer] for layer in layers]
+                raise Refusal("piece-layers", what=described.name, armour=rules.armours[chosen], choices=rows)
+            return chosen
         case "choice":
             nothing = {"none": NONE} if described.takes_none else {}
             chosen = pick(value, {**choices(rules, field), **nothing}, described.name)
@@ -107,7 +132,37 @@ def check_field(rules: Rules, field: str, value: Any) -> Any:
             return str(parse_dice(value))
         case "weapons":
             return _checked_weapons(rules, value)
+        case "factors":
+            return _checked_factors(value.items())
     return value
+
+
+def _checked_factors(typed: Iterable[tuple[str, int | float | str]]) -> dict[str, int | str]:
+    """By the type's id, each exact: `2` or `"1/2"`."""
+    factors: dict[str, int | str] = {}
+    for word, number in typed:
+        kind = pick(word, DAMAGE_TYPES, FIELDS["type"])
+        if kind in factors:
+            raise Refusal("named-twice", name=DAMAGE_TYPES[kind])
+        # JSON shows a third as 0.333…, which must read back as a third.
+        exact = parse_number(f"{number:.12f}" if isinstance(number, float) else str(number))
+        within(FIELDS["factor"], exact, 0, limits.FACTOR)
+        factors[kind] = encode_fraction(exact.limit_denominator(1_000))
+    return factors
+
+
+def parse_takes(typed: str) -> dict[str, int | str]:
+    """Factors on one line, as in a cell or a field.
+
+    >>> parse_takes("feu ×2, perforant = 0,5; poison 0")
+    {'fire': 2, 'piercing': '1/2', 'poison': 0}
+    """
+    pairs = []
+    for part in filter(str.strip, re.split(r"[;\n]|,(?![0-9])|(?<=[0-9½])\s+(?=[^\W\d])", typed)):
+        if not (found := re.fullmatch(r"\s*([^\W\d]+)[\s=:×x*]+?(-?[0-9½][0-9.,/]*)\s*", part)):
+            raise Refusal("takes-malformed", typed=part.strip())
+        pairs.append((found[1], found[2].replace("½", "1/2")))
+    return _checked_factors(pairs)
 
 
 def _lines(typed: str, what: Named, longest: int) -> str:
@@ -127,48 +182,58 @@ def label(typed: str, what: Named) -> str:
 
 
 def check_weapon(rules: Rules, weapon: Weapon) -> Weapon:
-    """A named weapon as the sheet stores it, with ids in place of the words that were typed."""
-    name = label(weapon.name, FIELDS["weapon"])
-    for field in ("skill", "damage"):
+    """A weapon as the sheet stores it, with ids in place of the words that were typed."""
+    name = weapon.name and label(weapon.name, FIELDS["weapon"])
+    for field in ("skill", "damage") if name else ():
         if getattr(weapon, field) is None:
             raise Refusal("weapon-needs", weapon=name, what=FIELDS[field])
-    with located("at-weapon", weapon=name):
-        return Weapon(
-            name,
-            check_field(rules, "skill", weapon.skill),
-            check_field(rules, "damage", weapon.damage),
-            None if weapon.type is None else check_field(rules, "type", weapon.type),
-            pick(weapon.hands, HANDS, FIELDS["hands"]),
-        )
+    with located("at-weapon", weapon=name or "—"):
+        typed = {field: getattr(weapon, field) for field in OWN_WEAPON}
+        numbers = {key: check_field(rules, key, value) for key, value in typed.items() if value is not None}
+        effect = pick(weapon.effect or "none", {**rules.effects, "none": NONE}, FIELDS["effect"])
+        hands = pick(weapon.hands, HANDS, FIELDS["hands"])
+        return Weapon(name, **numbers, hands=hands, effect=None if effect == "none" else effect)
 
 
 def _checked_weapons(rules: Rules, weapons: tuple[Weapon, ...]) -> tuple[Weapon, ...]:
-    if len(weapons) > limits.WEAPONS:
+    if sum(bool(weapon.name) for weapon in weapons) > limits.WEAPONS:
         raise Refusal("too-many-weapons", most=limits.WEAPONS)
     checked: dict[str, Weapon] = {}
     for weapon in (check_weapon(rules, each) for each in weapons):
         if fold(weapon.name) in checked:
-            raise Refusal("named-twice", name=weapon.name)
+            raise Refusal("named-twice", name=weapon.name) if weapon.name else Refusal("nameless-twice")
         checked[fold(weapon.name)] = weapon
-    return tuple(checked.values())
+    return tuple(sorted(checked.values(), key=lambda weapon: bool(weapon.name)))
 
 
 def must_have_arms(rules: Rules, sheet: Sheet) -> None:
-    """The shield and each weapon need the arms that they name."""
+    """The shield and each weapon need the arms that they name, and each piece a part to cover."""
     body = rules.bodies[sheet.body]
     if sheet.shield_arm and not body.arms(sheet.shield_arm):
         raise Refusal("no-shield-arm", name=sheet.name, body=body, arm=sheet.shield_arm)
     for weapon in sheet.weapons:
         if weapon.hands not in ("either", "none") and not body.arms(weapon.hands):
-            raise Refusal("no-such-arm", name=sheet.name, body=body, weapon=weapon.name, hands=weapon.hands)
+            held = weapon.name or FIELDS["weapon"]
+            raise Refusal("no-such-arm", name=sheet.name, body=body, weapon=held, hands=weapon.hands)
+    for slot in PIECES:
+        if getattr(sheet, slot) not in (None, BARE) and all(
+            body.piece_for(at) != slot for at in body.locations
+        ):
+            raise Refusal(f"no-part-for-{slot}", name=sheet.name, body=body)
 
 
 def clearable(typed: str) -> str:
     """The field that `--clear` means."""
-    try:
-        return pick(typed, {field: FIELDS[field] for field in _FIRST_CLEARABLE}, FIELDS["field"])
-    except Refusal:
-        return pick(typed, {field: FIELDS[field] for field in CLEARABLE}, FIELDS["field"])
+    return pick(typed, {field: FIELDS[field] for field in CLEARABLE}, FIELDS["field"])
+
+
+def cleared(sheet: Sheet, fields: Iterable[str]) -> Sheet:
+    for field in fields:
+        if field in OWN_WEAPON:
+            sheet = sheet.with_own_weapon(**{field: None})
+        else:
+            sheet = replace(sheet, **{field: _BLANK[field]})
+    return sheet
 
 
 def revise(rules: Rules, sheet: Sheet, fields: SheetFields) -> Sheet:
@@ -183,16 +248,23 @@ def revise(rules: Rules, sheet: Sheet, fields: SheetFields) -> Sheet:
         for key, value in given.items()
         if value is not None
     }
+    if "takes" in changes:
+        factors = dict(sheet.takes) | {kind: Fraction(each) for kind, each in changes["takes"].items()}
+        changes["takes"] = tuple((kind, factors[kind]) for kind in DAMAGE_TYPES if factors.get(kind, 1) != 1)
+    listed = (weapon for weapon in changes.get("weapons", ()) if not weapon.name)
+    own = asdict(next(listed, sheet.own_weapon)) | {
+        key: changes.pop(key) for key in OWN_WEAPON if key in changes
+    }
     if fields.npc is False:
         sheet = replace(sheet, ally=False, encounter=None)
-    sheet = replace(sheet, **changes)
+    sheet = replace(sheet, **changes).with_own_weapon(**own)
     must_have_arms(rules, sheet)
     return replace(sheet, npc=True) if sheet.minor or sheet.ally or sheet.encounter else sheet
 
 
 def spelt_out(rules: Rules, fields: Fields) -> Fields:
     """With ids in place of the words that were typed."""
-    worded = [key for key, field in SHEET_FIELDS.items() if field.kind in ("choice", "dice", "weapons")]
+    worded = [key for key, field in SHEET_FIELDS.items() if field.kind not in ("whole", "switch", "text")]
     typed = {key: getattr(fields, key) for key in worded}
     ids = {key: check_field(rules, key, word) or "none" for key, word in typed.items() if word}
     return replace(fields, **ids)
@@ -213,7 +285,12 @@ def recruit(rules: Rules, fields: Recruit, first: int | None = None) -> list[She
 
 def as_recruit(rules: Rules, sheet: Sheet) -> Recruit:
     """The fields that would make this sheet again, without those left at their default."""
-    fields = {key: value for key, value in asdict(sheet).items() if value != _BLANK[key]}
+    own, stored = sheet.own_weapon, asdict(sheet)
+    if own == Weapon("", own.skill, own.damage, own.type):
+        stored |= {"weapons": sheet.named_weapons} | {key: getattr(own, key) for key in OWN_WEAPON}
+    if sheet.takes:
+        stored["takes"] = {kind: encode_fraction(factor) for kind, factor in sheet.takes}
+    fields = {key: value for key, value in stored.items() if value != _BLANK.get(key)}
     fields[score_field(rules)] = fields.pop("score")
     return Recruit(**fields)
 
@@ -221,7 +298,7 @@ def as_recruit(rules: Rules, sheet: Sheet) -> Recruit:
 def seen_by(sheet: Sheet, audience: SeenBy) -> Sheet:
     """A blank sheet, filled with only what the table of fields lets that audience see."""
     shown = {field.attribute for field in SHEET_FIELDS.values() if field.is_seen_by(audience)}
-    return replace(Sheet("", 0), **{key: getattr(sheet, key) for key in shown})
+    return replace(Sheet("", 0), **{key: getattr(sheet, key) for key in shown.difference(OWN_WEAPON)})
 
 
 def converted(rules: Rules, fields: Fields) -> Fields:
@@ -242,8 +319,12 @@ def _rescaled(rules: Rules, score: int) -> int:
 def must_fit(rules: Rules, character: Character, was: Rules | None = None) -> None:
     """Other rules must still know what the character wears and where they are hurt, as `was` named it."""
     sheet, missing = character.sheet, list[object]()
-    if sheet.armour and sheet.armour not in rules.armours:
-        missing.append(was.armours[sheet.armour] if was else sheet.armour)
+    for slot in (SUIT, *PIECES):
+        if (row := getattr(sheet, slot)) not in (None, BARE) and row not in choices(rules, slot):
+            missing.append(was.armours[row] if was else row)
+    for effect in dict.fromkeys(weapon.effect for weapon in sheet.weapons):
+        if effect and effect not in rules.effects:
+            missing.append(was.effects[effect] if was else effect)
     if sheet.body not in rules.bodies:
         missing.append(was.bodies[sheet.body] if was else sheet.body)
     else:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from balafre.base.numbers import plain
-from balafre.rules.character import Character
+from balafre.rules.character import Character, Effect
 from balafre.rules.ruleset.model import HUMAN, Rules
 from balafre.rules.ruleset.provenance import Provenance, provenance
 
@@ -23,6 +23,11 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
 
 Outcome = tuple[Character, list[Step]]
+
+
+def label_of(effect: Effect) -> dict[str, str]:
+    """The values by which a step names an effect."""
+    return {"label": effect.name, "english": effect.english} if effect.english else {"label": effect.name}
 
 
 def step(rules: Rules, character: Character, key: str, /, **values: Value | Fraction) -> Step:

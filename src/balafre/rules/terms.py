@@ -53,6 +53,12 @@ HELPLESS = {
     "drugged": _named("drogué", "drugged", "droguée"),
     "tied": _named("attaché", "tied", "attachée"),
     "bound": _named("ligoté", "bound", "ligotée"),
+    "unconscious": STATES["unconscious"],
+}
+PACES = {
+    "march": _named("en marche", "on the march", "marche", "voyage", "travel"),
+    "rest": _named("au repos", "at rest", "repos"),
+    "nursed": _named("sous soins", "nursed", "soins", "soigné", "soignée", "alité", "alitée"),
 }
 ZONES = {"head": _named("tête", "head"), "trunk": _named("tronc", "trunk"), "limb": _named("membre", "limb")}
 NONE = _named("aucune", "none", "aucun", "sans")
@@ -119,6 +125,9 @@ FIELDS = {key: field.name for key, field in SHEET_FIELDS.items()} | {
     "pd": _named("PD", "PD"),
     "turns": _named("nombre de tours", "number of turns"),
     "days": _named("nombre de jours", "number of days"),
+    "pace": _named("rythme", "pace"),
+    "factor": _named("facteur", "factor"),
+    "item": _named("objet", "item"),
     "title": _named("titre", "title"),
     "note": _named("note", "note"),
     "rules": _named("règles", "rules"),
@@ -138,6 +147,7 @@ TERMS = {
     "check": CHECKS,
     "answer": ANSWERS,
     "helpless": HELPLESS,
+    "pace": PACES,
     "zone": ZONES,
     "hands": HANDS,
     "arm": ARMS,

@@ -1,4 +1,4 @@
-"""The end of a turn: bleeding, losses, death, gains, then durations."""
+"""The end of a turn: bleeding, losses, death, gains, clotting, then durations."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -6,59 +6,20 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from balafre.base import limits
-from balafre.base.names import fold
 from balafre.base.numbers import ZERO
 from balafre.base.refusal import Refusal
 from balafre.rules import bleeding, countdown, health, pools
 from balafre.rules.aftermath import conclude, settle
-from balafre.rules.character import Character, Effect
-from balafre.rules.dice import Dice, Roller, parse_dice
+from balafre.rules.character import Character
+from balafre.rules.dice import Roller
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.steps import Outcome, Step, step
-
-# A step shows no more; the entry keeps them all.
-_FACES_SHOWN = 21
-
-
-class _Tally:
-    """What one effect takes (`loss`) or gives (`gain`) over one command's turns."""
-
-    def __init__(self, effect: Effect, kind: str, dice: Dice, who: int) -> None:
-        self.effect, self.kind, self.dice = effect, kind, dice
-        self.purpose = f"{kind}-{who}-{fold(effect.name)}"
-        self.turns = self.points = 0
-        self.faces: list[int] = []
-
-    def lasts(self, turn: int) -> bool:
-        return self.effect.turns is None or turn <= self.effect.turns
-
-    def roll(self, roller: Roller, turn: int) -> tuple[int, ...]:
-        return roller.roll(f"{self.purpose}-{turn}", self.dice) if self.dice.rolls else ()
-
-    def count(self, faces: tuple[int, ...], turns: int = 1) -> int:
-        points = self.dice.total(faces) * turns
-        self.turns, self.points = self.turns + turns, self.points + points
-        self.faces = [*self.faces, *faces][:_FACES_SHOWN]
-        return points
-
-    def rolled(self, rules: Rules, character: Character) -> list[Step]:
-        """A fixed number needs no explaining for a single turn."""
-        return [self.told(rules, character)] if self.faces else []
-
-    def told(self, rules: Rules, character: Character) -> Step:
-        key = f"effect.{self.kind}.{'rolled' if self.dice.rolls else 'fixed'}"
-        values = {"turns": self.turns, "points": self.points}
-        formula, label = str(self.dice), self.effect.name
-        return step(rules, character, key, label=label, formula=formula, faces=list(self.faces), **values)
+from balafre.rules.steps import Outcome, Step, label_of, step
+from balafre.rules.tallies import Tally, dice_needed, tallies_of
 
 
 def must_bound_rolls(characters: Iterable[Character], turns: int) -> None:
     """Refuse at once the turns for which effects could roll too many dice."""
-    dice = sum(
-        len(tally.dice.sides) * min(turns, tally.effect.turns or turns)
-        for character in characters
-        for tally in _tallies(character, 0)
-    )
+    dice = sum(dice_needed(tallies_of(each, countdown.working(each)), turns) for each in characters)
     if dice > limits.DICE_ROLLED:
         raise Refusal("too-many-rolls", dice=dice, most=limits.DICE_ROLLED)
 
@@ -67,9 +28,9 @@ def end_turns(rules: Rules, character: Character, turns: int, roller: Roller, wh
     """`who` tells this character's dice from the others'. Off stage, time stands still."""
     if character.dead or character.off_stage:
         return character, []
-    after, steps, tallies = character, list[Step](), _tallies(character, who)
-    eventful = min(turns, max((tally.effect.turns or turns for tally in tallies), default=0))
-    if eventful:
+    after, steps, tallies = character, list[Step](), tallies_of(character, countdown.working(character), who)
+    longest = max((tally.times or turns for tally in tallies), default=0)
+    if eventful := turns if character.sheet.regenerates else min(turns, longest):
         after, steps = (
             _one_turn(rules, after, tallies, roller)
             if eventful == 1
@@ -79,78 +40,81 @@ def end_turns(rules: Rules, character: Character, turns: int, roller: Roller, wh
     steps += told
     after = countdown.aged(after, turns - eventful) if turns > eventful else after
     steps += [] if after.dead else _durations(rules, character, turns)
-    return conclude(rules, character, after, steps) if steps else (character, [])
+    return conclude(rules, character, after, steps) if steps or character.seared else (character, [])
 
 
-def _tallies(character: Character, who: int) -> list[_Tally]:
-    return [
-        _Tally(effect, kind, parse_dice(formula), who)
-        for effect in character.effects
-        for kind, formula in (("loss", effect.lose), ("gain", effect.gain))
-        if formula
-    ]
-
-
-def _one_turn(rules: Rules, character: Character, tallies: list[_Tally], roller: Roller) -> Outcome:
-    after, steps = bleeding.bleed(rules, character, 1)
+def _one_turn(rules: Rules, character: Character, tallies: list[Tally], roller: Roller) -> Outcome:
+    flows, losses = bleeding.flows(rules, character), [each for each in tallies if each.kind == "loss"]
+    after, steps = bleeding.endure(rules, character, flows, 1)
     after = countdown.without_second_check(character, after)
-    for tally in (each for each in tallies if each.kind == "loss"):
+    for tally in losses:
         points, hp = tally.count(tally.roll(roller, 1)), health.hp(rules, after)
         after = replace(after, lost=after.lost + points)
         values = {"points": Fraction(points), "before": hp, "after": hp - points}
-        steps += [
-            *tally.rolled(rules, after),
-            step(rules, after, "effect.loss.global", label=tally.effect.name, **values),
-        ]
-    if after.dead or health.hp(rules, after) <= health.death_limit(rules, after):
+        steps += tally.told(rules, after, even_fixed=False)
+        steps.append(step(rules, after, "effect.loss.global", **label_of(tally.effect), **values))
+    if after.dead or health.cannot_live(rules, after):
         return replace(after, dead=True), steps
     for tally in (each for each in tallies if each.kind == "gain" and _can_gain(rules, after)):
-        gained = Fraction(tally.count(tally.roll(roller, 1)))
-        after, told = health.regain(rules, after, gained, "effect.gain", label=tally.effect.name)
-        steps += [*tally.rolled(rules, after), *told]
-        for location in after.injuries if rules.edition == "pools" else ():
-            after, told = pools.refill(rules, after, location, gained, "effect.gain")
-            steps += told
-    return countdown.aged(after, 1), steps
+        gained = tally.count(tally.roll(roller, 1))
+        after, told = _gain(rules, after, gained, "effect.gain", **label_of(tally.effect))
+        steps += tally.told(rules, after, even_fixed=False) + told
+    if regained := countdown.regeneration(after, [(each.effect.type, each.points) for each in losses]):
+        after, told = _gain(rules, after, regained, "creature.regenerates")
+        steps += told
+    elif after.sheet.regenerates:
+        steps.append(step(rules, after, "creature.regenerates.stopped"))
+    after, told = bleeding.clot(rules, after, flows)
+    return countdown.aged(after, 1), steps + told
 
 
 def _can_gain(rules: Rules, character: Character) -> bool:
     return bool(character.lost or (rules.edition == "pools" and character.injuries))
 
 
+def _gain(rules: Rules, character: Character, points: int, rule: str, **label: str) -> Outcome:
+    after, steps = health.regain(rules, character, Fraction(points), rule, **label)
+    after, told = pools.refill_all(rules, after, Fraction(points), rule)
+    return after, steps + told
+
+
 def _several_turns(
-    rules: Rules, character: Character, tallies: list[_Tally], roller: Roller, turns: int
+    rules: Rules, character: Character, tallies: list[Tally], roller: Roller, turns: int
 ) -> Outcome:
     """A stretch at a time, or a turn at a time while dice are rolled; told as one sum."""
-    after, done, bled, lapsed = character, 0, ZERO, False
+    after, done, bled, lapsed, stopped = character, 0, ZERO, False, 0
     while done < turns and not after.dead:
         flows = bleeding.flows(rules, after)
         active = [tally for tally in tallies if tally.lasts(done + 1)]
         if not flows and not _can_gain(rules, after) and all(tally.kind == "gain" for tally in active):
             active = []
         faces = {tally: tally.roll(roller, done + 1) for tally in active}
-        lose, gain = (
-            sum(tally.dice.total(faces[tally]) for tally in active if tally.kind == kind)
-            for kind in ("loss", "gain")
-        )
+        losses = [(tally.effect.type, tally.worth(faces[tally])) for tally in active if tally.kind == "loss"]
+        lose, regained = sum(points for _, points in losses), countdown.regeneration(after, losses)
+        gain = regained + sum(tally.worth(faces[tally]) for tally in active if tally.kind == "gain")
         steady = 1 if any(faces.values()) else countdown.steady_turns(rules, after, flows, lose, gain)
         stretch = min(turns - done, steady or turns)
         after = countdown.advance(rules, after, flows, lose, gain, stretch)
         for tally in (each for each in active if each.kind == "loss" or not after.dead):
             tally.count(faces[tally], stretch)
         done += stretch
+        stopped += 0 if regained else stretch
         if flows:
             bled += bleeding.total(rules, flows) * stretch
         if after.checks and not after.dead and not settle(rules, after).checks:
             after, lapsed = replace(after, checks=()), bool(character.checks)
-    steps = list(_summary(rules, character, after, tallies, bled, done))
+    steps = [told for tally in tallies if tally.counted for told in tally.told(rules, character)]
+    if (points := character.sheet.regenerates) and (steps or _can_gain(rules, character)):
+        values = {"points": points, "turns": done - stopped, "stopped": stopped}
+        form = "interrupted" if stopped else "steady"
+        steps.append(step(rules, character, f"creature.regenerates.{form}", **values))
+    steps += _summary(rules, character, after, tallies, bled, done)
     return after, steps + [step(rules, after, "check.lapse.dropped")] * lapsed
 
 
 def _summary(
-    rules: Rules, before: Character, after: Character, tallies: list[_Tally], bled: Fraction, turns: int
+    rules: Rules, before: Character, after: Character, tallies: list[Tally], bled: Fraction, turns: int
 ) -> Iterator[Step]:
-    yield from (tally.told(rules, before) for tally in tallies if tally.turns)
     lost = sum(tally.points for tally in tallies if tally.kind == "loss")
     was, now = health.hp(rules, before), health.hp(rules, after)
     if bled or lost or now != was:
@@ -161,17 +125,20 @@ def _summary(
         if had != has:
             values = {"before": had, "after": has, "pool": pools.size(rules, before, location)}
             yield step(rules, before, "effect.turn.pool", location=location, **values)
+    for location, injury in after.injuries.items():
+        if injury.staunched and not before.injury(location).staunched:
+            yield step(rules, before, "bleeding.clotting.stops", location=location)
     if after.turns_suffocating > before.turns_suffocating:
         yield step(rules, before, "wounds.suffocation.alert", turns=after.turns_suffocating)
-    if after.dead and now > health.death_limit(rules, after):
+    if after.dead and not health.cannot_live(rules, after):
         yield step(rules, before, "wounds.asphyxia.dies")
 
 
 def _durations(rules: Rules, character: Character, turns: int) -> list[Step]:
     return [
-        step(rules, character, "effect.duration.left", label=effect.name, turns=effect.turns - turns)
+        step(rules, character, "effect.duration.left", **label_of(effect), turns=effect.turns - turns)
         if effect.turns > turns
-        else step(rules, character, "effect.duration.ended", label=effect.name)
+        else step(rules, character, "effect.duration.ended", **label_of(effect))
         for effect in character.effects
         if effect.turns is not None
     ]

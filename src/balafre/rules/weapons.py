@@ -7,28 +7,25 @@ from msgspec.structs import replace
 from balafre.base.names import choose, fold
 from balafre.base.refusal import Refusal
 from balafre.rules import health, sheets
-from balafre.rules.character import Character, Sheet, Weapon, body_of
+from balafre.rules.character import NO_WEAPON, Character, Sheet, Weapon, body_of
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import FIELDS
 
 
-def own(sheet: Sheet) -> Weapon:
-    """The sheet's skill, damage and type are a weapon with no name, for either hand."""
-    return Weapon("", sheet.skill, sheet.damage, sheet.type)
-
-
 def carried(sheet: Sheet) -> tuple[Weapon, ...]:
-    return sheet.weapons if sheet.skill is None and sheet.damage is None else (own(sheet), *sheet.weapons)
+    """A damage type alone makes no weapon."""
+    return sheet.named_weapons if sheet.skill is None and sheet.damage is None else sheet.weapons
 
 
 def default(sheet: Sheet) -> Weapon:
-    """The sheet's own if it is complete, else the first."""
-    return sheet.weapons[0] if sheet.weapons and None in (sheet.skill, sheet.damage) else own(sheet)
+    """The first that is complete, else the sheet's own."""
+    complete = (weapon for weapon in sheet.weapons if None not in (weapon.skill, weapon.damage))
+    return next(complete, sheet.own_weapon)
 
 
 def find(character: Character, typed: str) -> Weapon:
-    weapons = character.sheet.weapons
+    weapons = character.sheet.named_weapons
     if not weapons:
         raise Refusal("no-weapons", name=character.name, typed=typed)
     names = {rank: weapon.name for rank, weapon in enumerate(weapons)}
@@ -65,11 +62,13 @@ def give(
     damage: str | int | None = None,
     type: str | None = None,
     hands: str | None = None,
+    effect: str | None = None,
 ) -> Outcome:
     """Add a weapon, or change the one of that whole name, which keeps whatever is not given."""
     held = {fold(weapon.name): weapon for weapon in character.sheet.weapons}
     old = held.get(fold(name), Weapon(name))
-    given = {"skill": skill, "damage": None if damage is None else str(damage), "type": type, "hands": hands}
+    dice = None if damage is None else str(damage)
+    given = {"skill": skill, "damage": dice, "type": type, "hands": hands, "effect": effect}
     held[fold(name)] = replace(old, **{key: value for key, value in given.items() if value is not None})
     return _rearmed(rules, character, sheets.check_field(rules, "weapons", tuple(held.values())))
 
@@ -86,10 +85,21 @@ def _rearmed(rules: Rules, character: Character, weapons: tuple[Weapon, ...]) ->
 
 
 def changes(rules: Rules, before: Character, after: Character) -> Iterator[Step]:
-    had, has = ({weapon.name: weapon for weapon in each.sheet.weapons} for each in (before, after))
+    had, has = ({weapon.name: weapon for weapon in each.sheet.named_weapons} for each in (before, after))
     yield from (step(rules, after, "weapon.choice.dropped", weapon=name) for name in had if name not in has)
     for name, weapon in has.items():
         if weapon != had.get(name):
             key = "weapon.choice.changed" if name in had else "weapon.choice.given"
             values = {"damage": weapon.damage, "type": weapon.type, "hands": weapon.hands}
             yield step(rules, after, key, weapon=name, skill=weapon.skill, **values)
+            yield from _effect_change(rules, after, had.get(name, NO_WEAPON), weapon)
+    old, new = before.sheet.own_weapon, after.sheet.own_weapon
+    if old.hands != new.hands:
+        yield step(rules, after, "weapon.hands.changed", hands=new.hands)
+    yield from _effect_change(rules, after, old, new)
+
+
+def _effect_change(rules: Rules, character: Character, old: Weapon, new: Weapon) -> Iterator[Step]:
+    if old.effect != new.effect:
+        key = "weapon.effect.given" if new.effect else "weapon.effect.removed"
+        yield step(rules, character, key, preset=new.effect or old.effect)

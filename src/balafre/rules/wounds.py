@@ -108,7 +108,8 @@ def effects(rules: Rules, character: Character) -> Iterator[tuple[Location, Woun
 
 @remembered
 def conditions(rules: Rules, character: Character) -> list[Condition]:
-    return sorted({effect.condition for _, effect in effects(rules, character) if effect.condition})
+    found = {effect.condition for _, effect in effects(rules, character) if effect.condition}
+    return sorted(found - {"suffocating"} if character.sheet.bloodless else found)
 
 
 def disabled(rules: Rules, character: Character) -> set[str]:

@@ -1,17 +1,18 @@
 """A character's status in a few words, the same in the terminal, on a page and on paper."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from msgspec.structs import asdict
 
 from balafre.base.refusal import Refusal
-from balafre.rules import effects, weapons
-from balafre.rules.character import Effect, Weapon
+from balafre.rules import effects
+from balafre.rules.character import BARE, PIECES, Effect, Sheet, Weapon
 from balafre.rules.fields import in_group
 from balafre.rules.ruleset.model import GRADES, HUMAN, Rules
 from balafre.rules.terms import CONDITIONS
 from balafre.text.language import Language
-from balafre.text.steps import penalty_text
+from balafre.text.steps import penalty_text, piece_name
 from balafre.views.difference import CharacterDifference
 from balafre.views.status import Part, Status, Waiting
 
@@ -43,20 +44,49 @@ def identity(say: Language, status: Status) -> str:
     return " · ".join(words + [say.value(key, "field", sheet.feminine) for key in flags if flags[key]])
 
 
+def traits(say: Language, status: Status) -> list[str]:
+    return sheet_traits(say, status.sheet)
+
+
+def sheet_traits(say: Language, sheet: Sheet) -> list[str]:
+    """« exsangue », « feu ×2 », « régénère 3 »."""
+    words = [
+        say.value(key, "field") for key in ("bloodless", "painless", "relentless") if getattr(sheet, key)
+    ]
+    for kind, factor in sheet.takes:
+        shown = "½" if factor == Fraction(1, 2) else factor
+        words.append(say("status.takes", type=kind, factor=shown))
+    return words + ([say("status.regenerates", points=sheet.regenerates)] if sheet.regenerates else [])
+
+
+def sheet_pieces(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
+    """« casque de plates », « bras nus »."""
+    return [
+        say(f"status.uncovered.{slot}") if row == BARE else piece_name(say, slot, rules.armours.get(row, row))
+        for slot in PIECES
+        if (row := getattr(sheet, slot))
+    ]
+
+
 def weapon(say: Language, status: Status) -> str:
     """The sheet's own."""
-    return weapon_numbers(say, weapons.own(status.sheet))
+    return weapon_numbers(say, status.sheet.own_weapon)
 
 
 def weapon_name(say: Language, held: Weapon) -> str:
     return held.name or say("status.own-weapon")
 
 
-def weapon_numbers(say: Language, held: Weapon) -> str:
-    """« 75 %, 1d8, perforant, deux mains »."""
+def weapon_numbers(say: Language, held: Weapon, rules: Rules | None = None) -> str:
+    """« 75 %, 1d8, perforant, deux mains, + Poison ». Without the `rules`, an effect has its usual name."""
     words = [] if held.skill is None else [say.value(held.skill, "%")]
     words += [say.value(word, "type") for word in (held.damage, held.type) if word]
-    return ", ".join(words + ([] if held.hands == "either" else [say.value(held.hands, "hands")]))
+    words += [] if held.hands == "either" else [say.value(held.hands, "hands")]
+    if held.effect:
+        from balafre.rules.ruleset.loading import preset
+
+        words.append(f"+ {say.value((rules or preset('pools')).effects.get(held.effect, held.effect))}")
+    return ", ".join(words)
 
 
 def why_not(say: Language, refusal: Refusal) -> str:
@@ -68,12 +98,15 @@ def why_not(say: Language, refusal: Refusal) -> str:
 def effect_numbers(say: Language, laid: Effect) -> str:
     """« −1d6 PV par tour, CA +2 »; empty for a mere label."""
     values = asdict(laid) | {"penalty": -laid.penalty}
+    values["per"] = say("status.effect.a-day" if laid.days else "status.effect.a-turn")
     keys = ("helpless", "lose", "gain", "penalty", "ca", "ced")
-    return ", ".join(say(f"status.effect.{key}", value=values[key]) for key in keys if values[key])
+    return ", ".join(say(f"status.effect.{key}", **values) for key in keys if values[key])
 
 
 def effect_end(say: Language, laid: Effect, turn: int | None = None) -> str:
     """`turn` is the present one; `None` off stage, where time stands still."""
+    if laid.days:
+        return say("status.effect.days", days=laid.days)
     if laid.turns is None:
         return say("status.effect.lasting")
     if turn is None:
@@ -84,14 +117,16 @@ def effect_end(say: Language, laid: Effect, turn: int | None = None) -> str:
 def effect(say: Language, laid: Effect, turn: int | None = None) -> str:
     """« Poison (−2 PV par tour, jusqu’à la fin du tour 5) »."""
     details = ", ".join(filter(None, (effect_numbers(say, laid), effect_end(say, laid, turn))))
-    return f"{say.value(laid.name)} ({details})"
+    return f"{say.value(laid.label)} ({details})"
 
 
 def recovery(say: Language, status: Status) -> str:
     """« guérie dans 6 jours », and what rest will not mend; empty if there is nothing to say."""
     days = status.recovery_days
     if days is None:
-        return "" if status.state == "dead" else say("status.recovery.forbidden")
+        ills = [each.label for each in status.effects if each.days and each.lose]
+        form = "ailing" if ills and "rest" in status.allowed else "forbidden"
+        return "" if status.state == "dead" else say(f"status.recovery.{form}", effects=ills)
     form = "partial" if status.needs_more_than_rest else "whole"
     if not days:
         return say("status.recovery.none") if status.needs_more_than_rest else ""
@@ -139,9 +174,8 @@ def dies_in(say: Language, status: Status) -> str:
     """« meurt dans 6 tours », with « au plus tôt » where dice decide; empty if nothing kills."""
     if status.dies_in is None:
         return ""
-    return say(
-        "status.dies-at-earliest" if status.dies_at_earliest else "status.dies-in", turns=status.dies_in
-    )
+    key = "status.dies-at-earliest" if status.dies_at_earliest else "status.dies-in"
+    return say(key, turns=status.dies_in)
 
 
 def outlook(say: Language, status: Status) -> str:
@@ -149,11 +183,38 @@ def outlook(say: Language, status: Status) -> str:
     return ", ".join(filter(None, (bleeds, dies_in(say, status))))
 
 
-def armour(say: Language, rules: Rules, status: Status) -> list[str]:
-    return [
-        f"{say.value(rules.armours[piece])} {left}/{status.armour_max_pd[piece]}"
-        for piece, left in status.armour_pd.items()
+def still_ails(say: Language, status: Status) -> list[str]:
+    """What hurts, hinders or bleeds, for the preview of some care; nothing if they are whole."""
+    hurt = [
+        f"{say.value(each.place)} {injury(say, status, each)}" for each in status.parts.values() if each.share
     ]
+    down = [] if status.state == "conscious" else [state(say, status)]
+    return [*down, *hurt, *penalties(say, status, short=True), *filter(None, [outlook(say, status)])]
+
+
+def rest_outcome(say: Language, before: Status, after: Status) -> tuple[str, str]:
+    """Whether some days make one who `dies`, `worsens`, `heals` or stays the `same`, and that in words."""
+    mends = any(after.parts[key].share < each.share for key, each in before.parts.items())
+    kind = "heals" if after.hp > before.hp or mends or before.state != after.state == "conscious" else "same"
+    if after.state == "dead" or after.hp < before.hp:
+        kind = "dies" if after.state == "dead" else "worsens"
+    whole = after.hp == after.max_hp and not any(each.share for each in after.parts.values())
+    key = "whole" if kind == "heals" and whole else "unhurt" if whole else kind
+    return kind, say(f"status.rested.{key}", before=before.hp, after=after.hp, feminine=after.feminine)
+
+
+def armour(say: Language, rules: Rules, status: Status) -> list[str]:
+    """The suit's layers, then the pieces, each with its PD."""
+    words = [
+        f"{say.value(rules.armours[layer])} {left}/{status.armour_max_pd[layer]}"
+        for layer, left in status.armour_pd.items()
+    ]
+    for slot in PIECES:
+        if piece := status.pieces.get(slot):
+            words.append(f"{piece_name(say, slot, piece.row)} {piece.pd}/{piece.max_pd}")
+        elif getattr(status.sheet, slot) == BARE and status.sheet.armour:
+            words.append(say(f"status.uncovered.{slot}"))
+    return words
 
 
 def check(say: Language, waiting: Waiting) -> str:
@@ -203,11 +264,16 @@ def changes(say: Language, difference: CharacterDifference) -> list[tuple[str, s
         "checks": lambda status: ", ".join(check(say, waiting) for waiting in status.checks),
         "effects": lambda status: ", ".join(effect(say, each) for each in status.effects),
         "weapons": lambda status: ", ".join(
-            f"{say.value(each.name)} ({weapon_numbers(say, each)})" for each in status.sheet.weapons
+            f"{say.value(each.name)} ({weapon_numbers(say, each)})" for each in status.sheet.named_weapons
         ),
         "stage": lambda status: say("status.on-stage" if status.on_stage else "status.off-stage"),
         "side": lambda status: say.value(status.sheet.side, "side"),
         "pd": lambda status: " + ".join(map(str, status.armour_pd.values())),
+        "pieces": lambda status: ", ".join(
+            f"{piece_name(say, slot, each.row)} {each.pd}/{each.max_pd}"
+            for slot, each in status.pieces.items()
+        ),
+        "traits": lambda status: ", ".join(traits(say, status)),
         "ced": lambda status: " / ".join(say.value(value, "%") for value in status.ced.values()),
     }
     found = [(say(f"status.label.{key}"), row(before) or "—", row(after) or "—") for key, row in rows.items()]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import asdict, fields
 
-from balafre.rules import bleeding, care, effects, overrule
+from balafre.rules import bleeding, effects, overrule, rest
+from balafre.rules.character import Effect
 from balafre.rules.ruleset.loading import RuleDifference, differences, preset
 from balafre.rules.ruleset.model import (
     GRADES,
@@ -48,6 +49,7 @@ def wording(say: Language, rules: Rules, rule: str) -> str:
         "bleeding.rate": "off" if settings.bleeding == "off" else rules.edition,
         "check.resistance": "off" if settings.shock_threshold is None else rules.edition,
         "wounds.asphyxia": "off" if settings.suffocation_turns is None else "text",
+        "bleeding.clotting": "off" if settings.clotting is None else "text",
     }
     key = f"rule.{rule}.{variants.get(rule, rules.edition)}"
     numbers = asdict(settings) | asdict(rules.health) | asdict(rules.rest) | asdict(rules.helpless)
@@ -56,9 +58,11 @@ def wording(say: Language, rules: Rules, rule: str) -> str:
         | rules.wounds.shares
         | {f"{zone}_factor": at.factor for zone, at in rules.zones.items()}
     )
+    numbers |= {f"aim_{zone}": cost for zone, cost in asdict(rules.aim).items()} | asdict(rules.paces)
+    numbers["scar_share"] = str(rules.scars.share)
     numbers |= dict(zip(("usual_low", "usual_high"), rules.health.usual_score, strict=True))
     numbers |= dict(zip(("bound_low", "bound_high"), rules.helpless.bound_range, strict=True))
-    days = {grade: care.closing_days(rules, grade) for grade in GRADES}
+    days = {grade: rest.closing_days(rules, grade) for grade in GRADES}
     closing = [
         say("rule.page.closes" if n else "rule.page.stays", grade=grade, days=n) for grade, n in days.items()
     ]
@@ -113,12 +117,21 @@ def presets_grid(say: Language, rules: Rules) -> TextTable:
     rows = [
         [
             effect.name,
-            phrases.effect_numbers(say, effect),
-            say("rule.page.turns", turns=effect.turns) if effect.turns else phrases.effect_end(say, effect),
+            phrases.effect_numbers(say, effect)
+            + (f" ({say.value(effect.type, 'type')})" if effect.type else ""),
+            _duration(say, effect),
         ]
         for effect in effects.presets(rules, say.code).values()
     ]
     return TextTable(say("rule.page.presets"), _headers(say, "effect", "while-it-lasts", "duration"), rows)
+
+
+def _duration(say: Language, effect: Effect) -> str:
+    if effect.turns or effect.days:
+        return say(
+            "rule.page.days" if effect.days else "rule.page.turns", turns=effect.turns, days=effect.days
+        )
+    return phrases.effect_end(say, effect)
 
 
 def penalty_words(say: Language, penalty: Penalty | None, *, both_scales: bool = False) -> str:

@@ -23,7 +23,7 @@ def starting_file(say: Language, rules: Rules) -> str:
     lines.append(f"name = {toml_value(rules.name)}")
     tables: dict[str, tuple[object, object]] = {
         key: (getattr(base, key), getattr(rules, key))
-        for key in ("settings", "health", "zones", "rest", "helpless")
+        for key in ("settings", "health", "zones", "rest", "paces", "helpless", "aim", "scars")
     }
     if rules.edition == "pools":
         tables["pools.penalty_per_quarter"] = (
@@ -32,6 +32,7 @@ def starting_file(say: Language, rules: Rules) -> str:
         )
     else:
         tables["wounds"] = (base.wounds, rules.wounds)
+    tables |= {"effects": (base.effects, rules.effects)}
     tables |= {"armours": (base.armours, rules.armours), "bodies": (_bodies(base), _bodies(rules))}
     for key, (was, now) in tables.items():
         lines += ["", *_comment(say(f"rule.file.{key.partition('.')[0]}")), *_table(key, was, now)]

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from balafre.base.names import Named
+from balafre.rules.character import BARE
 from balafre.rules.health import PERCENT_PER_POINT
 from balafre.rules.ruleset.model import HUMAN, Location, Rules
 from balafre.rules.steps import Step
@@ -53,37 +54,50 @@ class StepNarrator:
             "location": body.locations,
             "limb": body.limbs,
             "armour": self.rules.armours,
+            "preset": self.rules.effects,
         }
         for key, table in tables.items():
-            if key in values:
+            if values.get(key) is not None:
                 values[key] = table.get(str(values[key]), values[key])
         if "location" in values:
-            values["at"] = self._at(values["location"])
+            values["at"] = at_location(self.say, values["location"])
+        if values.get("piece") and values.get("armour"):
+            values["armour"] = piece_name(self.say, str(values["piece"]), values["armour"])
+        if "english" in values and self.say.code == "en":
+            values["label"] = values["english"]
         if isinstance(parts := values.get("locations"), list):
             values["locations"] = [body.locations.get(part, part) for part in parts]
         if isinstance(faces := values.get("faces"), list):
             values["faces"] = ", ".join(map(str, faces[:20])) + ("…" if len(faces) > 20 else "")
         if step.rule.endswith(".penalty") and isinstance(percent := values.get("percent"), int):
             values["penalty"] = penalty_text(self.say, percent) if percent else self.say("status.none")
-        if step.rule == "blow.damage" or "weapon" in values:
+        if step.rule in ("blow.damage", "creature.takes") or "weapon" in values:
             values["typed"] = f" ({self.say.value(values['type'], 'type')})" if values.get("type") else ""
-        if step.rule == "gm.sheet" and step.form in ("armour", "body"):
-            rows = self.rules.armours if step.form == "armour" else self.rules.bodies
+        if step.rule == "gm.sheet" and step.form in ("armour", "body", "piece"):
+            rows: Mapping[str, object] = self.rules.bodies if step.form == "body" else self.rules.armours
+            if step.form == "piece":
+                rows = {**rows, BARE: self.say("status.bare"), "None": self.say("status.as-the-suit")}
             values |= {
                 side: rows.get(str(values.get(side)), values.get(side)) for side in ("before", "after")
             }
         return values
 
-    def _at(self, place: object) -> str:
-        """“ à la tête”, “ to the head”: with its leading space, and empty for no location."""
-        if place is None:
-            return ""
-        name = self.say.value(place)
-        if self.say.code == "en":
-            return f" to the {name}"
-        if elides(name):
-            return f" à l’{name}"
-        return f" à la {name}" if isinstance(place, Location) and place.feminine else f" au {name}"
+
+def at_location(say: Language, place: object) -> str:
+    """“ à la tête”, “ to the head”: with its leading space, and empty for no location."""
+    if place is None:
+        return ""
+    name = say.value(place)
+    if say.code == "en":
+        return f" to the {name}"
+    if elides(name):
+        return f" à l’{name}"
+    return f" à la {name}" if isinstance(place, Location) and place.feminine else f" au {name}"
+
+
+def piece_name(say: Language, slot: str, armour: object) -> str:
+    """« casque de plates »."""
+    return say("status.piece", piece=slot, armour=say.value(armour))
 
 
 def _blow_first(steps: Iterable[Step]) -> list[Step]:

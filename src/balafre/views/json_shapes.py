@@ -2,6 +2,8 @@
 
 from typing import Any, TypedDict
 
+from balafre.views.goes import Goes
+
 
 class Status(TypedDict):
     """One character, as in `show --json`."""
@@ -27,12 +29,11 @@ class Status(TypedDict):
     weapons: list[dict[str, Any]]
     effects: list[dict[str, Any]]
     recovery_days: int | None
+    pieces: dict[str, dict[str, Any]]
 
 
-class Cast(TypedDict):
-    """`characters` lists everyone, `order` the names of those on stage, and `acting` the one marked."""
+class Cast(Goes):
+    """`characters` lists everyone, on stage or not."""
 
     turn: int
     characters: list[Status]
-    order: list[str]
-    acting: str | None

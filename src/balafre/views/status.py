@@ -1,23 +1,49 @@
 """One character with everything worked out: what the GM sees of anyone, and a player of their own."""
 
 from fractions import Fraction
+from typing import Any
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
 from balafre.base.numbers import plain
 from balafre.base.refusal import Refusal
-from balafre.campaign import stage
 from balafre.campaign.state import State
-from balafre.rules import allowed, armour, attack, bleeding, care, checks, countdown, health, pools, sheets
-from balafre.rules.character import Character, Check, Effect, Sheet
+from balafre.rules import (
+    allowed,
+    armour,
+    attack,
+    bleeding,
+    care,
+    checks,
+    countdown,
+    health,
+    pools,
+    rest,
+    sheets,
+)
+from balafre.rules.character import PIECES, SUIT, Character, Check, Effect, Sheet, Slot, Weapon
 from balafre.rules.fields import SeenBy
-from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Body, Condition, Edition, Grade, Location, Rules
+from balafre.rules.ruleset.model import (
+    GRADES,
+    WEAPON_TYPES,
+    Armour,
+    Body,
+    Condition,
+    Edition,
+    Grade,
+    Location,
+    Rules,
+)
 from balafre.views import json_shapes
+from balafre.views.goes import goes_json
 
 
 class Part(Struct, frozen=True):
-    """`hp` and `max_hp` mean something in the pools edition, `wounds` in the other."""
+    """`hp` and `max_hp` mean something in the pools edition, `wounds` in the other.
+
+    `cover` is the armour that protects it now, from that `slot`; none where it is bare, or that is broken.
+    """
 
     id: str
     place: Location
@@ -28,6 +54,19 @@ class Part(Struct, frozen=True):
     bleeding: int
     staunched: bool
     disabled: bool
+    slot: Slot = SUIT
+    cover: Armour | None = None
+
+
+class Piece(Struct, frozen=True):
+    """A helmet, bracers or greaves: `armour` is its `row`'s id, `ced` and `ca` what a blow meets there."""
+
+    armour: str
+    row: Armour
+    pd: int
+    max_pd: int
+    ced: dict[str, Fraction]
+    ca: dict[str, int]
 
 
 class Waiting(Struct, frozen=True):
@@ -44,6 +83,7 @@ class Status(Struct, frozen=True):
     """`weapons` have their chance against a CED of 0. `allowed` are the actions that a screen offers.
 
     `unusable_limbs` have a disabled part, and hold nothing; `lost_limbs` are disabled from the top.
+    `first_aid` is their chance as a helper, if it takes a roll. A helper starts with `worst_bleeding`.
     """
 
     sheet: Sheet
@@ -80,6 +120,10 @@ class Status(Struct, frozen=True):
     recovery_days: int | None
     needs_more_than_rest: bool
     suffocates_without_limit: bool
+    pieces: dict[Slot, Piece]
+    can_bandage: bool
+    first_aid: int | None
+    worst_bleeding: str | None
 
     @property
     def name(self) -> str:
@@ -102,10 +146,22 @@ def _counts(character: Character, location: str) -> dict[Grade, int]:
     return counts
 
 
+def _piece(rules: Rules, character: Character, slot: Slot, row: str) -> Piece:
+    return Piece(
+        armour=row,
+        row=rules.armours[row],
+        pd=armour.pd_left(rules, character, slot)[row],
+        max_pd=armour.full_pd(rules, row)[row],
+        ced={kind: armour.ced(rules, character, kind, slot) for kind in WEAPON_TYPES},
+        ca={kind: armour.ca(rules, character, kind, slot) for kind in WEAPON_TYPES},
+    )
+
+
 def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> Status:
     """Its sheet has only the fields that the `audience` may see."""
     sheet, body = character.sheet, health.body_of(rules, character)
     flows, disabled = bleeding.flows(rules, character), health.disabled(rules, character)
+    covers = {slot: armour.working_row(rules, character, slot) for slot in (SUIT, *PIECES)}
     parts = {
         key: Part(
             id=key,
@@ -117,6 +173,8 @@ def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> St
             bleeding=flows[key].points if key in flows else 0,
             staunched=character.injury(key).staunched,
             disabled=key in disabled,
+            slot=(slot := armour.slot_at(rules, character, key)),
+            cover=covers[slot],
         )
         for key, place in ({} if sheet.minor else body.locations).items()
     }
@@ -151,9 +209,15 @@ def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> St
         weapons=attack.options(rules, character, None),
         effects=character.effects,
         dies_at_earliest=bool(countdown.dice_a_turn(character)),
-        recovery_days=care.recovery_days(rules, character),
-        needs_more_than_rest=care.needs_more_than_rest(rules, character),
+        recovery_days=rest.recovery_days(rules, character),
+        needs_more_than_rest=rest.needs_more_than_rest(rules, character),
         suffocates_without_limit=bleeding.suffocates_without_limit(rules, character),
+        pieces={
+            slot: _piece(rules, character, slot, row) for slot in PIECES if (row := armour.worn(sheet, slot))
+        },
+        can_bandage=allowed.helper_refusal(rules, character, "staunch") is None,
+        first_aid=care.first_aid_chance(rules, character),
+        worst_bleeding=care.worst_bleeding(rules, character),
         # Last, as it asks the rules about the future, and they remember only their last answers.
         dies_in=countdown.dies_in(rules, character),
     )
@@ -179,13 +243,26 @@ def status_json(rules: Rules, status: Status) -> json_shapes.Status:
         "armour_pd": status.armour_pd,
         "locations": {key: _part_json(rules, part) for key, part in status.parts.items()},
         "staunched": sorted(key for key, part in status.parts.items() if part.staunched),
-        "sheet": to_builtins(sheets.as_recruit(rules, status.sheet)),
+        "sheet": _sheet_json(rules, status.sheet),
         "on_stage": status.on_stage,
         "side": status.sheet.side,
-        "weapons": [asdict(weapon) for weapon in status.sheet.weapons],
-        "effects": [asdict(effect) for effect in status.effects],
+        "weapons": [_fields_json(weapon) for weapon in status.sheet.named_weapons],
+        "effects": [_fields_json(effect) for effect in status.effects],
         "recovery_days": status.recovery_days,
+        "pieces": {slot: {"armour": each.armour, "pd": each.pd} for slot, each in status.pieces.items()},
     }
+
+
+def _sheet_json(rules: Rules, sheet: Sheet) -> dict[str, Any]:
+    fields: dict[str, Any] = to_builtins(sheets.as_recruit(rules, sheet))
+    return fields | ({"takes": {kind: plain(factor) for kind, factor in sheet.takes}} if sheet.takes else {})
+
+
+def _fields_json(row: Weapon | Effect) -> dict[str, Any]:
+    """A weapon's effect, and an effect's type and days, are there only if it has them."""
+    fields = {key: value for key, value in asdict(row).items() if key not in ("overtime", "english")}
+    optional = ("effect",) if isinstance(row, Weapon) else ("type", "days")
+    return {key: value for key, value in fields.items() if value is not None or key not in optional}
 
 
 def _part_json(rules: Rules, part: Part) -> dict[str, float]:
@@ -197,10 +274,5 @@ def _part_json(rules: Rules, part: Part) -> dict[str, float]:
 def table_json(state: State, keys: list[int] | None = None) -> json_shapes.Cast:
     """What `show --json` prints."""
     shown = [status_of(state.rules, each) for key, each in state.cast.items() if keys is None or key in keys]
-    marked = stage.acting(state)
-    return {
-        "turn": state.clock.turn,
-        "characters": [status_json(state.rules, each) for each in shown],
-        "order": [state.cast[key].name for key in stage.order(state)],
-        "acting": None if marked is None else state.cast[marked].name,
-    }
+    characters = [status_json(state.rules, each) for each in shown]
+    return {"turn": state.clock.turn, "characters": characters, **goes_json(state)}

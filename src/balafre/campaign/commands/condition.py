@@ -7,8 +7,13 @@ from balafre.rules.sheets import SheetFields
 
 
 class Edit(SheetFields, frozen=True, kw_only=True, tag_field="kind", tag="edit"):
-    """Change a sheet, or overrule a value or a state. `clear` empties fields of the sheet."""
+    """Change a sheet, or overrule a value or a state. `clear` empties fields of the sheet.
 
+    With `names`, the same change is made to each.
+    """
+
+    name: str = ""
+    names: tuple[str, ...] = ()
     rename: str | None = None
     clear: tuple[str, ...] = ()
     hp: Number | None = None
@@ -33,10 +38,11 @@ class SetWeapon(BaseCommand, frozen=True, tag="weapon"):
     type: str | None = None
     hands: str | None = None
     drop: bool = False
+    effect: str | None = None
 
 
 class SetEffect(BaseCommand, frozen=True, tag="effect"):
-    """Lay an effect on characters, or `end` it. `lose` and `gain` are dice, for each end of turn."""
+    """Lay an effect on characters, or `end` it. `lose` and `gain` are dice, for each turn or day."""
 
     names: tuple[str, ...]
     label: str
@@ -48,6 +54,8 @@ class SetEffect(BaseCommand, frozen=True, tag="effect"):
     gain: str | int | None = None
     helpless: bool = False
     end: bool = False
+    type: str | None = None
+    days: int | None = None
 
 
 class Ask(BaseCommand, frozen=True):
@@ -74,21 +82,28 @@ class RollChecks(BaseCommand, frozen=True, tag="checks"):
 
 
 class Staunch(BaseCommand, frozen=True):
-    """Bandage one character (`name`) or several (`names`)."""
+    """Bandage one character (`name`) or several (`names`). `by` a helper, it is first aid."""
 
     name: str = ""
     at: str | None = None
     names: tuple[str, ...] = ()
+    by: str | None = None
+    roll: str | int | None = None
 
 
 class Heal(BaseCommand, frozen=True):
-    """Global PV, one pool (`at`), `both` at once, or one `wound` at a location. `points` may be dice."""
+    """Global PV, one pool (`at`), `both` at once, `everywhere`, or one `wound` at a location.
+
+    `points` may be dice. `by` is the helper.
+    """
 
     name: str
     points: Number | None = None
     at: str | None = None
     wound: str | None = None
     both: bool = False
+    everywhere: bool = False
+    by: str | None = None
 
 
 class Wake(BaseCommand, frozen=True):
@@ -96,10 +111,14 @@ class Wake(BaseCommand, frozen=True):
 
 
 class Rest(BaseCommand, frozen=True):
-    """Without names, everyone alive and on stage rests."""
+    """Without names, everyone alive and on stage rests, and the days go by.
+
+    `pace` is `march`, `rest` or `nursed`.
+    """
 
     days: int
     names: tuple[str, ...] = ()
+    pace: str | None = None
 
 
 class Repair(BaseCommand, frozen=True):

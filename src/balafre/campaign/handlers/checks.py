@@ -12,7 +12,9 @@ from balafre.rules import asked, checks, health, parsing
 def answer(draft: Draft, command: Answer) -> Answer:
     key, said = draft.find(command.name), parsing.check_answer(command.answer)
     given = said if isinstance(said, int) else {"pass": True, "fail": False}.get(said)
-    draft.keep(key, checks.answer(draft.rules, draft.cast[key], given, draft.roller))
+    draft.keep(
+        key, checks.answer(draft.rules, draft.cast[key], given, draft.roller, ends_sleep=not draft.is_old)
+    )
     return Answer(draft.names[key], said)
 
 
@@ -41,7 +43,8 @@ def _roll(draft: Draft, key: int, places: list[int | None]) -> bool:
     for number, place in enumerate(places, 1):
         if place is not None and place in rollable and draft.cast[key].checks:
             facing = replace(draft.cast[key], checks=(waiting.pop(place), *waiting.values()))
-            draft.keep(key, checks.answer(draft.rules, facing, None, draft.rolls_of(f"{key}-{number}")))
+            roller = draft.rolls_of(f"{key}-{number}")
+            draft.keep(key, checks.answer(draft.rules, facing, None, roller, ends_sleep=not draft.is_old))
             rolled = True
     return rolled
 
@@ -55,7 +58,7 @@ def ask(draft: Draft, command: Ask) -> Ask:
         raise Refusal("nobody-to-ask")
     for key in keys:
         character = draft.cast[draft.mention(key)]
-        draft.keep(
-            key, asked.ask(rules, character, command.label, command.skill, command.using, command.modifier)
-        )
+        how = (command.label, command.skill, command.using, command.modifier)
+        with draft.for_one(key):
+            draft.keep(key, asked.ask(rules, character, *how, armour_hinders=not draft.is_old))
     return replace(command, names=draft.spelt(named), label=" ".join(command.label.split()))

@@ -1,40 +1,51 @@
 """Changing a sheet, and the GM's overrulings."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
 from balafre.base import limits
 from balafre.base.names import fold, pick, tidy
 from balafre.base.numbers import parse_number
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import Edit, Reveal
+from balafre.campaign.commands import Edit, Reveal, names_of
 from balafre.campaign.draft import Draft
 from balafre.campaign.handlers.cast import in_encounters, name_given, score_steps
 from balafre.rules import armour, overrule, parsing, sheets
 from balafre.rules.aftermath import conclude
-from balafre.rules.character import Character, Sheet
+from balafre.rules.character import PIECES, Character, Sheet
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import FIELDS, STATES
 
 
 def edit(draft: Draft, command: Edit) -> Edit:
-    key = draft.find(command.name)
-    rules, before = draft.rules, draft.cast[key]
-    if command == Edit(name=command.name):
+    keys, done = draft.find_some(names_of(command)), command
+    if command == Edit(name=command.name, names=command.names):
         raise Refusal("edit-nothing")
+    if len(keys) > 1 and command.rename is not None:
+        raise Refusal("rename-several")
+    for key in keys:
+        with draft.for_one(key):
+            done = _edit(draft, key, command)
+    if len(keys) == 1:
+        return replace(done, name=draft.names[keys[0]], names=())
+    # Words may mean other locations on other bodies, so they stay as they were typed.
+    return replace(command, name="", names=draft.spelt(keys))
+
+
+def _edit(draft: Draft, key: int, command: Edit) -> Edit:
+    rules, before = draft.rules, draft.cast[key]
     after, steps = overrule.change_sheet(rules, before, _revised(draft, key, command))
     if after.sheet.score != before.sheet.score:
         steps += score_steps(rules, after)
     command = _spelt_out(rules, after, command)
     after, told = _overruled(rules, after, command)
+    overrule.must_stay_awake(rules, before, after)
     steps = steps + told or [step(rules, after, "gm.sheet.idle")]
     if note := tidy(command.note or "", FIELDS["note"], limits.NOTE_LENGTH):
         steps.append(step(rules, after, "gm.overrule.note", note=note))
     draft.keep(key, conclude(rules, before, after, steps))
     name_given(draft, after.name)
-    return replace(command, name=before.name)
+    return command
 
 
 def reveal(draft: Draft, command: Reveal) -> Reveal:
@@ -48,8 +59,7 @@ def reveal(draft: Draft, command: Reveal) -> Reveal:
 
 
 def _revised(draft: Draft, key: int, command: Edit) -> Sheet:
-    cleared: dict[str, Any] = dict.fromkeys(_cleared(command))
-    sheet = sheets.revise(draft.rules, replace(draft.cast[key].sheet, **cleared), command)
+    sheet = sheets.revise(draft.rules, sheets.cleared(draft.cast[key].sheet, _cleared(command)), command)
     if sheet.encounter != draft.cast[key].sheet.encounter:
         (sheet,) = in_encounters(draft, [sheet])
     if command.rename is None:
@@ -112,10 +122,11 @@ def _overruled(rules: Rules, character: Character, command: Edit) -> Outcome:
 
 
 def _piece(rules: Rules, character: Character, name: str) -> str:
-    """An armour of one piece need not be named."""
-    pieces = {piece: rules.armours[piece] for piece in armour.full_pd(rules, character.sheet.armour)}
-    if not pieces:
+    """A layer of the suit, or a piece. A suit of one layer need not be named, nor a piece worn alone."""
+    suit = {layer: rules.armours[layer] for layer in armour.full_pd(rules, character.sheet.armour)}
+    pieces = {str(slot): FIELDS[slot] for slot in PIECES if armour.worn(character.sheet, slot)}
+    if not (meant := suit or pieces):
         raise Refusal("no-armour", name=character.name)
-    if not name and len(pieces) > 1:
-        raise Refusal("piece-needed", choices=list(pieces.values()))
-    return pick(name, pieces, FIELDS["armour"]) if name else next(iter(pieces))
+    if not name and len(meant) > 1:
+        raise Refusal("piece-needed", choices=list(meant.values()))
+    return pick(name, {**suit, **pieces}, FIELDS["armour"]) if name else next(iter(meant))

@@ -29,11 +29,15 @@ def effect(draft: Draft, command: SetEffect) -> SetEffect:
             _text(command.lose),
             _text(command.gain),
             command.helpless,
+            command.type,
+            command.days,
         )
     )
     for key in [key for key in keys if not draft.cast[key].dead] or keys:
-        draft.keep(key, effects.lay(draft.rules, draft.cast[key], laid))
-    return replace(command, names=draft.spelt(keys), label=laid.name, lose=laid.lose, gain=laid.gain)
+        with draft.for_one(key):
+            draft.keep(key, effects.lay(draft.rules, draft.cast[key], laid, draft.has_played(key)))
+    spelt_out = {"label": laid.name, "lose": laid.lose, "gain": laid.gain, "type": laid.type}
+    return replace(command, names=draft.spelt(keys), **spelt_out)
 
 
 def _lift(draft: Draft, keys: list[int], command: SetEffect) -> SetEffect:
@@ -41,9 +45,10 @@ def _lift(draft: Draft, keys: list[int], command: SetEffect) -> SetEffect:
     if command != SetEffect(command.names, command.label, end=True):
         raise Refusal("end-alone")
     everyones = {fold(each.name): each for key in keys for each in draft.cast[key].effects}
-    label = effects.find(replace(draft.cast[keys[0]], effects=tuple(everyones.values())), command.label).name
+    meant = effects.find(replace(draft.cast[keys[0]], effects=tuple(everyones.values())), command.label)
+    label = meant.english if fold(meant.english) == fold(command.label) else meant.name
     draft.must_be_the_same(command.label, label)
     for key in keys:
-        if any(fold(each.name) == fold(label) for each in draft.cast[key].effects):
+        if any(each.is_called(label) for each in draft.cast[key].effects):
             draft.keep(key, effects.lift(draft.rules, draft.cast[key], label))
     return SetEffect(draft.spelt(keys), label, end=True)

@@ -17,6 +17,7 @@ def weapon(draft: Draft, command: SetWeapon) -> SetWeapon:
         "damage": command.damage,
         "type": command.type,
         "hands": command.hands,
+        "effect": command.effect,
     }
     if command.drop:
         if any(value is not None for value in given.values()):
@@ -29,4 +30,6 @@ def weapon(draft: Draft, command: SetWeapon) -> SetWeapon:
     draft.keep(key, weapons.give(rules, character, name, **given))
     held = weapons.find(draft.cast[key], name)
     spelt_out = {field: getattr(held, field) for field, value in given.items() if value is not None}
+    if command.effect is not None:
+        spelt_out["effect"] = held.effect or "none"
     return SetWeapon(character.name, held.name, **spelt_out)

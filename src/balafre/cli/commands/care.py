@@ -10,14 +10,16 @@ from balafre.cli import formulas, options
 from balafre.cli.entries import play
 from balafre.cli.framework import WHOLE, command
 from balafre.cli.session import Session
-from balafre.rules.terms import GRADE_NAMES
+from balafre.rules.terms import GRADE_NAMES, PACES
 
 
 @command("staunch")
 @options.character("names", nargs=-1, required=True)
 @options.at()
-def staunch(session: Session, names: tuple[str, ...], at: str | None) -> None:
-    play(session, Staunch(at=at, names=names))
+@options.helper()
+@click.option("--roll", "--jet", "roll")
+def staunch(session: Session, **fields: Any) -> None:
+    play(session, Staunch(**fields))
 
 
 @command("heal")
@@ -26,6 +28,8 @@ def staunch(session: Session, names: tuple[str, ...], at: str | None) -> None:
 @options.at()
 @click.option("--wound", "--blessure", "wound", shell_complete=options.terms(lambda _: GRADE_NAMES))
 @click.option("--both", "--les-deux", "both", is_flag=True)
+@click.option("--everywhere", "--partout", "everywhere", is_flag=True)
+@options.helper()
 def heal(session: Session, points: tuple[str, ...], **fields: Any) -> None:
     if points and formulas.start((fields["name"], *points)) > 1:
         raise Refusal("cli.error.extra", usage=heal.usage(session.say))
@@ -41,8 +45,9 @@ def wake(session: Session, name: str) -> None:
 @command("rest")
 @click.argument("days", type=WHOLE)
 @options.character("names", nargs=-1)
-def rest(session: Session, days: int, names: tuple[str, ...]) -> None:
-    play(session, Rest(days, names))
+@click.option("--pace", "--rythme", "pace", shell_complete=options.terms(lambda _: PACES))
+def rest(session: Session, **fields: Any) -> None:
+    play(session, Rest(**fields))
 
 
 @command("repair")

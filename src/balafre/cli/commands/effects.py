@@ -5,7 +5,7 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
-from balafre.base.names import choose
+from balafre.base.names import pick
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import SetEffect
 from balafre.cli import options
@@ -14,7 +14,6 @@ from balafre.cli.framework import PERCENT, command
 from balafre.cli.session import Session
 from balafre.rules import effects
 from balafre.rules.terms import FIELDS
-from balafre.text.language import CODES
 
 
 @command("effect")
@@ -22,6 +21,8 @@ from balafre.text.language import CODES
     "words", nargs=-1, required=True, shell_complete=options.either(options.NAMES, options.EFFECTS)
 )
 @options.whole("turns", "tours")
+@options.whole("days", "jours")
+@options.damage_type()
 @options.whole("ca")
 @options.whole("ced")
 @click.option("--penalty", "--malus", "penalty", type=PERCENT)
@@ -38,13 +39,13 @@ def effect(session: Session, words: tuple[str, ...], preset: bool, **fields: Any
         usual = _preset(session, label)
         label = usual.pop("name")
         given = {key: value for key, value in fields.items() if value is not None and value is not False}
+        if "turns" in given or "days" in given:
+            usual |= {"turns": None, "days": None}
         fields = given if fields["end"] else {key: value for key, value in usual.items() if value} | given
     play(session, SetEffect(names, label, **fields))
 
 
 def _preset(session: Session, typed: str) -> dict[str, Any]:
     """Asked for in either language, and labelled in the session's."""
-    presets = {code: effects.presets(session.journal.state.rules, code) for code in CODES}
-    own = presets[session.say.code]
-    labels = {key: [key, *(each[key].name for each in presets.values())] for key in own}
-    return asdict(own[choose(typed, labels, {key: own[key].name for key in own}, FIELDS["effect"])])
+    rules = session.journal.state.rules
+    return asdict(effects.presets(rules, session.say.code)[pick(typed, rules.effects, FIELDS["effect"])])

@@ -19,6 +19,7 @@ from balafre.rules.terms import HANDS
 @options.damage()
 @options.damage_type()
 @click.option("--hands", "--mains", "hands", shell_complete=options.terms(lambda _: HANDS))
+@click.option("--effect", "--effet", "effect", shell_complete=options.terms(lambda rules: rules.effects))
 @click.option("--drop", "--lacher", "drop", is_flag=True)
 def weapon(session: Session, **fields: Any) -> None:
     play(session, SetWeapon(**fields))

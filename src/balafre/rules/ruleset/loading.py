@@ -6,12 +6,14 @@ then read as they are, and an older Balafre asks to be updated rather than calli
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from copy import deepcopy
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct, json, to_builtins
 from msgspec.structs import asdict, replace
 
 from balafre.base.files import at_home, read_bytes
@@ -19,12 +21,14 @@ from balafre.base.names import fold, nearest, pick
 from balafre.base.numbers import encode_fraction, within
 from balafre.base.refusal import Refusal, located
 from balafre.base.toml_files import conform, merge, parse_toml, unknown_key
-from balafre.rules.ruleset.model import Edition, Rules, Settings
+from balafre.rules.ruleset.model import Body, Edition, Rules, Settings
 from balafre.rules.ruleset.provenance import RULES
 from balafre.rules.ruleset.validation import completed, must_use_effects, validate
 from balafre.rules.terms import EDITIONS, FIELDS
 
-FORMAT = 1
+FORMAT = 2
+# Format 1 did not have these, so its files may have a body of their own by that id or name.
+_LATER_BODIES = ("spider", "serpent")
 PRESETS = Path(__file__).parent / "presets"
 EXAMPLES = Path(__file__).parent / "examples"
 _KEYS = ["extends", *(key for key in Rules.__struct_fields__ if key not in ("edition", "altered"))]
@@ -41,7 +45,7 @@ class RuleDifference(NamedTuple):
 @cache
 def _preset_document(edition: str) -> dict[str, Any]:
     document: dict[str, Any] = {}
-    for part in ("common", "armours", "bodies", edition):
+    for part in ("common", "armours", "bodies", "effects", edition):
         document = merge(document, tomllib.loads((PRESETS / f"{part}.toml").read_text("utf-8")))
     return document
 
@@ -79,6 +83,7 @@ def rules_file(source: str, folder: Path = Path()) -> bytes:
 
 def parse_rules(data: bytes) -> Rules:
     document = parse_toml(data)
+    is_numbered = "format" in document
     version = conform(document.pop("format", FORMAT), int, "format")
     if version > FORMAT:
         raise Refusal("rules-too-new", version=version, known=FORMAT)
@@ -96,12 +101,55 @@ def parse_rules(data: bytes) -> Rules:
             raise Refusal("other-edition", what=other)
     if not document:
         return preset(edition)
-    base = _preset_document(edition)
+    if version == 1:
+        return _of_format_1(edition, document)
+    # A file that gives no format is of the first one that can read it.
+    with suppress(Refusal):
+        if not is_numbered and "bodies" in document:
+            return _of_format_1(edition, deepcopy(document))
+    return _marked(_extending(_preset_document(edition), document))
+
+
+def _of_format_1(edition: Edition, document: dict[str, Any]) -> Rules:
+    base = merge(_preset_document(edition), {"bodies": dict.fromkeys(_LATER_BODIES, False)})
+    rules = _extending(base, document)
+    ours = _later_bodies(to_builtins(rules, enc_hook=encode_fraction))
+    return _marked(replace(rules, bodies=rules.bodies | ours))
+
+
+def _later_bodies(stored: Mapping[str, Any]) -> dict[str, Body]:
+    """Those that stored rules lack, and can take: no body has their name, and their wounds have effects."""
+
+    def names(key: str, body: Mapping[str, Any]) -> set[str]:
+        return {fold(name) for name in (key, body.get("fr", key), body.get("en", key))}
+
+    taken = {name for key, body in stored["bodies"].items() for name in names(key, body)}
+    return {
+        key: body
+        for key, body in preset(stored["edition"]).bodies.items()
+        if key in _LATER_BODIES
+        and taken.isdisjoint(names(key, asdict(body)))
+        and all(place.effects in stored["wounds"]["effects"] for place in body.locations.values())
+    }
+
+
+def with_later_rows(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The raw JSON of rules stored before format 2, with the bodies and the presets that they lack."""
+    later = {"bodies": _later_bodies(stored), "effects": preset(stored["edition"]).effects}
+    return merge(stored, json.decode(json.encode(later, enc_hook=encode_fraction)))
+
+
+def _extending(base: dict[str, Any], document: dict[str, Any]) -> Rules:
     try:
         rules = _build(merge(_without_replaced_bodies(base, document), document))
         must_use_effects(rules, (key for key in rules.wounds.effects if key not in base["wounds"]["effects"]))
     except Refusal as refusal:
         raise _with_guess(base, refusal) from None
+    return rules
+
+
+def _marked(rules: Rules) -> Rules:
+    """With the rules whose numbers are not the preset's noted as altered."""
     changed = [difference.key for difference in differences(rules)]
     altered = [key for key, rule in RULES.items() if any(_reads(rule.keys, each) for each in changed)]
     return replace(rules, altered=tuple(altered))

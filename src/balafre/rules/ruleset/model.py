@@ -13,6 +13,7 @@ ZoneId = Literal["head", "trunk", "limb"]
 Grade = Literal["light", "serious", "critical"]
 Condition = Literal["cannot-eat", "coma", "suffocating"]
 WeaponType = Literal["slashing", "piercing", "blunt"]
+DamageType = Literal["slashing", "piercing", "blunt", "fire", "fall", "poison", "spell"]
 
 GRADES: tuple[Grade, ...] = ("light", "serious", "critical")
 WEAPON_TYPES: tuple[WeaponType, ...] = ("slashing", "piercing", "blunt")
@@ -25,6 +26,8 @@ Share = Annotated[Fraction, Meta(extra={"low": 0, "high": 1})]
 Percent = Annotated[int, Meta(ge=0, le=1_000)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 Face = Annotated[int, Meta(ge=1, le=100)]
+Signed = Annotated[int, Meta(ge=-1_000, le=1_000)]
+Times = Annotated[int, Meta(ge=0, le=100)]
 
 
 class Settings(Struct, frozen=True):
@@ -36,6 +39,7 @@ class Settings(Struct, frozen=True):
     shock_threshold: Multiplier | None = ONE
     suffocation_turns: Count | None = None
     turn_seconds: Count = 10
+    clotting: Count | None = None
 
 
 class Health(Struct, frozen=True):
@@ -96,6 +100,48 @@ class Rest(Struct, frozen=True):
     light_days: Count | None = None
     serious_days: Count | None = None
     critical_days: Count | None = None
+
+
+class Paces(Struct, frozen=True):
+    """How many days of healing one day is worth."""
+
+    march: Times = 0
+    rest: Times = 1
+    nursed: Times = 2
+
+    def of(self, pace: str) -> int:
+        return {"march": self.march, "rest": self.rest, "nursed": self.nursed}[pace]
+
+
+class Aim(Struct, frozen=True):
+    """What aiming at each zone takes off the skill."""
+
+    head: Percent = 40
+    trunk: Percent = 10
+    limb: Percent = 20
+
+    def of(self, zone: ZoneId) -> int:
+        return {"head": self.head, "trunk": self.trunk, "limb": self.limb}[zone]
+
+
+class Scars(Struct, frozen=True):
+    """A blow that takes a location to this share leaves a scar."""
+
+    share: Annotated[Fraction, Meta(extra={"low": Fraction(1, 100), "high": 1})] = Fraction(1, 2)
+
+
+class Preset(Named, frozen=True, kw_only=True, omit_defaults=True):
+    """An effect to start from. `lose` and `gain` are dice."""
+
+    turns: Count | None = None
+    days: Count | None = None
+    ca: Percent = 0
+    ced: Signed = 0
+    penalty: Signed = 0
+    lose: str | None = None
+    gain: str | None = None
+    helpless: bool = False
+    type: DamageType | None = None
 
 
 class Helpless(Struct, frozen=True):
@@ -160,6 +206,14 @@ class Body(Named, frozen=True, kw_only=True, omit_defaults=True):
         arms = self.with_role("arm")
         return [arm for arm in arms if side in arm.split("-")] if side in ("left", "right") else arms
 
+    def piece_for(self, location: str) -> Literal["helmet", "bracers", "greaves"] | None:
+        """The piece of armour that can cover it."""
+        place = self.locations[location]
+        if place.limb is None:
+            return "helmet" if place.zone == "head" else None
+        role = self.limbs[place.limb].role
+        return "bracers" if role == "arm" else "greaves" if role == "leg" else None
+
     def parts_of(self, limb: str | None) -> list[str]:
         return [key for key, place in self.locations.items() if place.limb == limb]
 
@@ -176,5 +230,9 @@ class Rules(Struct, frozen=True, kw_only=True):
     helpless: Helpless
     armours: dict[Id, Armour]
     bodies: dict[Id, Body]
+    effects: dict[Id, Preset] = {}
+    aim: Aim = Aim()
+    paces: Paces = Paces()
+    scars: Scars = Scars()
     # Ids of the rules whose numbers a rules file changed, which makes them house rules.
     altered: tuple[str, ...] = ()

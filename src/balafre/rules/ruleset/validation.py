@@ -5,10 +5,12 @@ from typing import TypeVar, get_args
 
 from msgspec.structs import replace
 
-from balafre.base.names import Named, fold
+from balafre.base import limits
+from balafre.base.names import Named, fold, tidy
 from balafre.base.refusal import Refusal, located
-from balafre.rules.ruleset.model import GRADES, HUMAN, Armour, Body, Location, Rules, ZoneId
-from balafre.rules.terms import NONE
+from balafre.rules.dice import parse_dice
+from balafre.rules.ruleset.model import GRADES, HUMAN, Armour, Body, Location, Preset, Rules, ZoneId
+from balafre.rules.terms import FIELDS, NONE
 
 N = TypeVar("N", bound=Named)
 
@@ -37,7 +39,7 @@ def completed(rules: Rules) -> Rules:
         return replace(body, locations=locations, limbs=limbs)
 
     bodies = {key: whole(body) for key, body in _named(rules.bodies).items()}
-    return replace(rules, armours=_named(rules.armours), bodies=bodies)
+    return replace(rules, armours=_named(rules.armours), bodies=bodies, effects=_named(rules.effects))
 
 
 def _named(rows: Mapping[str, N]) -> dict[str, N]:
@@ -74,6 +76,21 @@ def validate(rules: Rules) -> None:
             _armour(rules, armour)
     for key, body in rules.bodies.items():
         _body(rules, f"bodies.{key}", body)
+    _distinct("effects", rules.effects)
+    for key, effect in rules.effects.items():
+        _preset(f"effects.{key}", effect)
+
+
+def _preset(key: str, effect: Preset) -> None:
+    if effect.turns and effect.days:
+        raise Refusal("at-key", key=f"{key}.days", cause=Refusal("turns-and-days"))
+    for name in ("fr", "en"):
+        with located("at-key", key=f"{key}.{name}"):
+            tidy(getattr(effect, name), FIELDS["effect"], limits.NAME_LENGTH)
+    for name in ("lose", "gain"):
+        if (formula := getattr(effect, name)) is not None:
+            with located("at-key", key=f"{key}.{name}"):
+                parse_dice(formula)
 
 
 def must_use_effects(rules: Rules, added: Iterable[str]) -> None:
