@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import press, violations
+from tests.browser.screens import member, press, violations
 from tests.exchange.support import two_sheets
 
 
@@ -44,11 +44,11 @@ def test_an_evening_s_files(screens, table, cli):
     dialog.get_by_label("Orques").uncheck()
     expect(names).to_have_text(["Aude"])
     press(dialog, "Import 1 character")
-    expect(dialog).to_have_count(0)
+    # With its first character the page loads again, which drops any dialog opened meanwhile.
+    expect(member(gm, "Aude")).to_be_visible()
 
     for line in ("fight Gué", "hit Aude 3 --at head", "fight Tour", "hit Aude 2 --at chest", "fight"):
         cli(line)
-    gm.goto(table.origin)
     expect(gm.locator("#log")).to_contain_text("Tour")
     dialog = open_dialog(gm, "export")
     log = dialog.get_by_role("button", name="Download Log")
