@@ -53,7 +53,7 @@ def test_a_pack_s_attacks_are_told_together_with_their_toll(read, evening):
         ],
     )
     assert read(None, "last-blow") == (
-        "Loup 1 and Loup 3 hit Bastien. Loup 2 misses Bastien. Bastien takes 4 damage (32.5 → 28.5 PV)."
+        "Loup 1 and 3 hit Bastien. Loup 2 misses Bastien. Bastien takes 4 damage (32.5 → 28.5 PV)."
     )
 
 

@@ -74,6 +74,8 @@ class Session:
     def close(self) -> None:
         if "journal" in self.__dict__:
             with closing(self.journal):
+                for warning in self.journal.file.warnings:
+                    self.warn(self.say.refusal(warning))
                 if self.journal.has_played:
                     self._back_up_if_due()
 

@@ -72,7 +72,17 @@ class Episode(Struct, frozen=True):
         for event in self.events:
             if event.by:
                 doers.setdefault(replace(event, by=""), []).append(event.by)
-        return [(event, list(dict.fromkeys(names))) for event, names in doers.items()]
+        return [(event, _without_repeats(names)) for event, names in doers.items()]
+
+
+def _without_repeats(names: list[str]) -> list[str]:
+    """Copies that follow each other are told by their numbers: “Loup 1, 2 and 4”."""
+    told, pack = [], None
+    for name in dict.fromkeys(names):
+        stem, _, number = name.rpartition(" ")
+        told.append(number if stem == pack and number.isdigit() else name)
+        pack = stem if stem and number.isdigit() else None
+    return told
 
 
 class Chronicle(NamedTuple):

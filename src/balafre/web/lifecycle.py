@@ -17,7 +17,7 @@ from balafre.base.refusal import Refusal
 from balafre.text.language import Language
 from balafre.web.app import application
 from balafre.web.lab.tasks import keep_workers
-from balafre.web.server import addresses, gm_token, running_tables
+from balafre.web.server import addresses, console, gm_token, running_tables
 from balafre.web.server.network import Network
 from balafre.web.server.request_guard import RequestGuard
 from balafre.web.server.server_state import ServerState
@@ -147,6 +147,7 @@ def serve_table(
         listener = stack.enter_context(addresses.listen(port, network.lan))
         network.port = listener.getsockname()[1]
         stack.enter_context(running_tables.alive())
+        stack.enter_context(console.when_closed(lambda: (table.stop(), table.close())))
         warnings = table.open_first()
         if network.lan and not addresses.adapters():
             warnings.append(Refusal("web.error.no-network"))

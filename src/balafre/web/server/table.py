@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from balafre.table.holder import CampaignHolder
+from balafre.table.campaign_holder import CampaignHolder
 
 T = TypeVar("T")
 
