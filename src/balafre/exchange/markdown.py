@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.history.fight_history import corrected_table
+from balafre.campaign.command_table import row_of
+from balafre.campaign.history.fight_history import Fight, corrected_table, fight_in_view
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.text import phrases
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
-from balafre.views.fights import Fight, fights
+from balafre.views.fights import fights
 from balafre.views.log import Line, read_lines
 from balafre.views.status import status_of
 
@@ -21,14 +22,14 @@ _ACTIVE = re.compile(r"[\\`*_\[\]<>|~&#$@{}]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 def fight_markdown(journal: Journal, say: Language, whole: bool = False, fight: int | None = None) -> str:
     """As the GM's log tells it, hidden characters too: the `whole` campaign, or one of `fights`, from 1.
 
-    By default, the last fight in which something happened.
+    By default, the last fight in which a blow fell.
     """
     state = journal.state
-    title, first, last = say("exchange.markdown.campaign"), 1, state.head
-    if not whole:
-        title, first, last = _chosen(fights(journal), fight) or Fight(
-            state.clock.title, state.clock.since + 1, last
-        )
+    by_default = whole or fight is None
+    title, first, last = (
+        fight_in_view(journal.reading, state, whole) if by_default else _chosen(journal, fight)
+    )
+    title = say("exchange.markdown.campaign") if whole else title
     ended = (
         state
         if last == state.head
@@ -45,10 +46,11 @@ def fight_markdown(journal: Journal, say: Language, whole: bool = False, fight: 
     )
 
 
-def _chosen(known: list[Fight], number: int | None) -> Fight | None:
-    if number is not None and not 1 <= number <= len(known):
+def _chosen(journal: Journal, number: int | None) -> Fight:
+    known = fights(journal)
+    if not number or not 1 <= number <= len(known):
         raise Refusal("no-such-fight", fight=number, count=len(known))
-    return known[(number or 0) - 1] if known else None
+    return known[number - 1]
 
 
 def _escaped(text: str) -> str:
@@ -61,13 +63,13 @@ def _story(narrator: Narrator, lines: Iterable[Line], involved: set[int]) -> Ite
     for line in lines:
         entry, summary = line.told, _escaped(narrator.summary(line))
         struck, clock = line.struck or line.lost, entry.after.clock
-        involved.update(() if struck or entry.kind in ("add", "import") else entry.names)
+        involved.update(() if struck or row_of(entry).arrival else entry.names)
         if clock and clock.since == entry.id and not struck:
             yield from ("", f"## {summary}")
             turn, level = 0, "###"
             continue
         # An undo stays with what it undoes, even if that is the end of a turn.
-        if entry.turn != turn and not (turn and entry.kind in ("undo", "redo")):
+        if entry.turn != turn and not (turn and row_of(entry).reversal):
             turn = entry.turn
             yield from ("", f"{level} {say('status.turn', turn=turn)}", "")
         notes = "".join(f" *({_escaped(note)})*" for note in narrator.marks(line))

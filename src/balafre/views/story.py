@@ -47,7 +47,10 @@ class Stories(NamedTuple):
 
 
 def stories_of(timeline: Timeline, keys: Collection[int], most_told: int | None = None) -> Stories:
-    """These characters' stories, in one pass. Only the last `most_told` points of each keep their steps."""
+    """These characters' stories, in one pass. Only the last `most_told` points of each keep their steps.
+
+    Whoever came after the fight has only the point of their arrival.
+    """
     state, wanted, turns = timeline.start, set(keys), list[int]()
     stories: dict[int, Story] = {}
 
@@ -64,6 +67,12 @@ def stories_of(timeline: Timeline, keys: Collection[int], most_told: int | None 
         hp = health.hp(state.rules, state.cast[key])
         add(key, state, Point(0, state.clock.since, state.clock.turn, hp, state.rules))
     for moment, (entry, now) in enumerate(timeline, 1):
+        if entry.id > timeline.fight.last:
+            for key in wanted.intersection(entry.after.cast, now.cast) - stories.keys():
+                hp = health.hp(now.rules, now.cast[key])
+                add(key, now, Point(len(turns), entry.id, state.clock.turn, hp, now.rules))
+            state = now
+            continue
         turns.append(state.clock.turn)
         # New rules can move the PV of someone to whom nothing happened.
         for key in wanted.intersection(now.cast if entry.after.rules else entry.after.cast):

@@ -1,36 +1,65 @@
-"""Looking back on the corrected past: how a fight went, and how it would have gone."""
+"""Looking back on the corrected past: where a fight began and ended, and how it went."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec import Raw
 
-from balafre.campaign.handlers.rules_change import must_suit
-from balafre.campaign.history.amendments import InForce
-from balafre.campaign.history.corrected_entry import is_correction
-from balafre.campaign.history.resolving_again import PastVersion
-from balafre.campaign.history.standing_entries import Reading, StandingEntries
-from balafre.campaign.state import Entry, Lost, State
-from balafre.rules.aftermath import settle
-from balafre.rules.ruleset.loading import with_settings
-from balafre.rules.ruleset.model import Rules
+from balafre.campaign.command_table import row_of
+from balafre.campaign.commands import Rest
+from balafre.campaign.history.corrected_entry import as_told
+from balafre.campaign.history.standing_entries import Reading, StandingEntries, standing
+from balafre.campaign.state import Entry, State
 
 
-class WhatIf(NamedTuple):
-    actual: State
-    supposed: State
-    lost: list[Lost]
+class Fight(NamedTuple):
+    """`first` and `last` are the entries that follow the one that began it."""
+
+    title: str
+    first: int
+    last: int
 
 
-def _since(state: State, whole: bool) -> int:
-    return 1 if whole else state.clock.since + 1
+def backwards(reading: Reading, state: State) -> Iterator[tuple[Entry, State, State]]:
+    """Each entry that counts, newest first and as it is now told, with the table before and after it."""
+    retold: dict[int, Raw] = {}
+    for played in standing(reading, state):
+        if played.retold:
+            retold = played.retold | retold
+        told = as_told(played, retold.get(played.id))
+        after, state = state, state.changed(told.entry.before)
+        if not (told.voided or told.lost) or state != after:
+            yield told.entry, state, after
+
+
+def fights_backwards(reading: Reading, state: State) -> Iterator[Fight]:
+    """Those in which a blow fell, newest first. One ends just before the next, or a rest of everyone."""
+    last, title, blows = state.head, state.clock.title, False
+    for entry, before, after in backwards(reading, state):
+        rests = isinstance(entry.command, Rest) and not entry.command.names
+        if rests or after.clock.since == entry.id:
+            if blows:
+                yield Fight(title, entry.id + 1, last)
+            last, title, blows = entry.id - 1, before.clock.title, False
+        blows |= row_of(entry).blow
+    if blows:
+        yield Fight(title, 1, last)
+
+
+def fight_in_view(reading: Reading, state: State, whole: bool = False) -> Fight:
+    """The last in which a blow fell, or else the present one. Or the `whole` campaign."""
+    if whole:
+        return Fight("", 1, state.head)
+    present = Fight(state.clock.title, state.clock.since + 1, state.head)
+    return next(fights_backwards(reading, state), present)
 
 
 class Timeline:
-    """The current fight, or the `whole` campaign. `seen` is everyone who was there, as they last were."""
+    """From the start of the `fight` in view until now. `seen` is everyone, as they last were."""
 
     def __init__(self, reading: Reading, state: State, whole: bool = False) -> None:
-        self._past = StandingEntries(reading, state, _since(state, whole))
+        self.fight = fight_in_view(reading, state, whole)
+        self._past = StandingEntries(reading, state, self.fight.first)
         self.start = self._past.start
         self.seen = dict(sorted(self._past.seen.items()))
         self.active = self._past.active
@@ -39,7 +68,7 @@ class Timeline:
         """Each entry that counts, and the table just after it."""
         state = self.start
         for played, told in self._past.forward():
-            if not told.voided and (told.entry.after.cast or not is_correction(played)):
+            if not told.voided and (told.entry.after.cast or not row_of(played).correction):
                 state = state.changed(told.entry.after)
                 yield told.entry, state
 
@@ -50,42 +79,3 @@ def corrected_table(reading: Reading, state: State, number: int) -> State | None
         if store.marks(number).undone or not store.kinds(after=number) & {"amend", "void"}:
             return None
     return StandingEntries(reading, state, number + 1).start
-
-
-def what_if(
-    reading: Reading,
-    actual: State,
-    settings: Mapping[str, object],
-    rules: Rules | None = None,
-    whole: bool = False,
-) -> WhatIf:
-    """The same commands and dice under other settings, or other rules, from the start. Nothing is written."""
-
-    def supposing(state: State) -> State:
-        other = with_settings(rules or state.rules, settings)
-        must_suit(other, state)
-        return replace(
-            state, rules=other, cast={key: settle(other, each) for key, each in state.cast.items()}
-        )
-
-    def suppose(course: PastVersion) -> None:
-        course.state = supposing(course.state)
-        course.waiting = {key: ids for key, ids in course.waiting.items() if course.state.cast[key].checks}
-
-    supposing(actual)
-    since = _since(actual, whole)
-    past = StandingEntries(reading, actual, since, trace_checks=True)
-    really, in_force, lost = PastVersion(past.start), InForce(past.corrections), []
-    supposed: PastVersion | None = None
-    for played, told in past.forward():
-        if played.id >= since and not told.voided and not is_correction(played):
-            if supposed is None:
-                suppose(supposed := really.fork())
-            retold = supposed.again(in_force.meant(played), really.answers(told)).retelling
-            supposed.follow(retold)
-            if played.kind == "rules":
-                suppose(supposed)
-            if retold.lost and not told.lost:
-                lost.append(retold.lost)
-        really.follow(told)
-    return WhatIf(actual, supposed.state if supposed else supposing(actual), lost)

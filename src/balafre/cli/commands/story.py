@@ -8,15 +8,19 @@ from rich.text import Text
 from balafre.base.numbers import plain
 from balafre.base.refusal import Refusal
 from balafre.campaign.draft import find_among
-from balafre.campaign.history.fight_history import Timeline, what_if
+from balafre.campaign.history.fight_history import Timeline
+from balafre.campaign.history.what_if import what_if
 from balafre.cli import options, tables
 from balafre.cli.entries import difference_lines
-from balafre.cli.framework import Decorator, command
+from balafre.cli.framework import WHOLE, Decorator, command
 from balafre.cli.session import Session
 from balafre.rules.ruleset.loading import load_rules
 from balafre.text.narration import Narrator
+from balafre.text.recap import recap_text
+from balafre.text.scars import scar_line
 from balafre.views.difference import compare, differences_json
 from balafre.views.log import losses_json
+from balafre.views.scars import Scar, ScarIndex, scars_json
 from balafre.views.story import Story, stories_of
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
@@ -39,8 +43,12 @@ def story(session: Session, name: str | None, whole: bool) -> None:
         present_last = sorted(fight.seen, key=state.cast.__contains__)
         turns, stories = stories_of(fight, [find_among(fight.seen, present_last, name, state)])
     chosen = list(stories.values())
+    with session.journal.reading() as store:
+        scars = ScarIndex().scars(store, state) if session.json or name else {}
     if session.json:
-        session.print_json({"characters": [_story_json(each) for each in chosen]})
+        session.print_json(
+            {"characters": [_story_json(told, scars.get(key, ())) for key, told in stories.items()]}
+        )
         return
     rows: list[list[str | Text]] = [
         [
@@ -56,11 +64,15 @@ def story(session: Session, name: str | None, whole: bool) -> None:
         if sentences := narrator.brief(point.steps, {step.who: chosen[0].name for step in point.steps}):
             when = say("cli.story-line", entry=point.entry, turn=point.turn)
             session.print(f"{session.style(when, dim=True)}  {' '.join(sentences)}")
+    if own := scars.get(next(iter(stories), 0)):
+        session.print(session.style(say("recap.scar.title"), bold=True))
+        for scar in own:
+            session.print("  " + say("recap.scar.line", location=scar.place, line=scar_line(say, scar)))
 
 
-def _story_json(told: Story) -> dict[str, object]:
+def _story_json(told: Story, scars: tuple[Scar, ...]) -> dict[str, object]:
     points = [{"entry": point.entry, "turn": point.turn, "hp": plain(point.hp)} for point in told.points]
-    return {"name": told.name, "max_hp": plain(told.max_hp), "hp": points}
+    return {"name": told.name, "max_hp": plain(told.max_hp), "hp": points, "scars": scars_json(scars)}
 
 
 def _sparkline(told: Story, last: int) -> str:
@@ -71,6 +83,20 @@ def _sparkline(told: Story, last: int) -> str:
         height = (told.points[reached - 1].hp - told.death_limit) / (told.max_hp - told.death_limit or 1)
         blocks.append(_BLOCKS[min(7, max(0, int(height * 8)))] if reached else " ")
     return "".join(blocks)
+
+
+@command("recap")
+@click.option("--since", "--depuis", "since", type=WHOLE, metavar="N")
+def recap(session: Session, since: int | None) -> None:
+    journal = session.journal
+    if since is not None:
+        with journal.reading() as store:
+            store.entry(since)
+    text = recap_text(session.say, journal.reading, journal.state, since)
+    if session.json:
+        session.print_json({"text": text})
+    else:
+        session.print(text)
 
 
 @command("what-if")

@@ -7,7 +7,8 @@ from litestar import Response, get, post
 from litestar.params import RawBody
 
 from balafre.base import limits
-from balafre.campaign.history.fight_history import Timeline, corrected_table, what_if
+from balafre.campaign.history.fight_history import Timeline, corrected_table
+from balafre.campaign.history.what_if import what_if
 from balafre.render.hp_chart import hp_chart
 from balafre.rules.ruleset.loading import parse_rules
 from balafre.rules.ruleset.model import Rules
@@ -36,14 +37,19 @@ def look_back(request: AnyRequest) -> Response[str]:
     shown = keys[(number - 1) * _STORIES_A_PAGE : number * _STORIES_A_PAGE]
     turns, stories = stories_of(past, shown, _MOST_EPISODES)
     told = {
-        key: (stories[key], hp_chart(say, stories[key], turns), episodes)
+        key: (story, _chart(say, story, turns), episodes)
         for key in shown
-        if (episodes := list(_episodes(say, key, stories[key])))
+        if (story := stories.get(key)) and (episodes := list(_episodes(say, key, story)))
     }
     idle = state.cast.keys() - past.active | set(shown) - told.keys()
     spared = [each.name for key, each in state.cast.items() if key in idle and not each.off_stage]
     values = {"told": told.values(), "spared": spared, "whole": whole, "number": number, "pages": pages}
-    return page(request, "story/page.html", state=state, rules=state.rules, **values)
+    return page(request, "story/page.html", state=state, rules=state.rules, fight=past.fight, **values)
+
+
+def _chart(say: Language, story: Story, turns: list[int]) -> str:
+    """None for someone whose PV never moved."""
+    return hp_chart(say, story, turns) if len({point.hp for point in story.points}) > 1 else ""
 
 
 def _episodes(say: Language, key: int, story: Story) -> Iterator[tuple[Point, str]]:
