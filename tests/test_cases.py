@@ -6,15 +6,21 @@ from tests import DATA
 
 CASES = [
     case
-    for name in ("cases.toml", "fight-cases.toml")
+    for name in ("cases.toml", "fight-cases.toml", "campaign-cases.toml")
     for case in tomllib.loads((DATA / name).read_text("utf-8"))["case"]
 ]
 
 
 def part_of(actual, expected):
-    """TOML has no null, and spells it "null"."""
+    """TOML has no null, and spells it "null". Of things that have a name, some keys are enough."""
     if isinstance(expected, dict):
         return {key: part_of(actual[key], value) for key, value in expected.items()}
+    if (
+        isinstance(expected, list)
+        and len(expected) == len(actual)
+        and all("name" in each for each in expected)
+    ):
+        return list(map(part_of, actual, expected))
     return "null" if actual is None else actual
 
 
