@@ -4,13 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.dialogs import open_dialog
-from tests.browser.screens import choose, expect_order, from_menu, press
+from tests.browser.screens import choose, expect_order, press, to_dialog
 
 
 def test_preparing_an_encounter_with_second_thoughts(screens, table, cli):
     gm = screens.open(table.link, locale="fr-FR")
     dialog, members = gm.locator("dialog"), gm.locator("dialog .listing h3")
-    from_menu(gm, ".toolbar", "Rencontres")
+    to_dialog(gm, "encounters")
     dialog.get_by_label("Nouvelle rencontre").fill("Le gué & la tour")
     gm.keyboard.press("Enter")
     dialog.get_by_role("button", name="Du bestiaire").click()
@@ -20,12 +20,13 @@ def test_preparing_an_encounter_with_second_thoughts(screens, table, cli):
     for label, value in (("Nom", "Ysolde"), ("CON", "14")):
         dialog.get_by_label(label, exact=True).fill(value)
     dialog.get_by_label("Accords").select_option("feminine")
-    dialog.get_by_role("button", name="Ajouter une arme").click()
+    dialog.get_by_label("Arme", exact=True).focus()
     for typed in ("Arc", "70", "1d8"):
         gm.keyboard.type(typed)
         gm.keyboard.press("Tab")
+    dialog.get_by_text("Mains et effet").click()
     dialog.get_by_label("Mains").select_option("both")
-    dialog.get_by_text("Bouclier, bonus").click()
+    dialog.get_by_text("Casque, bouclier").click()
     dialog.get_by_label("Bouclier (%)").fill("15")
     gm.keyboard.press("Enter")
     expect(members).to_have_text(["Loup", "Ysolde"])
@@ -45,12 +46,12 @@ def test_preparing_an_encounter_with_second_thoughts(screens, table, cli):
     press(dialog, "Supprimer la rencontre")
     expect(members).to_have_count(0)
     press(dialog, "Annuler")
-    expect(dialog.locator(".listing")).to_contain_text("Loup × 3, Ysolde")
+    expect(dialog.locator(".listing")).to_contain_text("Loup × 3 · Ysolde")
     press(dialog, "Lancer : Le gué & la tour")
     cli("add Aude --con 12")
     expect(gm.locator("#order .member")).to_have_count(5)
 
-    from_menu(gm, ".toolbar", "Initiative")
+    to_dialog(gm, "initiative")
     expect(dialog.get_by_label("Loup")).to_be_focused()
     gm.keyboard.type("\n12\n9\n")
     expect_order(gm, "Ysolde", "Aude", "Loup 1", "Loup 2", "Loup 3")

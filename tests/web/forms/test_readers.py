@@ -15,8 +15,9 @@ from balafre.web.forms import Form, command_of
 from balafre.web.pages import templates
 
 BOW, KNIFE = Weapon("Bow", 70, "1d8", "piercing", "both"), Weapon("Knife", 50, "1d4")
+OWN = Weapon("", 65, "2d6", "slashing")
 SHEETS = (
-    Sheet("Aude", 12, skill=65, damage="2d6", type="slashing", weapons=(BOW, KNIFE)),
+    Sheet("Aude", 12, weapons=(OWN, BOW, KNIFE)),
     Sheet("Bastien", 10),
     *(Sheet(f"Wolf {number}", 8, npc=True) for number in (1, 2, 3)),
 )
@@ -82,6 +83,22 @@ def test_copies_share_their_initiative_and_blanks_are_left_out():
     assert read("initiative", typed).initiative == {"Aude": "12", "Wolf 1": "15,5", "Wolf 2": "15,5"}
 
 
+def test_a_formula_fills_the_blanks_and_a_pack_rolls_once():
+    typed = {"initiative.1": "12", "initiative.2": "", "initiative.3,4,5": "", "formula": "1d20"}
+    assert read("initiative", typed).initiative == {"Aude": "12", "Bastien": "1d20", "Wolf": "1d20"}
+
+
+def test_a_latecomer_s_number_moves_nobody_else():
+    kept = {"initiative.1": "12", "was.initiative.1": "12", "initiative.2": "9", "was.initiative.2": ""}
+    assert read("initiative", kept).initiative == {"Bastien": "9"}
+    assert read("initiative", kept | {"was.initiative.2": "3"}).initiative == {"Aude": "12", "Bastien": "9"}
+
+
+def test_days_pass_for_everyone_unless_some_are_asked_for():
+    assert read("rest", days=3, who=1, pace="nursed") == c.Rest(3, pace="nursed")
+    assert read("rest", days=3, who=1, some="on") == c.Rest(3, ("Aude",))
+
+
 def test_both_needs_a_pool():
     assert read("heal", who=1, points="2d6", what="chest", both="on") == c.Heal(
         "Aude", "2d6", "chest", both=True
@@ -103,9 +120,10 @@ def test_a_form_left_open_changes_only_the_weapons_that_were_touched():
     assert read("edit", rows("was.weapons", old_bow) | rows("weapons", old_bow, axe), who=1).weapons == (
         BOW,
         axe,
+        OWN,
         KNIFE,
     )
-    assert read("edit", rows("was.weapons", BOW, KNIFE), who=1).weapons == ()
+    assert read("edit", rows("was.weapons", BOW, KNIFE), who=1).weapons == (OWN,)
 
 
 @pytest.mark.parametrize(
@@ -114,10 +132,9 @@ def test_a_form_left_open_changes_only_the_weapons_that_were_touched():
         ("ask", {"label": "Climb"}, "at least one"),
         ("effect", {"who": 1}, "A value is missing: label"),
         ("initiative", {"initiative.1": ""}, "at least one number"),
-        ("initiative", {"initiative.2": "high"}, "Bastien: "),
         ("initiative", {"initiative.9": "3"}, "no longer in play"),
         ("next", {"marked": 2}, "already moved the marker"),
-        ("edit", {"who": 1, "weapons.skill": "50"}, "Give each weapon a name"),
+        ("edit", {"who": 1, "weapons.skill": ["50", "60"]}, "Only one weapon can go without a name"),
         ("edit", {"who": 1, "weapons.name": "Axe", "weapons.skill": "good"}, "Axe: "),
     ],
 )
@@ -131,4 +148,5 @@ def test_a_bad_form_names_its_cause(kind, fields, cause):
 def test_the_sheet_s_form_has_a_control_for_every_field_of_the_table(edition, other):
     drawn = templates("fr").get_template("dialog-parts/sheet-form.html").module.sheet(preset(edition), {})
     missing = {key for key in SHEET_FIELDS if f'name="{key}"' not in drawn and f'name="{key}.' not in drawn}
-    assert missing == {other}
+    assert missing == {other, "skill", "damage", "type"}
+    assert all(f'name="weapons.{key}"' in drawn for key in Weapon.__struct_fields__)

@@ -13,10 +13,11 @@ def correction_of(form: Form, state: State, entry: Entry) -> c.Correction:
     if form.text("kind") == "void":
         return c.Void(entry.id)
     fields: dict[str, Any] = {
-        name: form.text(name) for name in ("damage", "type", "at", "roll", "weapon") if form.changed(name)
+        name: form.text(name) for name in ("type", "at", "aim", "pace", "wound") if form.changed(name)
     }
-    if form.changed("turns"):
-        fields["turns"] = form.whole("turns")
+    # Emptied, a die is Balafre's again, and a weapon is the one with no name.
+    fields |= {name: form.text(name) or "" for name in ("damage", "roll", "weapon") if form.changed(name)}
+    fields |= {name: form.whole(name) for name in ("turns", "days") if form.changed(name)}
     if form.changed("modifier"):
         fields["modifier"] = form.whole("modifier") or 0
     if form.changed("ignore_armour"):

@@ -77,11 +77,12 @@ class Form:
         given = {name: self.text(name) for name in self._fields if name.startswith(f"{prefix}.")}
         return {name.removeprefix(f"{prefix}."): text for name, text in given.items() if text}
 
+    def shown_under(self, prefix: str) -> list[str]:
+        """The key of each `<prefix>.<key>`, even if it is empty."""
+        return [name.removeprefix(f"{prefix}.") for name in self._fields if name.startswith(f"{prefix}.")]
+
     def changed_under(self, prefix: str) -> list[str]:
-        stem = f"was.{prefix}."
-        return [
-            key.removeprefix(stem) for key in self._fields if key.startswith(stem) and self.changed(key[4:])
-        ]
+        return [key for key in self.shown_under(f"was.{prefix}") if self.changed(f"{prefix}.{key}")]
 
     @property
     def expect(self) -> Expect:

@@ -8,7 +8,7 @@ from litestar.params import RawBody
 
 from balafre.base.numbers import parse_whole
 from balafre.campaign import commands as c
-from balafre.campaign.command_table import AMENDABLE, part_of
+from balafre.campaign.command_table import AMENDABLE, part_of, row_of
 from balafre.campaign.history.amendments import amended
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
@@ -57,7 +57,7 @@ def _amendable(entry: Entry, state: State, part: int | None) -> dict[str, Any]:
         "targets": targets,
         "several": AMENDABLE.get(entry.kind, {}).get("targets") in ("targets", "names"),
         "people": everyone | {key: entry.names[key] for key in targets if key not in everyone},
-        "weapons": {each.name: each.name for each in attacker.sheet.weapons} if attacker else {},
+        "weapons": attacker.sheet.weapons if attacker else (),
         "locations": reduce(lambda known, more: known | more | known, places, dict[str, Any]())
         | {NOWHERE: NONE},
     }
@@ -73,7 +73,7 @@ def void(request: AnyRequest) -> Response[str]:
 def steps(request: AnyRequest) -> Response[str]:
     line, narrator = _line(request, parse_whole(request.path_params["number"]))
     corrections = ["amend", "void"] if line.entry.kind in AMENDABLE else ["void"]
-    if line.struck or line.entry.kind in ("undo", "redo"):
+    if line.struck or row_of(line.entry).reversal:
         corrections = []
     return page(request, "gm/entry.html", line=line, narrator=narrator.of(line), corrections=corrections)
 

@@ -7,9 +7,11 @@ from litestar.params import RawBody
 
 from balafre.base.refusal import Refusal
 from balafre.campaign import stage
+from balafre.campaign.journal import Played
 from balafre.text.narration import Narrator
-from balafre.views.status import waiting
-from balafre.web.dialog_contents import CONTENTS, DialogContext
+from balafre.views.status import status_of, waiting
+from balafre.web.dialogs import CONTENTS
+from balafre.web.dialogs.context import DialogContext
 from balafre.web.forms import Form, command_of
 from balafre.web.pages import TEMPLATES, language_of, page, query_of
 from balafre.web.playing import campaign_for
@@ -37,20 +39,23 @@ def dialog(request: AnyRequest) -> Response[str]:
             "key": query.whole("who"),
         }
         if name in CONTENTS:
-            values |= CONTENTS[name](DialogContext(store, state, cast, query, language_of(request).code))
+            values |= CONTENTS[name](DialogContext(store, state, cast, query, language_of(request)))
     return page(
         request, f"dialogs/{name}.html", encounters=stage.encounters(state), **whence(query), **values
     )
 
 
+def _previewed(request: AnyRequest, form: Form, *kinds: str) -> Played:
+    if form.text("kind") not in kinds:
+        raise Refusal("web.error.malformed")
+    journal = campaign_for(request, form).reader
+    return journal.preview(command_of(form, journal.state), form.whole("seed"))
+
+
 @post("/gm/ask/preview", sync_to_thread=True, status_code=200)
 def asked(request: AnyRequest, body: RawBody) -> Response[str]:
     """What each would have to roll."""
-    form = Form(body)
-    journal = campaign_for(request, form).reader
-    if form.text("kind") != "ask":
-        raise Refusal("web.error.malformed")
-    entry, _, after = journal.preview(command_of(form, journal.state))
+    entry, _, after = _previewed(request, Form(body), "ask")
     narrator, rows = Narrator(language_of(request), after.rules), []
     for key, name in entry.names.items():
         character = after.cast[key]
@@ -62,4 +67,23 @@ def asked(request: AnyRequest, body: RawBody) -> Response[str]:
     return page(request, "dialog-parts/ask-preview.html", rows=rows)
 
 
-ROUTES = [dialog, asked]
+@post("/gm/care/preview", sync_to_thread=True, status_code=200)
+def cared_for(request: AnyRequest, body: RawBody) -> Response[str]:
+    """How each would stand after a healing, or after some days."""
+    form = Form(body)
+    if form.text("kind") == "heal" and not (form.flag("points") or ":" in (form.text("what") or "")):
+        raise Refusal("unfinished")
+    entry, before, after = _previewed(request, form, "heal", "rest")
+    everyone = form.text("kind") == "rest" and not form.flag("some")
+    patients = (
+        [key for key in stage.order(before) if not before.cast[key].dead] if everyone else form.ids("who")
+    )
+    outcomes = [
+        (status_of(before.rules, before.cast[key]), status_of(after.rules, after.cast[key]))
+        for key in patients
+    ]
+    template = f"dialog-parts/{entry.kind}-preview.html"
+    return page(request, template, outcomes=outcomes, before=before.clock, after=after.clock)
+
+
+ROUTES = [dialog, asked, cared_for]

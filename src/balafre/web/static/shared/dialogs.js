@@ -1,5 +1,6 @@
 // One dialog at a time, fetched as it opens.
 
+import { recall } from "./filling.js";
 import { ask, explain, ROOT } from "./net.js";
 import { preview } from "./previews.js";
 import { tell } from "./toast.js";
@@ -45,6 +46,7 @@ export async function openDialog(name, sentences = [], entry = undefined) {
   const [top, pressed] = [dialog.scrollTop, document.activeElement.ariaLabel];
   if (!dialog.open) dialog.dataset.since = entry ?? "";
   dialog.innerHTML = html;
+  recall(dialog);
   shown = name;
   if (sentences.length) sayInDialog(sentences, "notice", entry);
   if (!dialog.open) dialog.showModal();

@@ -2,6 +2,7 @@
 
 const root = document.documentElement;
 const DECLINED = `balafre-declined-${document.body.dataset.campaign}`;
+const remembered = (field) => `balafre-${field.name}-${document.body.dataset.campaign}`;
 
 function fill(form, values) {
   for (const [name, value] of Object.entries(values)) {
@@ -14,7 +15,9 @@ function fill(form, values) {
     fold.open = true;
     form.scrollIntoView({ block: "nearest" });
   }
-  form.elements[Object.keys(values)[0]].dispatchEvent(new Event("input", { bubbles: true }));
+  const first = [...form.elements].find((field) => field.name in values);
+  first.dispatchEvent(new Event("input", { bubbles: true }));
+  if (!first.value) first.focus();
 }
 
 function addRow(rows) {
@@ -46,7 +49,18 @@ document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !event.target.matches("[data-leads-on]")) return;
   event.preventDefault();
   const fields = [...event.target.form.querySelectorAll("input:not([type=hidden])")];
-  fields[fields.indexOf(event.target) + 1].focus();
+  const next = fields[fields.indexOf(event.target) + 1];
+  next.focus();
+  next.select();
 });
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-remembered]")) localStorage.setItem(remembered(target), target.value);
+});
+
+/** A field marked `data-remembered` starts as this browser last left it, in this campaign. */
+export function recall(scope) {
+  for (const field of scope.querySelectorAll("[data-remembered]")) field.value = localStorage.getItem(remembered(field)) ?? "";
+}
 
 root.dataset.declined = localStorage.getItem(DECLINED) ?? "";
