@@ -141,6 +141,44 @@ def test_what_a_player_may_not_propose(evening, aude):
     assert evening.proposals() == []
 
 
+def test_a_named_location_is_an_aim_and_is_paid_for(evening, aude):
+    assert (code(attack, aude, at="head"), code(attack, aude, at=3, aim="head")) == (
+        "at-is-a-die",
+        "aim-and-at",
+    )
+    for roll, hp in ((26, 32.5), (25, 32.5 - 2 * 3)):
+        evening.judge(attack(aude, target="Bastien", aim="tête", roll=roll, damage=3), True)
+        assert evening.status("Bastien")["hp"] == hp
+
+
+@pytest.mark.parametrize("care", [{"kind": "staunch"}, {"kind": "heal", "points": 2}])
+@pytest.mark.parametrize("mishap", ["bench Aude", "edit Aude --state dead"])
+def test_care_is_refused_once_its_giver_cannot_give_it(evening, aude, care, mishap):
+    evening("hit Bastien 5 --type spell --at chest")
+    proposal = aude.propose(care["kind"], name="Bastien", **care)["id"]
+    evening(mishap)
+    assert (bool(refusal(evening.judge, proposal, True)), fate(aude)) == (True, "waiting")
+    assert refusal(aude.propose, care["kind"], name="Bastien", **care)
+
+
+def test_care_is_by_the_player_with_their_own_die(evening, aude):
+    evening("edit Aude --first-aid 60", "hit Bastien 9 --type spell --at chest")
+    assert code(aude.propose, "staunch", name="Bastien", by="Mordrec") == "forbidden"
+    assert (
+        code(evening.player("Aude", own_dice=False).propose, "staunch", name="Bastien", roll=1)
+        == "balafre-rolls"
+    )
+    for roll, staunched, told in ((61, [], "fails to bandage"), (60, ["chest"], "bandages")):
+        evening.judge(aude.propose("staunch", name="Bastien", roll=roll)["id"], True)
+        assert evening.status("Bastien")["staunched"] == staunched
+        assert f"Aude {told} Bastien. (d100: {roll})" in evening.read("Aude", "story")
+    evening.judge(
+        evening.player("Bastien").propose("heal", name="Bastien", points=9, everywhere=True)["id"], True
+    )
+    assert evening.status("Bastien")["locations"]["chest"] == {"hp": 30, "max_hp": 30}
+    assert "Bastien heals himself." in evening.read("Aude", "story")
+
+
 def test_a_hidden_name_gets_the_answer_of_nobody_s(evening, aude):
     evening("add Morgane --con 9 --npc --encounter Crypte")
     answers = {refusal(attack, aude, target=name) for name in ("Zéphyr", "Morgane", "Zéphir", "Nemo")}

@@ -68,7 +68,9 @@ def test_nor_does_passing_over_someone_helpless_on_the_way_to_a_hidden_one(eveni
     assert received(evening, "Bastien") == before
 
 
-def test_a_victim_learns_nothing_of_an_unseen_attacker_even_once_revealed(evening):
+@pytest.mark.parametrize("armour", ["--armour leather", "--bracers leather"])
+def test_a_victim_learns_nothing_of_an_unseen_attacker_even_once_revealed(evening, armour):
+    evening(f"edit Aude {armour}")
     evening("edit Zéphyr --skill 91 --damage 6d1 --type blunt", "effect Aude Flou --ced 5")
     views = []
     for blow in (
@@ -80,6 +82,49 @@ def test_a_victim_learns_nothing_of_an_unseen_attacker_even_once_revealed(evenin
         views.append([received(evening, name) for name in ("Aude", None)])
         evening("undo", "undo")
     assert views[0] == views[1] == views[2]
+
+
+def test_nor_of_one_who_misses_their_helmet_among_others_who_hit(evening):
+    evening("edit Aude --helmet plate", "edit Zéphyr --skill 50 --damage 1 --type blunt")
+    blow, views = {"target": "Aude", "at": 2, "damage": 9}, []
+    for attacks in ([{"attacker": "Zéphyr", "roll": 100}], []):
+        evening.play(
+            "assault", attacks=[blow | each for each in (*attacks, {"attacker": "Mordrec", "roll": 1})]
+        )
+        views.append([received(evening, name) for name in ("Aude", None)])
+        evening("undo")
+    assert views[0] == views[1]
+
+
+def test_a_patient_learns_neither_a_hidden_helper_nor_an_npc_s_first_aid(evening):
+    evening("hit Aude 5 --type spell --at chest", "edit Zéphyr --first-aid 77")
+    views = []
+    for lines in (
+        ("staunch Aude --by Zéphyr --roll 3", "heal Aude 1 --by Zéphyr"),
+        ("staunch Aude --at chest", "heal Aude 1"),
+        ("edit Mordrec --first-aid 60", "staunch Aude --by Mordrec --roll 3"),
+        ("edit Mordrec --first-aid 90", "staunch Aude --by Mordrec --roll 80"),
+    ):
+        evening(*lines)
+        views.append([received(evening, name) for name in ("Aude", None)])
+        evening("undo", "undo")
+    assert views[0] == views[1] != views[2] == views[3]
+
+
+def test_a_minor_is_aimed_at_like_anyone(evening):
+    def answers():
+        aude = evening.player("Aude")
+        aims = [refusal(aude.propose, "attack", target="Mordrec", aim=aim) for aim in ("elbow", "12")]
+        return (
+            evening.page("Aude"),
+            aims,
+            refusal(evening.player("Bastien").propose, "staunch", name="Mordrec", at="head"),
+        )
+
+    before = answers()
+    evening("edit Mordrec --minor")
+    assert answers() == before
+    assert "Head (−40" in before[0]
 
 
 def test_a_player_gets_the_fields_that_the_table_shows_to_an_owner_and_no_other(evening):

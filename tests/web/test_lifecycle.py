@@ -48,10 +48,9 @@ def test_two_tables_keep_their_cookies_and_a_closed_terminal_leaves_a_backup(tab
 
         other.gm.post("/campaigns/new", data={"name": "Le gué"})
         other.play("add", name="Aude", con=12)
-        before = set(home.rglob("*.balafre"))
         other.process.send_signal(getattr(signal, "SIGHUP", signal.SIGTERM))
         other.process.wait(timeout=20)
-    assert set(home.rglob("*.balafre")) > before or not hasattr(signal, "SIGHUP")
+    assert list(home.rglob("*_close.balafre")) or not hasattr(signal, "SIGHUP")
 
 
 def test_a_start_that_fails_with_no_terminal_says_why_in_the_browser(cli, opened):

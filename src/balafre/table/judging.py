@@ -38,10 +38,14 @@ def as_named_now(state: State, proposal: Proposal) -> Proposed:
     """The same people, even if they were renamed since, or their names given to others."""
     if proposal.sender not in state.cast or proposal.target not in state.cast:
         raise Refusal("table.error.gone")
-    command, target = proposal.command, state.cast[proposal.target].name
+    command, sender, target = (
+        proposal.command,
+        state.cast[proposal.sender].name,
+        state.cast[proposal.target].name,
+    )
     if isinstance(command, Attack):
-        return replace(command, attacker=state.cast[proposal.sender].name, target=target)
-    return replace(command, name=target)
+        return replace(command, attacker=sender, target=target)
+    return replace(command, name=target, by=sender)
 
 
 def preview(campaign: OpenCampaign, proposal: str, change: Change | None = None) -> Played:

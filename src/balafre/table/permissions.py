@@ -1,6 +1,6 @@
 """The one function that decides what a player may send.
 
-It reads the player's own character and the names of those in sight, and nothing else. So no refusal,
+It reads the player's own character and the names and bodies of those in sight, and nothing else. So no refusal,
 suggestion or ambiguity can betray a secret: whatever depends on one is for the GM's preview to say.
 """
 
@@ -14,12 +14,11 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.command_table import COMMANDS
 from balafre.campaign.commands import Answer, Attack, Command, Heal, Staunch, kind_of, names_of
 from balafre.campaign.state import State
-from balafre.rules import attack, checks, health, parsing
-from balafre.rules.blow import NOWHERE
+from balafre.rules import allowed, attack, checks, health, parsing
 from balafre.rules.character import Character
 from balafre.rules.dice import Dice
 from balafre.rules.ruleset.model import HUMAN, Rules
-from balafre.rules.terms import DAMAGE_TYPES, FIELDS, GRADE_NAMES, NONE
+from balafre.rules.terms import DAMAGE_TYPES, FIELDS, GRADE_NAMES
 from balafre.views.players import in_sight
 
 Sending = Literal["sends", "proposes"]
@@ -27,9 +26,9 @@ Sending = Literal["sends", "proposes"]
 # Any other field, a new one included, is the GM's to give.
 _OPEN_FIELDS = {
     "check": {"name", "answer"},
-    "attack": {"attacker", "target", "weapon", "roll", "damage", "type", "at"},
-    "staunch": {"name", "names", "at"},
-    "heal": {"name", "points", "at", "wound", "both"},
+    "attack": {"attacker", "target", "weapon", "roll", "damage", "type", "at", "aim"},
+    "staunch": {"name", "names", "at", "by", "roll"},
+    "heal": {"name", "points", "at", "wound", "both", "by", "everywhere"},
 }
 
 
@@ -63,7 +62,7 @@ def permitted(
             raise Refusal("table.error.forbidden")
         if (target := _meant(names, command.target, picked)) == key:
             raise Refusal("table.error.own-target")
-        return Permitted(replace(_attack(state.rules, own, command, own_dice), target=names[target]), target)
+        return Permitted(_attack(state.rules, own, state.cast[target], command, own_dice), target)
     assert isinstance(command, Staunch | Heal)
     typed = names_of(command) if isinstance(command, Staunch) else (command.name,)
     if len(typed) != 1:
@@ -71,10 +70,18 @@ def permitted(
     target = _meant(names, typed[0], picked)
     if not health.can_act(state.rules, own):
         raise Refusal("table.error.cannot-act", name=own.name)
-    at = None if command.at is None else str(_place(state.rules, command.at, {}))
-    if isinstance(command, Staunch):
-        return Permitted(Staunch(names[target], at), target)
-    return Permitted(replace(_heal(command, own_dice), name=names[target], at=at), target)
+    if command.by is not None and _meant(names, command.by, picked) != key:
+        raise Refusal("table.error.forbidden")
+    if refusal := allowed.helper_refusal(
+        state.rules, own, "heal" if isinstance(command, Heal) else "staunch"
+    ):
+        raise refusal
+    at = None if command.at is None else _place(state.rules, state.cast[target], command.at)
+    if isinstance(command, Heal):
+        return Permitted(replace(_heal(command, own_dice), name=names[target], at=at, by=own.name), target)
+    if not own_dice and command.roll is not None:
+        raise Refusal("table.error.balafre-rolls")
+    return Permitted(Staunch(names[target], at, by=own.name, roll=_d100(command.roll)), target)
 
 
 def _meant(names: dict[int, str], typed: str, picked: bool) -> int:
@@ -102,7 +109,7 @@ def _answer(own: Character, command: Answer, own_dice: bool) -> Answer:
     return replace(command, name=own.name)
 
 
-def _attack(rules: Rules, own: Character, command: Attack, own_dice: bool) -> Attack:
+def _attack(rules: Rules, own: Character, target: Character, command: Attack, own_dice: bool) -> Attack:
     if not own_dice and (command.roll, command.damage, command.at) != (None, None, None):
         raise Refusal("table.error.balafre-rolls")
     if own.off_stage:
@@ -111,18 +118,29 @@ def _attack(rules: Rules, own: Character, command: Attack, own_dice: bool) -> At
     kind = pick(command.type, DAMAGE_TYPES, FIELDS["type"]) if command.type else None
     if kind and weapon.type not in (None, kind):
         raise Refusal("table.error.forbidden")
+    if isinstance(command.at, str) and not command.at.strip().isdigit():
+        raise Refusal("table.error.at-is-a-die")
+    if command.at is not None and command.aim is not None:
+        raise Refusal("aim-and-at")
     return Attack(
         own.name,
-        command.target,
-        roll=None if command.roll is None else parsing.d100(command.roll),
+        target.name,
+        roll=_d100(command.roll),
         damage=weapon.damage if isinstance(command.damage, str) else command.damage,
         type=kind,
-        at=_place(rules, command.at, {NOWHERE: NONE}),
+        at=_d100(command.at),
+        aim=None if command.aim is None else parsing.aimed_place(rules, target, command.aim),
         weapon=weapon.name if command.weapon else None,
     )
 
 
+def _d100(typed: str | int | None) -> int | None:
+    return None if typed is None else parsing.d100(typed)
+
+
 def _heal(command: Heal, own_dice: bool) -> Heal:
+    if command.everywhere and (command.at or command.wound or command.both):
+        raise Refusal("heal-everywhere-alone")
     if command.points is not None and command.wound is None:
         points = parsing.healing(str(command.points))
         if not own_dice and not (isinstance(points, Dice) and points.rolls):
@@ -134,21 +152,18 @@ def _heal(command: Heal, own_dice: bool) -> Heal:
 
 
 def locations(rules: Rules) -> dict[str, Named]:
-    """Those of every body, since the target's own is the GM's to know. A human's come first."""
+    """The names of every body's, for a proposal whose target may be gone. A human's come first."""
     found: dict[str, Named] = dict(rules.bodies[HUMAN].locations)
     for body in rules.bodies.values():
         found |= {key: place for key, place in body.locations.items() if key not in found}
     return found
 
 
-def _place(rules: Rules, typed: str | int | None, more: dict[str, Named]) -> str | int | None:
-    if typed is None:
-        return None
-    if isinstance(typed, int) or typed.strip().isdigit():
-        return parsing.d100(typed)
-    try:
-        return pick(typed, {**rules.bodies[HUMAN].locations, **more}, FIELDS["location"])
-    except Refusal as refusal:
-        if refusal.code == "ambiguous":
-            raise
-        return pick(typed, locations(rules), FIELDS["location"])
+def _place(rules: Rules, target: Character, typed: str) -> str:
+    """A minor's body answers like any other: that they are one is a secret."""
+    body = health.body_of(rules, target)
+    return (
+        body.at(parsing.d100(typed))
+        if typed.strip().isdigit()
+        else pick(typed, body.locations, FIELDS["location"])
+    )

@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from balafre.campaign.command_table import row_of
-from balafre.campaign.commands import Attack, Hit, Note
+from balafre.campaign.commands import Attack, Heal, Hit, Note, Staunch
 from balafre.campaign.history.entry_lookup import corrected, mentioning, past_of
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
@@ -29,16 +29,21 @@ _MOST_READ = 2_000
 _FELT = (
     "health.", "body.", "blow.", "pools.", "wounds.", "bleeding.", "check.", "helpless.", "care.", "effect.",
     "asked.", "armour.absorb", "armour.worn", "armour.layers", "armour.broken", "armour.ignored",
-    "armour.bypassed", "armour.bonus", "armour.repair", "gm.overrule",
+    "armour.bypassed", "armour.bonus", "armour.repair", "armour.piece", "creature.", "gm.overrule",
 )  # fmt: skip
+# These name a helper, who may be hidden, and give their skill.
+_OF_THE_HELPER = {("care.aid", form) for form in ("given", "passed", "failed")} | {("care.heal", "helper")}
+_OF_THE_LANDING = ("body.table", "blow.location", "armour.piece")
 # Only an attack has these, and a victim cannot tell a hidden attacker's from a bare blow.
 _OF_THE_DEFENCE = {("effect.bonus", "ced"), ("effect.helpless", "exposed")}
 
-Kind = Literal["hits", "misses", "struck", "hurt", "down", "dead", "rises", "unhurt"]
+Kind = Literal[
+    "hits", "misses", "struck", "bandages", "fumbles", "heals", "hurt", "down", "dead", "rises", "unhurt"
+]
 
 
 class Event(Struct, frozen=True):
-    """What everyone saw befall `name`. `roll` and `damage` are the dice of an attacker who is a player's."""
+    """What everyone saw befall `name`. `roll` and `damage` are the dice of a doer who is a player's."""
 
     kind: Kind
     name: str
@@ -130,7 +135,7 @@ def chronicle(store: Store, state: State, known: Chronicle, hidden: int | None =
         blows, changes = list(blows_seen(entry, visible)), list(_changes(entry, visible))
         if blows and not latest:
             latest = _as_last_blow(entry, visible, blows, changes)
-        if events := (*(each for each in blows if each.by), *changes):
+        if events := (*(each for each in blows if each.by), *_care_seen(entry, visible), *changes):
             episodes.append(Episode(entry.id, entry.turn, events))
         if len(episodes) >= LENGTH and latest:
             break
@@ -175,6 +180,24 @@ def blows_seen(entry: Entry, visible: State) -> Iterator[Event]:
         elif step.form in ("rolled", "given"):
             damage = step.values["damage"] if shown else None
             yield replace(event, kind="hits", roll=roll, damage=damage) if attacker else event
+
+
+def _care_seen(entry: Entry, visible: State) -> Iterator[Event]:
+    command = entry.command
+    if not (isinstance(command, Staunch | Heal) and command.by and entry.steps):
+        return
+    by_name = {entry.names[key]: character for key, character in visible.cast.items()}
+    if (helper := by_name.get(command.by)) and (patient := by_name.get(command.name)):
+        tried = next((step for step in entry.steps if step.rule == "care.aid"), None)
+        kind: Kind = (
+            "heals"
+            if isinstance(command, Heal)
+            else "fumbles"
+            if tried and tried.form == "failed"
+            else "bandages"
+        )
+        roll = tried.values.get("roll") if tried and not helper.sheet.npc else None
+        yield Event(kind, patient.name, patient.sheet.feminine, helper.name, roll)
 
 
 def _changes(entry: Entry, visible: State) -> Iterator[Event]:
@@ -230,14 +253,21 @@ def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronic
 
 def _felt(entry: Entry, key: int) -> tuple[Step, ...]:
     """Not the attack roll, which shows the attacker's skill, nor the attacker's dice, nor the GM's notes."""
-    return tuple(
-        _without_dice(step)
-        for step in entry.steps
-        if step.who == key
-        and step.rule.startswith(_FELT)
-        and step.form != "note"
-        and (entry.kind == "effect" or (step.rule, step.form) not in _OF_THE_DEFENCE)
-    )
+    hidden = _OF_THE_HELPER if entry.kind == "effect" else _OF_THE_HELPER | _OF_THE_DEFENCE
+    felt, landing = list[Step](), list[Step]()
+    for step in entry.steps:
+        if step.who != key:
+            continue
+        if step.rule == "armour.attack":
+            # Against armour in pieces, an attack is located first. It is told like a bare blow, if it lands.
+            landing = []
+            while felt and felt[-1].rule in _OF_THE_LANDING:
+                landing.insert(0, felt.pop())
+        elif step.rule.startswith(_FELT) and step.form != "note" and (step.rule, step.form) not in hidden:
+            felt.append(_without_dice(step))
+            if step.rule == "blow.damage":
+                felt, landing = felt + landing, []
+    return tuple(felt)
 
 
 def _without_dice(step: Step) -> Step:

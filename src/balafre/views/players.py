@@ -1,5 +1,6 @@
 """What players and the shared screen know of the others. No id, gap or count here depends on a secret."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -8,8 +9,8 @@ from msgspec.structs import replace
 from balafre.campaign import stage
 from balafre.campaign.state import State
 from balafre.rules import health
-from balafre.rules.character import Character
-from balafre.rules.ruleset.model import Rules
+from balafre.rules.character import Character, Sheet
+from balafre.rules.ruleset.model import Location, Rules
 
 Word = Literal["unhurt", "hurt", "down", "dead"]
 
@@ -51,6 +52,11 @@ def word_for(rules: Rules, character: Character) -> Word:
 def public_character(rules: Rules, character: Character) -> PublicCharacter:
     sheet = character.sheet
     return PublicCharacter(sheet.name, word_for(rules, character), sheet.feminine, not sheet.npc, sheet.body)
+
+
+def bodies_of(rules: Rules, people: Iterable[PublicCharacter | Sheet]) -> dict[str, dict[str, Location]]:
+    """The locations of each body that they have, by its id."""
+    return {each.body: rules.bodies[each.body].locations for each in people}
 
 
 def known_to(state: State, key: int) -> State:

@@ -11,6 +11,7 @@ from balafre.render.templating import environment
 from balafre.rules.fields import in_group
 from balafre.rules.sheets import choices
 from balafre.text.language import CODES, Language
+from balafre.views.players import bodies_of
 from balafre.web.forms import Form, setting_fields
 from balafre.web.fragments import FragmentCache
 from balafre.web.server.access import AnyRequest, table_of
@@ -30,6 +31,7 @@ def templates(code: str) -> Environment:
         setting_fields=setting_fields,
         fields_in=in_group,
         choices_for=choices,
+        bodies_of=bodies_of,
         cached=FragmentCache(),
     )
     return made

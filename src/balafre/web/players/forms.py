@@ -10,7 +10,7 @@ from balafre.campaign.storage.proposals import Proposed
 from balafre.rules.attack import armed
 from balafre.web.forms import Form
 
-_ATTACK_FIELDS = ("weapon", "roll", "damage", "type", "at")
+_ATTACK_FIELDS = ("weapon", "roll", "damage", "type", "at", "aim")
 
 
 def proposed(form: Form, own: str) -> Proposed:
@@ -20,29 +20,40 @@ def proposed(form: Form, own: str) -> Proposed:
     if form.text("kind") != "attack":
         return _care(form, target)
     roll, damage, at = form.text("roll"), form.text("damage"), form.text("at")
-    return Attack(own, target, roll=roll, damage=damage, at=at, weapon=form.text("weapon"))
+    return Attack(
+        own, target, roll=roll, damage=damage, at=at, weapon=form.text("weapon"), aim=form.text("aim")
+    )
 
 
 def _care(form: Form, name: str) -> Staunch | Heal:
-    at, wound = form.text("at"), form.text("wound")
+    """The fields of a location count only if `how` says that one is healed."""
     if form.text("kind") == "staunch":
-        return Staunch(name, at)
-    if not wound and not form.flag("points"):
+        return Staunch(name, form.text("at"), roll=form.whole("roll"))
+    how, points = form.text("how"), form.text("points")
+    at, wound = (form.text("at"), form.text("wound")) if how == "place" else (None, None)
+    if how == "place" and not at:
+        raise Refusal("web.error.heal-where")
+    if not (wound or points):
         raise Refusal("table.error.no-points")
-    if wound and not at:
-        raise Refusal("web.error.wound-where")
-    return Heal(name, None if wound else form.text("points"), at, wound, bool(at) and form.flag("both"))
+    both = bool(at) and form.flag("both")
+    return Heal(name, None if wound else points, at, wound, both, everywhere=how == "potion")
 
 
 def changed(form: Form, asked: Proposed, state: State) -> Command:
     """A dialog that is accepted as it opened changes nothing."""
     target = form.name(state)
     if not isinstance(asked, Attack):
-        care = _care(form, target)
+        care = replace(_care(form, target), by=asked.by)
         if isinstance(asked, Heal) and isinstance(care, Heal) and care.points == str(asked.points):
             return replace(care, points=asked.points)
         return care
     typed = {field: form.text(field) for field in _ATTACK_FIELDS if form.changed(field)}
+    # The place that the GM has just chosen replaces the other way of choosing one.
+    typed |= {
+        other: None
+        for own, other in (("aim", "at"), ("at", "aim"))
+        if typed.get(own) and not typed.get(other)
+    }
     modifier, bare = form.whole("modifier") or 0, form.flag("ignore_armour")
     attack = replace(asked, target=target, modifier=modifier, ignore_armour=bare, **typed)
     return _outright(attack, state) if form.flag("direct") else attack

@@ -15,6 +15,7 @@ from balafre.table.open_campaign import OpenCampaign
 from balafre.table.permissions import locations
 from balafre.text.narration import Narrator
 from balafre.views.log import Line
+from balafre.views.players import bodies_of
 from balafre.web import playing
 from balafre.web.forms import Form
 from balafre.web.gm.blow_preview import in_the_forms_words
@@ -58,7 +59,6 @@ def dialog(request: AnyRequest) -> Response[str]:
     state = views.state
     asked = judging.as_named_now(state, proposal)
     present = {key: each for key, each in state.cast.items() if not each.off_stage or key == proposal.target}
-    bodies = state.rules.bodies
     return page(
         request,
         "players/proposal.html",
@@ -67,7 +67,7 @@ def dialog(request: AnyRequest) -> Response[str]:
         sender=state.cast[proposal.sender].sheet,
         names={key: each.name for key, each in present.items()},
         rules=state.rules,
-        places={key: bodies[each.sheet.body].locations for key, each in present.items()}[proposal.target],
+        bodies=bodies_of(state.rules, [state.cast[proposal.target].sheet]),
     )
 
 

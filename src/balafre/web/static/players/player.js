@@ -61,11 +61,28 @@ function chooseTheOnlyTarget() {
   }
 }
 
+/** Locations are those of the target's body. An aim lowers each weapon's skill, and needs no location's die. */
+function followTarget() {
+  for (const form of document.querySelectorAll("#acts form")) {
+    const lists = [...form.querySelectorAll("[data-body]")];
+    const body = form.querySelector("[name=target]:checked")?.dataset.has ?? lists[0]?.dataset.body;
+    for (const list of lists) list.hidden = list.control.disabled = list.dataset.body !== body;
+  }
+  const aim = document.querySelector("[name=aim]:enabled");
+  const cost = Number(aim?.selectedOptions[0].dataset.cost ?? 0);
+  for (const shown of document.querySelectorAll("[data-chance]")) {
+    shown.textContent = shown.textContent.replace(/−?\d+/, String(shown.dataset.chance - cost).replace("-", "−"));
+  }
+  const die = document.querySelector("#attack [name=at]");
+  if (die) die.parentElement.hidden = die.disabled = Boolean(aim?.value);
+}
+
 function settle() {
   signal();
   offerAttack();
   keepWeapon();
   chooseTheOnlyTarget();
+  followTarget();
   watchAnswer();
   stayAwake(Boolean(document.querySelector("#calls .call")));
 }
@@ -87,6 +104,7 @@ afterSending(async (form, reply) => {
 });
 
 document.addEventListener("change", ({ target }) => {
+  followTarget();
   if (target.name === "weapon") sessionStorage.setItem(WEAPON, target.value);
   if (target.name === "target") target.form.querySelector(".strong").scrollIntoView({ block: "nearest" });
 });
