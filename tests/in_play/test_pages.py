@@ -71,6 +71,19 @@ def test_a_public_note_reaches_everyone_as_text_until_it_is_struck_out(read, eve
     assert (read(None, "last-blow"), read("Aude", "story")) == ("", "")
 
 
+def test_a_player_has_their_own_scars_with_an_attacker_only_if_they_saw_them(read, evening):
+    """Bastien's hands have 10 PV each."""
+    evening("hit Bastien 5 --at left-hand --by Mordrec", "staunch Bastien", "rest 60")
+    evening("hit Bastien 5 --at right-hand --type blunt --by Zéphyr", "reveal Zéphyr")
+    assert read("Bastien", "scars") == "Right hand Day 61 Left hand Day 1, by the hand of Mordrec"
+    assert evening.player("Bastien").view()["scars"] == [
+        {"location": "left-hand", "day": 1, "by": "Mordrec"},
+        {"location": "right-hand", "day": 61, "by": None},
+    ]
+    assert (read("Aude", "scars"), evening.player(None).view()["scars"]) == ("", [])
+    assert read("Aude", "self").startswith("Aude Day 61 CON")
+
+
 def test_a_story_follows_the_corrected_past(read, evening):
     blow = evening.hit("Bastien", 5, type="spell").entry["id"]
     evening("heal Bastien 5")
@@ -130,7 +143,7 @@ def test_views_kept_up_blow_by_blow_are_those_of_a_table_just_opened(edition):
         with campaign.reading() as (store, cached):
             seen = {key: cached.player(store, key) for key in cached.state.cast}
             seen[invites.SHARED_SCREEN] = cached.shared_screen(store)
-        return {key: (each.story, each.lineup, each.others) for key, each in seen.items()}
+        return {key: (each.story, each.lineup, each.others, each.scars) for key, each in seen.items()}
 
     dice, told = random.Random(edition), 0
     with closing(OpenCampaign(journal := fights.seated(edition))) as live:

@@ -86,7 +86,7 @@ def test_a_victim_learns_nothing_of_an_unseen_attacker_even_once_revealed(evenin
 
 def test_nor_of_one_who_misses_their_helmet_among_others_who_hit(evening):
     evening("edit Aude --helmet plate", "edit Zéphyr --skill 50 --damage 1 --type blunt")
-    blow, views = {"target": "Aude", "at": 2, "damage": 9}, []
+    blow, views = {"target": "Aude", "at": 2, "damage": 7}, []
     for attacks in ([{"attacker": "Zéphyr", "roll": 100}], []):
         evening.play(
             "assault", attacks=[blow | each for each in (*attacks, {"attacker": "Mordrec", "roll": 1})]

@@ -54,6 +54,12 @@ class Other(TypedDict):
     body: str
 
 
+class OwnScar(TypedDict):
+    location: str
+    day: int
+    by: str | None
+
+
 class Made(TypedDict):
     id: str
 
@@ -80,6 +86,7 @@ class SeatJSON(TypedDict):
     order: list[str]
     acting: str | None
     spent: list[str]
+    scars: list[OwnScar]
     notes: list[str]
     next: str | None
     proposal: OwnProposal | None
@@ -105,6 +112,7 @@ def seat_json(view: SeatView) -> SeatJSON:
         "acting": shared.lineup.acting or None,
         "next": shared.lineup.next or None,
         "spent": list(shared.lineup.spent),
+        "scars": [{"location": each.location, "day": each.day, "by": each.by} for each in shared.scars],
         "notes": [each.note for each in shared.story if each.note],
         "proposal": {"id": proposal.id, "status": proposal.fate, "command": proposal.command}
         if proposal

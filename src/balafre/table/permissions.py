@@ -1,6 +1,6 @@
 """The one function that decides what a player may send.
 
-It reads the player's own character and the names and bodies of those in sight, and nothing else. So no refusal,
+It reads the player's own character, the names and bodies of those in sight, and nothing else. So no refusal,
 suggestion or ambiguity can betray a secret: whatever depends on one is for the GM's preview to say.
 """
 

@@ -21,6 +21,7 @@ from balafre.table.seats import Seat, can_be_played
 from balafre.views import players
 from balafre.views.chronicle import Chronicle, Episode, chronicle, merged, own_story
 from balafre.views.players import Lineup, PublicCharacter
+from balafre.views.scars import Scar, ScarIndex, for_players
 from balafre.views.status import Status, status_of
 
 
@@ -37,6 +38,7 @@ class PlayersView(Struct, frozen=True):
     others: tuple[PublicCharacter, ...]
     lineup: Lineup
     story: tuple[Episode, ...]
+    scars: tuple[Scar, ...] = ()
 
 
 class _Stories:
@@ -66,6 +68,20 @@ class _Stories:
         return self._own[key][1]
 
 
+class _Scars(ScarIndex):
+    """Screens tell by identity that a character's have not changed, however many they are."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._told: dict[int, tuple[object, tuple[Scar, ...]]] = {}
+
+    def as_known(self, store: Store, state: State, key: int) -> tuple[Scar, ...]:
+        own = self.scars(store, state).get(key, ())
+        if self._told.get(key, (None,))[0] is not own:
+            self._told[key] = own, for_players(own)
+        return self._told[key][1]
+
+
 class CachedViews:
     def __init__(self, state: State, previous: "CachedViews | None" = None) -> None:
         self.state = state
@@ -74,6 +90,7 @@ class CachedViews:
         self._public: dict[int, PublicCharacter] = {}
         self._players_views: dict[int | None, PlayersView] = {}
         self._stories: _Stories = previous._stories if previous else _Stories()
+        self._scars: _Scars = previous._scars if previous else _Scars()
         if previous and previous.state.rules is state.rules:
             untouched = {key for key, each in state.cast.items() if previous.state.cast.get(key) is each}
             self._statuses = {key: known for key, known in previous._statuses.items() if key in untouched}
@@ -88,6 +105,9 @@ class CachedViews:
     @property
     def statuses(self) -> dict[int, Status]:
         return {key: self.status(key) for key in self.state.cast}
+
+    def scars(self, store: Store) -> dict[int, tuple[Scar, ...]]:
+        return self._scars.scars(store, self.state)
 
     def owned(self, key: int) -> Status:
         """With only the fields of the sheet that the field table shows to its owner."""
@@ -138,7 +158,10 @@ class CachedViews:
             else:
                 public = self._stories.public(store, self.state, self._people)
             story = merged(own.episodes, public.episodes, character.name)
-            self._players_views[key] = self._players_view([key], self.lineup(key), story)
+            self._players_views[key] = replace(
+                self._players_view([key], self.lineup(key), story),
+                scars=self._scars.as_known(store, self.state, key),
+            )
         return self._players_views[key]
 
     def _players_view(self, shown: list[int], lineup: Lineup, story: tuple[Episode, ...]) -> PlayersView:

@@ -11,6 +11,7 @@ from balafre.render.templating import environment
 from balafre.rules.fields import in_group
 from balafre.rules.sheets import choices
 from balafre.text.language import CODES, Language
+from balafre.text.scars import scar_line
 from balafre.views.players import bodies_of
 from balafre.web.forms import Form, setting_fields
 from balafre.web.fragments import FragmentCache
@@ -32,6 +33,7 @@ def templates(code: str) -> Environment:
         fields_in=in_group,
         choices_for=choices,
         bodies_of=bodies_of,
+        scar_line=scar_line,
         cached=FragmentCache(),
     )
     return made

@@ -11,7 +11,7 @@ from tests.web.support import Listener, seated, token_of
 def received(table, token):
     """Pages, documents and errors, without the headers that only tell the time."""
     (page, home), bot = seated(table, token), table.client(token)
-    answers = [page.get(path) for path in (home, f"{home}/view")]
+    answers = [page.get(path) for path in (home, f"{home}/view", f"{home}/sheet")]
     answers += [bot.get("/api/me"), page.post(f"{home}/check", data={"answer": "pass"})]
     own = {"kind": "check", "name": "Aude", "answer": "pass"}
     answers.append(bot.post("/api/commands", json={"command": own, "expect": {"last_entry": 9}}))
@@ -94,6 +94,21 @@ def test_what_has_not_changed_is_not_sent_again(inside, cli):
         assert (again.status_code, again.content) == (304, b"")
     cli("hit Aude 5 --type spell")
     assert "34" in phone.get(f"{home}/view", headers=known).text
+
+
+def test_a_player_downloads_their_own_sheet_with_its_scars(inside, cli):
+    for line in ("edit Bastien --memo cursed", "hit Bastien 6 --at left-hand --by Mordrec"):
+        cli(line)
+    phone, home = seated(inside, token_of(cli, "Bastien"))
+    sheet = phone.get(f"{home}/sheet")
+    assert sheet.headers["content-disposition"].endswith("Bastien.html")
+    assert ("by the hand of Mordrec" in sheet.text, "cursed" in sheet.text, "Aude" in sheet.text) == (
+        True,
+        False,
+        False,
+    )
+    screen, home = seated(inside, token_of(cli, "--screen"))
+    assert screen.get(f"{home}/sheet").status_code == 403
 
 
 def test_the_gm_opens_the_shared_screen_with_no_link(inside):

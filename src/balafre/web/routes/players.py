@@ -7,11 +7,13 @@ from litestar import Response, get, post
 from litestar.params import RawBody
 from litestar.response import ServerSentEvent
 
+from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Answer
+from balafre.render import paper
 from balafre.table.player import SeatView
 from balafre.text.steps import StepNarrator
 from balafre.web.forms import Form, answer_of
-from balafre.web.pages import language_of
+from balafre.web.pages import download, language_of
 from balafre.web.players import forms, pages
 from balafre.web.server.access import AnyRequest, held_tokens, player_of, table_of
 from balafre.web.server.rates import LARGEST_FROM_A_PLAYER
@@ -38,6 +40,18 @@ def changes(request: AnyRequest) -> ServerSentEvent:
     return pages.stream(request, _seen, player_of(request).seat.token)
 
 
+@get("/p/{seat:str}/sheet", sync_to_thread=True)
+def sheet(request: AnyRequest) -> Response[bytes]:
+    """To print, and take home."""
+    player = player_of(request)
+    with player.campaign.reading() as (_, views):
+        own, seen = views.state.cast.get(player.seat.character), player.view().shared
+    if own is None:
+        raise Refusal("table.error.forbidden")
+    page = paper.own_sheet(language_of(request), seen.rules, own, seen.scars)
+    return download(page.encode(), f"{own.name}.html", "text/html")
+
+
 @_post("/p/{seat:str}/check")
 def check(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     player, form = player_of(request), Form(body)
@@ -58,4 +72,4 @@ def propose(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     return {"id": player.propose(partial(forms.proposed, form), form.text("request"), picked=True).id}
 
 
-ROUTES = [own_page, view, changes, check, propose]
+ROUTES = [own_page, view, changes, sheet, check, propose]
