@@ -110,21 +110,6 @@ def report_hit(paths: dict[int, Path], runs: int) -> None:
     print(f"| 10,000 entries | {1000 * long:.0f} ms | a new campaign | {verdict(long / new, 1.5)} |")
 
 
-def report_release(release: Path, folder: Path, runs: int) -> None:
-    """Both start as `python -m balafre`, each on a campaign that it made itself."""
-    sides = []
-    for name, source in (("release", release / "src"), ("today", Path(c.__file__).parents[2])):
-        python = ["/usr/bin/env", f"PYTHONPATH={source}", sys.executable]
-        sides.append(words := [*python, "-m", "balafre", "--file", str(folder / f"{name}.balafre")])
-        for line in (["new"], ["add", "Target", "--con", "14", "--armour", "mail"], HIT, ["undo"]):
-            cost([*words, *line])
-    lines = [[*words, *line] for words in sides for line in (HIT, ["undo"])]
-    then, _, now, _ = interleaved(lines, runs)
-    print(f"\n| `balafre hit`, median of {runs} | Release | Today | Ratio | Target |\n|---|---|---|---|---|")
-    for name, old, new in (("Time", then.seconds, now.seconds), ("CPU time", then.cpu, now.cpu)):
-        print(f"| {name} | {1000 * old:.0f} ms | {1000 * new:.0f} ms | {verdict(new / old, 1.1)} |")
-
-
 def report_growth(paths: dict[int, Path], large: int, runs: int) -> None:
     work = {
         "`hit`": lambda size: HIT,
@@ -152,16 +137,10 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=41, help="of `hit`")
     parser.add_argument("--entries", type=int, default=100_000, help="the longest journal; 0 skips growth")
     parser.add_argument("--growth-runs", type=int, default=1)
-    parser.add_argument(
-        "--release", type=Path, help="an older version, unpacked: compare `hit` with it, alone"
-    )
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.update(PYTHONPYCACHEPREFIX=f"{folder}/bytecode", BALAFRE_HOME=folder, BALAFRE_LANG="fr")
-        if asked.release:
-            report_release(asked.release.resolve(), Path(folder), asked.runs)
-            return
         paths = campaigns(Path(folder), sorted({1, 10_000, asked.entries or 1}))
         report_hit(paths, asked.runs)
         if asked.entries:

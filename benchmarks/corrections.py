@@ -1,4 +1,7 @@
-"""How long a correction holds the write lock, and how much memory the Story page takes. Linux only."""
+"""How long a correction holds the write lock, how imports of them grow, and the Story page's memory.
+
+Linux only.
+"""
 
 import argparse
 import os
@@ -11,10 +14,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
 from statistics import median
+from timeit import repeat
 
 from balafre.campaign import commands as c
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage.store import Store
+from balafre.exchange.archive.campaign_json import export_campaign, read_campaign
 from balafre.rules.ruleset.loading import preset
 from benchmarks.commands import verdict
 from tests.table import Served
@@ -56,6 +61,17 @@ def correct(original: Path, targets: int) -> tuple[float, float]:
         return time.perf_counter() - start, journal.locked
 
 
+def import_seconds(voids: int) -> float:
+    """Of an export in which each void strikes out the one before."""
+    with closing(Journal.in_memory(preset("pools"))) as journal:
+        journal.play(c.Add(name="Brigand", con=14))
+        journal.play(c.Hit(("Brigand",), 2, "fire"))
+        for _ in range(voids):
+            journal.play(c.Void(journal.state.head))
+        export = export_campaign(journal)
+    return min(repeat(lambda: read_campaign(export).close(), timer=time.process_time, number=1, repeat=7))
+
+
 def story_megabytes(path: Path) -> float:
     with Served(path) as table:
         assert "<article" in table.gm.get("/history", timeout=300).text
@@ -77,6 +93,9 @@ def main() -> None:
         for label, targets in (("One of 40 characters keeps the trace", 1), ("All 40 keep it", 40)):
             total, locked = map(median, zip(*(correct(few, targets) for _ in range(asked.runs)), strict=True))
             print(f"| {label} | {total:.2f} s | {1000 * locked:.0f} ms | {locked / total:.1%} | < 10% |")
+        short, long = import_seconds(30), import_seconds(300)
+        print("\n| Importing chained voids | 30 | 300 | Ratio | Target |\n|---|---|---|---|---|")
+        print(f"| CPU time | {1000 * short:.0f} ms | {1000 * long:.0f} ms | {verdict(long / short, 10)} |")
         small, large = story_megabytes(few), story_megabytes(many)
         print("\n| The table's peak memory | 40 characters | 400 | Ratio | Target |\n|---|---|---|---|---|")
         print(f"| After the Story page | {small:.0f} MB | {large:.0f} MB | {verdict(large / small, 1.3)} |")

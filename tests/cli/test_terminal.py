@@ -18,6 +18,7 @@ from balafre.cli.main import run
 from tests import DATA
 
 BALAFRE = [sys.executable, "-m", "balafre"]
+from tests.capabilities import needs_dev_full, needs_recent_bash
 
 
 @pytest.fixture(autouse=True)
@@ -116,6 +117,7 @@ def test_the_shell_completes_commands_names_and_terms(capsys, monkeypatch, typed
     assert capsys.readouterr().out.split() == [f"plain,{word}" for word in offered]
 
 
+@needs_recent_bash
 def test_bash_completes_with_the_script_that_is_printed():
     shell = """eval "$(balafre completion bash)"
         COMP_WORDS=(balafre hit Ba) COMP_CWORD=2; _balafre_completion balafre; echo "${COMPREPLY[@]}" """
@@ -124,6 +126,7 @@ def test_bash_completes_with_the_script_that_is_printed():
 
 
 @pytest.mark.parametrize(("more", "saved"), [("", True), (" --dry-run", False)])
+@needs_dev_full
 def test_an_answer_that_cannot_be_written_says_whether_the_blow_was_saved(cli, more, saved):
     entries = len(cli.json("log")["entries"])
     with Path("/dev/full").open("w") as full:

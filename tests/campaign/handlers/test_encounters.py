@@ -51,9 +51,11 @@ def test_a_name_creates_unless_it_matches_whole(party):
     party("add Rat --con 9 --encounter Meu")
     party("bench Aude")
     party("enter 'Loup 3'")
-    assert party.json("encounter")["encounters"] == [
-        {"name": "Meute", "members": [*WOLVES, "Chef"], "waiting": ["Loup 1", "Loup 2", "Chef"]},
-        {"name": "Meu", "members": ["Rat"], "waiting": ["Rat"]},
+    assert [
+        (each["name"], each["members"], each["waiting"]) for each in party.json("encounter")["encounters"]
+    ] == [
+        ("Meute", [*WOLVES, "Chef"], ["Loup 1", "Loup 2", "Chef"]),
+        ("Meu", ["Rat"], ["Rat"]),
     ]
     assert "  Off stage: Loup 1, Loup 2 and Chef\n  On stage: Loup 3\n" in party("encounter")
 
@@ -185,3 +187,61 @@ def test_an_import_tells_who_comes_on_and_who_waits():
     with Campaign.in_memory(lang="en") as campaign:
         report = campaign.play("import", characters=[row | {"con": 9} for row in rows])
     assert report.summary == "Aude joins the cast. Rat and Ours wait off stage: Cave and Den."
+
+
+def play(cli, *lines):
+    for line in lines:
+        cli(line)
+
+
+def test_only_the_conscious_count_and_with_none_it_must_be_renewed(party):
+    play(party, "edit 'Loup 1' --state unconscious", "edit 'Loup 2' --state dead")
+    assert "Unconscious: Loup 1\n  Dead: Loup 2" in party("encounter")
+    play(party, "encounter resize Meute Loup 2", "encounter start Meute")
+    assert order(party) == [*PARTY, "Loup 3", "Loup 4"]
+    play(party, "hit 'Loup 3' 'Loup 4' 26 fire", "encounter end")
+    assert "To make its members as new, renew it" in party.refused("encounter start Meute")
+    (listed,) = party.json("encounter")["encounters"]
+    assert (listed["standing"], listed["fought"]) == ([], True)
+
+
+def test_renewing_makes_those_off_stage_as_they_were_prepared(party):
+    play(party, "add Chef --con 9 --armour mail --hidden --encounter Meute", "edit 'Loup 1' --hidden")
+    prepared = cast(party)
+    play(party, "encounter start Meute", "reveal Chef 'Loup 1'", "hit Chef 15 slashing --at left-hand")
+    play(party, "effect Chef Venin --lose 1", "hit 'Loup 1' 90 fire", "hit 'Loup 2' 2 fire")
+    assert "End the fight first" in party.refused("encounter renew Meute")
+    play(party, "encounter end --keep 'Loup 2'")
+    assert told(party, "rencontre rejouer Meute") == "The encounter “Meute” is ready to be played again."
+    renewed = cast(party)
+    assert renewed.pop("Loup 2")["hp"] == prepared.pop("Loup 2")["hp"] - 2
+    assert renewed == prepared
+    assert "ambiguous" in party.refused("encounter ren Meute")
+
+
+def test_a_copy_of_a_dead_member_is_as_that_one_began(party):
+    play(party, "add Chef --con 9 --hidden --encounter Meute", "reveal Chef", "edit Chef --state dead")
+    party("encounter resize Meute Chef 1")
+    assert (cast(party)["Chef 2"]["state"], cast(party)["Chef 2"]["sheet"]["hidden"]) == ("conscious", True)
+
+
+def test_prisoners_stay_helpless_and_may_be_taken_just_after_the_end(party):
+    play(party, "encounter start Meute", "edit 'Loup 2' --gender feminine", "edit 'Loup 3' --state dead")
+    assert "only a foe" in party.refused("encounter end --keep Aude")
+    assert "is dead" in party.refused("encounter end --keep 'Loup 3'")
+    party("encounter end")
+    assert told(party, "encounter end --keep Loup", "fr") == "Loup 1 et Loup 2 restent sous bonne garde."
+    assert order(party) == [*PARTY, "Loup 1", "Loup 2"]
+    held = [effect for name in WOLVES for effect in cast(party)[name]["effects"]]
+    assert [(each["name"], each["turns"], each["helpless"]) for each in held] == [
+        ("Prisonnier", None, True),
+        ("Prisonnière", None, True),
+    ]
+
+
+def test_clearing_the_dead_removes_no_member_and_no_hero(party):
+    play(party, "encounter start Meute", "add Rat --con 3 --npc")
+    assert "no dead NPCs" in party.refused("encounter clear")
+    party("hit Aude 'Loup 1' Rat 200 fire")
+    assert told(party, "encounter clear") == "The dead are cleared away: Loup 1 and Rat."
+    assert (order(party), list(cast(party))) == ([*PARTY, "Loup 2", "Loup 3"], [*PARTY, *WOLVES])

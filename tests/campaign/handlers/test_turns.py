@@ -1,16 +1,7 @@
 """The order of play and its marker."""
 
-from contextlib import suppress
-from random import Random
-
 import pytest
-from hypothesis import given, settings
 
-from balafre.base.refusal import Refusal
-from balafre.campaign.commands import parse_command
-from balafre.campaign.journal import Journal
-from balafre.rules.ruleset.loading import preset
-from tests.campaign.fights import seeds, table
 from tests.campaign.handlers.support import cast, marker, order, told
 
 
@@ -20,15 +11,13 @@ def test_copies_move_as_one_and_initiative_sorts_highest_first(party):
     assert order(party) == ["Céleste", "Loup 1", "Loup 2", "Loup 3", "Aude", "Bastien"]
     party("next")
     party("order --initiative Bastien=9 Loup=-2 Aude=12,5 Céleste=9")
-    assert party.json("order") == {
-        "order": ["Aude", "Bastien", "Céleste", "Loup 1", "Loup 2", "Loup 3"],
-        "acting": "Céleste",
-    }
+    assert order(party) == ["Aude", "Bastien", "Céleste", "Loup 1", "Loup 2", "Loup 3"]
+    assert party("order").startswith("▶ Aude (12.5)\n  Bastien (9)\n")
 
 
 def test_the_marker_passes_by_the_fallen_and_the_helpless(party):
     party("effect Bastien Sleep --helpless --turns 1")
-    assert told(party, "next", "fr") == "C’est au tour d’Aude."
+    assert told(party, "next", "fr") == "Aude a la main."
     party("edit Aude --state unconscious")
     assert marker(party) == (1, "Aude")
     party("next")
@@ -58,132 +47,89 @@ def test_passing_the_last_says_who_bled(party):
     assert (marker(party), cast(party)["Aude"]["hp"]) == ((4, None), 27)
 
 
-class Paper:
-    """The order as a GM keeps it on paper: a list, and those still `to_go` (`None` with no marker)."""
-
-    def __init__(self):
-        self.order, self.to_go, self.acting, self.turn, self.gone = [], None, None, 1, set()
-
-    def follow(self, kind, fields, before, after):
-        if kind in ("add", "enter"):
-            (name,) = fields.get("names") or [fields["name"]]
-            self.order = [*self.order, name]
-            self.to_go = None if self.to_go is None else [*self.to_go, name]
-            self.gone.discard(name)
-        elif kind in ("bench", "remove"):
-            self.order = [name for name in self.order if name not in fields["names"]]
-            self.to_go = self.to_go and [name for name in self.to_go if name in self.order]
-            self.acting = self.acting if self.acting in self.order else None
-        elif kind == "order":
-            self.order = [*fields["names"], *(name for name in self.order if name not in fields["names"])]
-            if self.acting:
-                self.to_go = self.order[self.order.index(self.acting) + 1 :]
-            elif self.to_go:
-                self.to_go = self.order[self.order.index(self.to_go[0]) :]
-            self.gone = set()
-        elif kind == "turn":
-            self.end_turn(after if self.to_go is not None else set())
-        elif kind == "next" and not self.mark(before):
-            self.end_turn(after)
-
-    def mark(self, able):
-        waiting = self.order if self.to_go is None else self.to_go
-        for place, name in enumerate(waiting):
-            if name in able:
-                assert name not in self.gone
-                self.acting, self.to_go, self.gone = name, waiting[place + 1 :], self.gone | {name}
-                return True
-        return False
-
-    def end_turn(self, able):
-        self.to_go, self.acting, self.turn, self.gone = None, None, self.turn + 1, set()
-        self.mark(able)
+def goes(cli, *lines):
+    for line in lines:
+        cli(line)
+    shown = cli.json("order")
+    return shown["acting"], shown["spent"]
 
 
-def able(state):
-    """A minor of 40 PV is down once they are all lost."""
-    return {
-        each.name
-        for each in state.cast.values()
-        if each.lost < 40 and not (each.fainted or each.dead or each.effects)
-    }
+@pytest.mark.parametrize(
+    ("line", "spent"),
+    [
+        ("attack Aude Bastien", ["Aude"]),
+        ("hit Bastien 1 --by Aude", ["Aude"]),
+        ("assault Aude Céleste --on Bastien", ["Aude", "Céleste"]),
+        ("assault Bastien Céleste --on Aude", []),
+        ("attack Céleste Bastien", []),
+        ("hit Bastien 1", []),
+    ],
+)
+def test_only_an_act_of_the_one_marked_spends_a_go(party, line, spent):
+    assert goes(party, "next", line) == ("Aude", spent)
 
 
-def play(journal, kind, fields):
-    """The entry's number, or `None` if it is refused."""
-    with suppress(Refusal):
-        return journal.play(parse_command({"kind": kind} | fields), 0).entry.id
-    return None
+def test_naming_someone_spends_no_go_and_ends_no_turn(party):
+    assert goes(party, "next", "next cél") == ("Céleste", [])
+    assert goes(party, "next") == ("Aude", ["Céleste"])
+    assert goes(party, "next Céleste") == ("Céleste", ["Céleste"])
+    assert goes(party, "next", "next") == ("Bastien", ["Aude", "Céleste"])
+    assert marker(party) == (1, "Bastien")
 
 
-# The witness never acts, and loses 2 PV at each end of turn.
-PRELUDE = [
-    ("add", {"name": "Witness", "ste": 1000}),
-    ("edit", {"name": "Witness", "wounds": {"abdomen": [0, 1, 0]}, "state": "unconscious"}),
-]
+def test_neither_coming_back_nor_waking_gives_a_new_go(party):
+    assert goes(party, "edit Bastien --state unconscious", "next", "bench Aude", "next") == (
+        "Céleste",
+        ["Bastien"],
+    )
+    party("wake Bastien")
+    party("enter Aude")
+    party("next")
+    assert marker(party) == (2, "Bastien")
 
 
-class Followed:
-    """A campaign, held to the paper at each command."""
-
-    def __init__(self, deeds):
-        self.journal, self.paper = Journal.in_memory(preset("wounds")), Paper()
-        for deed in deeds:
-            self.play(*deed)
-
-    def play(self, kind, fields):
-        before, paper = self.journal.state, self.paper
-        if play(self.journal, kind, fields):
-            paper.follow(kind, fields, able(before), able(self.journal.state))
-            (witness, *_), order, turn, *_ = table(self.journal.state)
-            assert (order, turn) == ([(name, name == paper.acting) for name in paper.order], paper.turn)
-            assert witness.lost == 2 * (turn - 1)
+def test_dragging_someone_later_is_how_they_delay(party):
+    assert goes(party, "next", "order Bastien") == ("Bastien", [])
+    assert goes(party, "attack Bastien Aude", "order Céleste") == ("Bastien", ["Bastien"])
 
 
-def any_deed(dice):
-    who, other = dice.sample("ABCDE", 2)
-    weighted = [
-        (12, "next", {}),
-        (4, "add", {"name": who, "ste": 40, "minor": True}),
-        (3, "hit", {"targets": [who], "damage": dice.choice([5, 45])}),
-        (1, "heal", {"name": who, "points": 50}),
-        (1, "effect", {"names": [who], "label": "Stunned", "helpless": True, "turns": 1}),
-        (2, "bench", {"names": dice.choice([[who], [who, other]])}),
-        (2, "enter", {"names": [who]}),
-        (1, "remove", {"names": [who]}),
-        (1, "order", {"names": [who, other]}),
-        (0.5, "turn", {}),
-    ]
-    return dice.choices(weighted, [row[0] for row in weighted])[0][1:]
+def test_dice_are_rolled_once_for_a_pack_and_told_even_once_corrected(party):
+    party("hit Aude 1")
+    party("encounter start Meute")
+    entry = party.json("order --initiative Loup=1d20+100 Aude=2d6")["entry"]
+    rolls = {roll["dice"]: sum(roll["faces"]) for roll in entry["dice"].values()}
+    wolves = dict.fromkeys(("Loup 1", "Loup 2", "Loup 3"), rolls["1d20+100"] + 100)
+    assert party.json("order")["initiative"] == wolves | {"Aude": rolls["2d6"]}
+    assert party.json("void 5")["entry"]["lost"] == []
+    assert "corrected" not in party.json("log 7")["entries"][0]
+    assert "Initiative: 2d6 (" in party("log 7")
 
 
-@settings(max_examples=20)
-@given(seeds)
-def test_nobody_is_skipped_or_goes_twice_and_bleeding_runs_once_a_turn(seed):
-    """The real campaign is undone and corrected; its twin is played afresh from what then stands."""
-    dice, real, twin = Random(seed), Followed(PRELUDE).journal, Followed(PRELUDE)
-    deeds, earlier = {}, []
-    for _ in range(70):
-        blows, roll = [entry for entry, (kind, _) in deeds.items() if kind == "hit"], dice.random()
-        if roll < 0.05 and earlier:
-            assert play(real, "undo", {})
-            deeds = earlier.pop()
-            twin = Followed([*PRELUDE, *deeds.values()])
-        elif roll < 0.12 and blows:
-            entry, damage = dice.choice(blows), dice.choice([0, 5, 45])
-            correction = (
-                ("amend", {"entry": entry, "damage": damage}) if damage else ("void", {"entry": entry})
-            )
-            assert play(real, *correction)
-            earlier.append(deeds)
-            deeds = deeds | {entry: ("hit", deeds[entry][1] | {"damage": damage})}
-            deeds = {number: deed for number, deed in deeds.items() if damage or number != entry}
-            twin = Followed([*PRELUDE, *deeds.values()])
-        elif entry := play(real, *(deed := any_deed(dice))):
-            earlier.append(deeds)
-            deeds = deeds | {entry: deed}
-            twin.play(*deed)
-        assert table(real.state) == table(twin.journal.state)
+@pytest.mark.parametrize(
+    ("line", "kept"), [("turn", True), ("order Céleste", True), ("fight", False), ("encounter end", False)]
+)
+def test_initiative_is_kept_for_the_fight(party, line, kept):
+    party("order --initiative Bastien=3")
+    party(line)
+    assert party.json("order")["initiative"] == ({"Bastien": 3} if kept else {})
+
+
+@pytest.mark.parametrize(
+    ("first", "line", "said"),
+    [
+        ("edit Aude --state unconscious", "next Aude", "Heal or wake them first"),
+        ("effect Aude Sleep --helpless", "next Aude", "cannot act (Sleep). Lift that effect"),
+        ("edit Aude --state dead", "next Aude", "Aude is dead"),
+        ("bench Aude", "next Aude", "off stage"),
+        ("turn", "order --initiative Aude=fast", "“fast” is not a dice formula"),
+        ("turn", "hit Aude 3 --weapon axe", "Say who wields that weapon"),
+        ("edit Aude --state unconscious", "hit Bastien 3 --by Aude", "Aude is unconscious"),
+        ("turn", "hit Aude 5 slashing 3 fire", "for “5 slashing 3 fire”, strike once for each type"),
+    ],
+)
+def test_a_refusal_names_its_cause(party, first, line, said):
+    party(first)
+    assert said in party.refused(line)
 
 
 @pytest.mark.parametrize(

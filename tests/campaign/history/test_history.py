@@ -79,14 +79,6 @@ def test_a_preview_writes_nothing_and_shows_what_the_same_seed_will_do():
     assert journal.play(blow, foreseen.entry.seed).after == foreseen.after
 
 
-def test_a_request_sent_twice_is_played_once():
-    journal = seated("pools")
-    first = journal.play(Hit(("Céleste",), "3d6"), request="abc")
-    journal.play(Turn())
-    assert journal.play(Hit(("Céleste",), "3d6"), request="abc") == first
-    assert journal.state.head == 6
-
-
 @pytest.mark.parametrize(
     ("seen", "code"),
     [

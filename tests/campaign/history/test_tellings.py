@@ -82,7 +82,7 @@ def test_a_correction_says_when_only_the_turn_or_the_marker_moves(cli):
     for line in ("new", "add Aude --con 12", "add Bastien --con 10", "turn", "next", "next"):
         cli(line)
     assert "Turn: 2 → 4" in cli("amend 3 --turns 3 --dry-run")
-    assert "Whose go: Bastien → Aude" in cli("void 4 --dry-run")
+    assert "Whose go: Bastien → Aude" in cli("void 5 --dry-run")
 
 
 def test_any_fight_can_be_exported_and_the_last_one_played_is_the_default(bled, tmp_path):

@@ -1,7 +1,7 @@
 """An oracle for corrections: it types the whole evening again as it was meant, and uses no history code.
 
 It never saves a state, so a waiting check stays the very same object. That is how it knows which check
-each answer was for.
+each answer was for. A `next` alone is not typed afresh, since it does what it did.
 """
 
 from collections import Counter
@@ -33,7 +33,7 @@ class Typist:
 
     def __init__(self, rules):
         self.rules, self.script, self.aims = rules, {}, {}
-        self._undone, self._earlier = [], []
+        self._undone, self._earlier, self._pressed = [], [], {}
         self.retype()
 
     def hear(self, entry, deed):
@@ -45,6 +45,8 @@ class Typist:
         self._earlier.append((dict(self.script), deepcopy(self.aims)))
         self._undone = []
         self.script[entry.id] = deed
+        if entry.kind == "next":
+            self._pressed[entry.id] = entry
         if entry.kind == "checks":
             rolled = {seat: key for seat, key in seats(self.state).items() if key in entry.names}
             self.aims[entry.id] = {seat: self._waiting(key) for seat, key in rolled.items()}
@@ -86,7 +88,8 @@ class Typist:
         ]
 
     def _type(self, number, fields, seed, rolls):
-        keys, draft = seats(self.state), Draft(self.state, number, seed)
+        keys, draft = seats(self.state), Draft(self.state, number, seed, self._pressed.get(number))
+        draft.lenient = True
         draft.ranks = {keys[seat]: rank for seat, rank in rolls.items() if seat in keys}
         if (
             fields["kind"] == "check"

@@ -90,7 +90,7 @@ def refusal_of(data):
 @pytest.mark.parametrize(
     ("path", "value", "cause"),
     [
-        ("format", 3, "newer version of Balafre (format 3"),
+        ("format", 4, "newer version of Balafre (format 4"),
         ("balafre", "bestiary", "not a campaign written by"),
         ("extra", 1, "unknown field `extra`"),
         ("rules/bodies/human/locations/head/d100", [1, 6], "gap in the d100"),

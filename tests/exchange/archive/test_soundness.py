@@ -1,4 +1,4 @@
-"""What format 2 adds to an export: the stage, weapons, effects, asked checks, departures, retellings."""
+"""An export of today: the stage, weapons, effects, asked checks, departures and retellings are all checked."""
 
 import json
 from contextlib import closing
@@ -66,12 +66,12 @@ def exported():
         (5, "after/cast/1000/checks/0/label", "\x1b[2J", "control character"),
         (6, "after/stage/order", [1000, 1000], "“after.stage”"),
         (7, "after/stage/had", [7000], "“after.stage”"),
-        (7, "after/stage/gap", -1, "“after.stage”"),
-        (9, "retold", {"8": {}}, "“retold”"),
+        (7, "after/stage/spent", [-1], "“after.stage”"),
+        (9, "retold", {"8": {"entry": {"id": 8, "command": {"kind": "turn"}}}}, "“retold”"),
         (10, "retold", {}, "“retold”"),
         (10, "retold/8", {"entry": 8}, "This JSON"),
         (10, "retold/8/entry/id", 7, "retold.8"),
-        (10, "retold/8/entry/before/cast/1000/lost", 1, "“retold”"),
+        (10, "retold/8/entry/before/cast/1000/lost", 1, "retold.8"),
         (10, "retold/8/entry/after/cast/1000/lost", 2, "retold.9"),
         (10, "retold/9/entry/after/cast/1000/lost", 2, "“retold”"),
         (10, "retold/9/entry/steps/0/rule", "no.such", "“steps”"),
