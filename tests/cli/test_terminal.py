@@ -16,9 +16,9 @@ import pytest
 
 from balafre.cli.main import run
 from tests import DATA
+from tests.capabilities import needs_dev_full, needs_recent_bash
 
 BALAFRE = [sys.executable, "-m", "balafre"]
-from tests.capabilities import needs_dev_full, needs_recent_bash
 
 
 @pytest.fixture(autouse=True)

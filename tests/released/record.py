@@ -26,7 +26,7 @@ from balafre.cli.registry import COMMANDS
 from balafre.cli.root import root
 from tests import DATA
 from tests.conftest import Cli
-from tests.released.support import EDITIONS, keys_of, messages
+from tests.released.support import EDITIONS, documented, keys_of, messages
 from tests.table import Served
 
 
@@ -85,10 +85,10 @@ def library():
     methods = [f"Campaign.{name}" for name in dir(balafre.Campaign) if not name.startswith("_")]
     functions = [name for name in (*balafre.__all__, *methods) if is_function(name)]
     return {
-        "exports": sorted(balafre.__all__),
+        "exports": documented(balafre.__all__),
         "Report": balafre.Report._fields,
-        "Status": sorted(balafre.Status.__required_keys__),
-        "signatures": {name: signature(name) for name in functions},
+        "Status": documented(balafre.Status.__required_keys__),
+        "signatures": {name: signature(name) for name in functions if documented([name])},
     }
 
 
@@ -103,7 +103,7 @@ def ask_the_api(cli, link, requests):
         for who, method, path, *sent in requests:
             body = json.loads(sent[0]) if sent else None
             answer = clients[who].request(method, path, json=body)
-            code, keys = answer.json().get("error", {}).get("code"), sorted(keys_of(answer.json()))
+            code, keys = answer.json().get("error", {}).get("code"), documented(keys_of(answer.json()))
             answers.append([[who, method, path, body], answer.status_code, code, keys])
         paths = table.gm.get("/openapi.json").json()["paths"]
     return answers, [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
@@ -119,7 +119,7 @@ def record(folder):
     answers, routes = ask_the_api(Cli(Path("pools.balafre")), links["pools"], wanted["requests"])
     save(folder / "api.json", answers)
     cli = Cli(Path("lines.balafre"))
-    keys = [[line, sorted(keys_of(cli.json(line)))] for line in wanted["lines"]]
+    keys = [[line, documented(keys_of(cli.json(line)))] for line in wanted["lines"]]
     save(folder / "command-keys.json", {folder.name: keys})
     shutil.copyfile(Path(os.environ["BALAFRE_HOME"]) / "bestiary.json", folder / "bestiary.json")
     logs = [json.loads((folder / f"{edition}.log.json").read_bytes())["entries"] for edition in EDITIONS]
@@ -135,7 +135,6 @@ def record(folder):
         | {name: flags(load(name), listed.aliases) for name, listed in COMMANDS.items()},
         "routes": routes,
         "links": links,
-        "launcher": "balafre.cli.main:main",
         "library": library(),
     }
     save(folder / "names.json", names)

@@ -4,6 +4,7 @@ A later release may add to any of it. If a test here fails, put back what went: 
 """
 
 import json
+import re
 import shutil
 import tomllib
 from functools import cache
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import balafre
-from tests import DATA
+from tests import DATA, ROOT
 
 RELEASE = DATA / "frozen" / "release-0.1.0"
 FORMAT_2 = DATA / "frozen" / "format-2"
@@ -55,6 +56,18 @@ def promised_cast(name):
         if character["state"] != "conscious":
             del character["ced"]
     return shown
+
+
+@cache
+def _words_of_the_manual():
+    pages = "".join(page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    return set(re.findall(r"[\w-]+", " ".join(re.findall(r"(?s)```.*?```|`[^`]*`", pages))))
+
+
+def documented(paths):
+    """Those of which today's manual shows every name. Only they are promised, and so recorded."""
+    words = _words_of_the_manual()
+    return sorted(path for path in paths if words.issuperset(re.findall(r"[\w-]+", path.partition(": ")[0])))
 
 
 def keys_of(value, path=""):

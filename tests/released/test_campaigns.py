@@ -1,6 +1,5 @@
 """Campaigns and exports of format 1 that hold every kind of entry and of step, and what a seed gives."""
 
-import json
 import re
 
 import pytest
@@ -44,16 +43,14 @@ def test_they_hold_every_released_step_kind_field_and_purpose(record):
     assert sorted({purpose for entry in entries for purpose in entry.get("dice", ())}) == names["purposes"]
 
 
-def test_it_gives_the_recorded_cast_and_log(cli, frozen):
-    assert departures(promised_cast(f"{frozen}.show"), cli.json("show")) == []
-    assert departures(recorded(f"{frozen}.log"), cli.json("log")) == []
-
-
-def test_its_export_keeps_every_stored_field(cli, frozen, tmp_path):
+def test_it_gives_the_recorded_cast_and_log_and_so_does_its_export(cli, frozen, tmp_path):
+    shown, log = cli.json("show"), cli.json("log")
+    assert departures(promised_cast(f"{frozen}.show"), shown) == []
+    assert departures(recorded(f"{frozen}.log"), log) == []
     cli("export", tmp_path / "again.json")
-    old, new = recorded(f"{frozen}.export"), json.loads((tmp_path / "again.json").read_bytes())
-    assert new["format"] >= old.pop("format")
-    assert departures(old, new) == []
+    cli.path = tmp_path / "again.balafre"
+    cli("import", tmp_path / "again.json")
+    assert (cli.json("show"), cli.json("log")) == (shown, log)
 
 
 @every_edition

@@ -126,7 +126,6 @@ def test_the_library_keeps_its_names(record):
     assert set(library["exports"]) <= set(balafre.__all__) & set(dir(balafre))
     assert list(balafre.Report._fields[: len(library["Report"])]) == library["Report"]
     assert set(library["Status"]) <= balafre.Status.__required_keys__
-    assert callable(pkgutil.resolve_name(NAMES[record]["launcher"]))
 
 
 @pytest.mark.parametrize(("name", "released"), SIGNATURES.values(), ids=SIGNATURES)

@@ -1,10 +1,13 @@
 """How two versions of the table differ, character by character."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from balafre.campaign import stage
 from balafre.campaign.state import State
 from balafre.views.status import Status, status_json, status_of
+
+# What the shared screen shows of someone.
+Shown = Literal["nothing", "name", "sheet"]
 
 
 class CharacterDifference(NamedTuple):
@@ -40,15 +43,28 @@ def differences_json(differences: list[CharacterDifference]) -> list[dict[str, A
     return [{"name": each.name, "changes": each.fields} for each in differences]
 
 
+def revealed(before: State, after: State) -> dict[str, tuple[Shown, Shown]]:
+    """Those of whom players see more than they did, by name, with how much they saw and now see."""
+    was = _shown(before)
+    seen = {after.cast[key].name: (was.get(key, "nothing"), now) for key, now in _shown(after).items()}
+    return {name: (was, now) for name, (was, now) in seen.items() if was not in (now, "sheet")}
+
+
+def _shown(state: State) -> dict[int, Shown]:
+    return {key: "name" if state.cast[key].sheet.npc else "sheet" for key in stage.visible_order(state)}
+
+
 def compare_fights(before: State, after: State) -> dict[str, tuple[Any, Any]]:
-    """What differs of the turn, whose go it is, and the order of those who are on stage in both."""
+    """What differs of the clock, whose go it is, and the order and goes of those who are on stage in both."""
     both = set(stage.order(before)) & set(stage.order(after))
 
     def fight(state: State) -> dict[str, Any]:
         acting = stage.acting(state)
         return {
+            "day": state.clock.day,
             "turn": state.clock.turn,
             "acting": None if acting is None else state.cast[acting].name,
+            "spent": [after.cast[key].name for key in sorted(both.intersection(state.stage.spent))],
             "order": [after.cast[key].name for key in stage.order(state) if key in both],
         }
 

@@ -6,14 +6,13 @@ from zlib import crc32
 
 from msgspec import json
 
-from balafre.campaign.commands import Amend, Command, Void
 from balafre.campaign.history.corrected_entry import Retelling, changed_by_rulings, is_correction
-from balafre.campaign.history.entry_lookup import Past, past_of
-from balafre.campaign.journal import Expect, Journal, Played, Progress
+from balafre.campaign.history.entry_lookup import EntryLookup, past_of
+from balafre.campaign.journal import Journal, Played
 from balafre.campaign.state import Entry, Lost
 from balafre.campaign.storage.store import Marks, Store
 from balafre.rules.ruleset.model import Rules
-from balafre.views.difference import compare, differences_json
+from balafre.views.difference import compare, differences_json, revealed
 from balafre.views.status import table_json
 
 _PAGE = 200
@@ -61,14 +60,14 @@ class Line(NamedTuple):
         )
 
 
-def lines_of(store: Store, entries: Iterable[Entry], past: Past | None = None) -> Iterator[Line]:
+def lines_of(store: Store, entries: Iterable[Entry], past: EntryLookup | None = None) -> Iterator[Line]:
     past = past or past_of(store)
     for entry in entries:
         subject = _line(store, past, store.entry(entry.target)) if entry.target else None
         yield _line(store, past, entry, subject)
 
 
-def _line(store: Store, past: Past, entry: Entry, subject: Line | None = None) -> Line:
+def _line(store: Store, past: EntryLookup, entry: Entry, subject: Line | None = None) -> Line:
     """A correction is told as it was made."""
     retold = None if is_correction(entry) else past.retelling(store, entry.id)
     return Line(entry, store.marks(entry.id), subject, retold, past.rules_of(store, entry.id, bool(retold)))
@@ -77,7 +76,7 @@ def _line(store: Store, past: Past, entry: Entry, subject: Line | None = None) -
 def read_lines(journal: Journal, first: int = 1, last: int | None = None) -> Iterator[Line]:
     """A page at a time, so that a long log neither fills the memory nor keeps writers waiting."""
     head = journal.state.head
-    last, past = head if last is None else last, Past(head)
+    last, past = head if last is None else last, EntryLookup(head)
     for start in range(max(1, first), last + 1, _PAGE):
         with journal.reading() as store:
             page = list(lines_of(store, store.entries(start, min(last, start + _PAGE - 1)), past))
@@ -87,32 +86,6 @@ def read_lines(journal: Journal, first: int = 1, last: int | None = None) -> Ite
 def line_of(journal: Journal, entry: Entry) -> Line:
     with journal.reading() as store:
         return next(lines_of(store, [entry]))
-
-
-def play_and_read(
-    journal: Journal,
-    command: Command,
-    seed: int | None,
-    dry_run: bool,
-    expect: Expect | None = None,
-    request: str | None = None,
-    progress: Progress | None = None,
-) -> tuple[Played, Line]:
-    """Nothing can be refused once the entry is saved. A correction's long part takes no lock."""
-
-    def play() -> Played:
-        if dry_run:
-            return journal.preview(command, seed, progress)
-        return journal.play(command, seed, request, expect, progress)
-
-    if isinstance(command, Amend | Void):
-        with journal.reading() as store:
-            (subject,) = lines_of(store, [store.entry(command.entry)])
-        played = play()
-        return played, Line(played.entry, subject=subject if played.entry.target == command.entry else None)
-    with journal.reading() if dry_run else journal.writing():
-        played = play()
-        return played, line_of(journal, played.entry)
 
 
 class StepJSON(TypedDict):
@@ -228,4 +201,5 @@ def played_json(played: Played) -> dict[str, Any]:
     }
     if is_correction(entry):
         document["differences"] = differences_json(compare(played.before, played.after))
+        document["revealed"] = list(revealed(played.before, played.after))
     return document

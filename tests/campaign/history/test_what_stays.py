@@ -104,3 +104,19 @@ def test_who_dealt_a_blow_can_be_amended(trio):
     play(trio, "next", "hit C 3 --by B", "amend 5 --by a")
     assert trio.json("order")["spent"] == ["A"]
     assert "A strikes C." in trio("log 5")
+
+
+@pytest.mark.parametrize(
+    ("line", "row"),
+    [
+        ("reveal Orc --hide", "Orc: unseen → seen\n"),
+        ("bench Orc", "Orc: unseen → seen\n"),
+        ("remove Orc", "Orc: unseen → seen\n"),
+        ("edit A --npc", "A: seen → seen, with their sheet\n"),
+    ],
+)
+def test_a_preview_says_who_becomes_visible(trio, line, row):
+    play(trio, "add Orc --con 8 --npc", line, "hit B 1")
+    assert f"Becomes visible to players\n    {row}" in trio("void 5 --dry-run")
+    assert trio.json("void 5 --dry-run")["revealed"] == [row.partition(":")[0]]
+    assert trio.json("void 6 --dry-run")["revealed"] == []

@@ -1,4 +1,4 @@
-"""An export of today: the stage, weapons, effects, asked checks, departures and retellings are all checked."""
+"""What an import checks of the stage, weapons, effects, asked checks, departures and retellings."""
 
 import json
 from contextlib import closing

@@ -39,7 +39,7 @@ class AmendedEntry(NamedTuple):
     saved: Retelling | None = None
 
 
-class InForce:
+class CorrectionsInForce:
     """Corrections, oldest first. One can be voided too."""
 
     def __init__(self, corrections: Iterable[Entry]) -> None:
@@ -56,7 +56,7 @@ class InForce:
             else:
                 self._amendments.setdefault(entry.target, []).insert(0, entry)
 
-    def meant(self, entry: Entry) -> AmendedEntry:
+    def applied_to(self, entry: Entry) -> AmendedEntry:
         ranks, typed = _by_position(entry), list[object]()
         held = dict(ranks)
         for amendment in self._amendments.get(entry.id, ()):
@@ -144,3 +144,7 @@ def _labels(entry: Entry, amendment: Entry) -> dict[int, str]:
         for key, name in amendment.names.items()
         if name in chosen
     }
+
+
+class InForce(CorrectionsInForce):
+    meant = CorrectionsInForce.applied_to

@@ -11,7 +11,7 @@ from balafre.campaign import commands as c
 from balafre.campaign.draft import find_among
 from balafre.campaign.history.amendments import named_by
 from balafre.campaign.history.corrected_entry import Retelling, encode, is_correction, without_effect
-from balafre.campaign.history.old_and_new import Reworking
+from balafre.campaign.history.old_and_new import OldAndNewPast
 from balafre.campaign.history.standing_entries import Reading, StandingEntries, standing
 from balafre.campaign.state import Entry, State, arrived_by
 from balafre.campaign.storage.schema import FORMAT
@@ -34,7 +34,7 @@ class PreparedCorrection:
         self._state, self._command = state, command
         with reading() as store:
             self._fingerprint = store.fingerprint(state.head)
-        self._outcome: Reworking | Refusal
+        self._outcome: OldAndNewPast | Refusal
         try:
             self._outcome = _rework(reading, state, command, progress)
         except Refusal as refusal:
@@ -99,13 +99,15 @@ def correct(store: Store, state: State, blank: Entry, command: c.Correction) -> 
     return PreparedCorrection(lambda: nullcontext(store), state, command, None).finish(store, state, blank)
 
 
-def _rework(reading: Reading, state: State, command: c.Correction, progress: Progress | None) -> Reworking:
+def _rework(
+    reading: Reading, state: State, command: c.Correction, progress: Progress | None
+) -> OldAndNewPast:
     with reading() as store:
         _must_be_correctable(store, command)
         root = store.root_of(command.entry)
     past = StandingEntries(reading, state, root, trace_checks=True)
     correction = Entry(id=state.head + 1, command=command, format=FORMAT, target=command.entry)
-    work = Reworking(past, _with_targets(correction, past, state), root)
+    work = OldAndNewPast(past, _with_targets(correction, past, state), root)
     for done, (played, told) in enumerate(past.forward(), 1):
         work.take(played, told)
         if work.joined:

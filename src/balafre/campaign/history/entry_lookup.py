@@ -31,7 +31,7 @@ class _Touched(Struct):
     entry: _After
 
 
-class Past:
+class EntryLookup:
     """What later entries have made of the earlier ones, read from the newest back as far as is asked.
 
     It holds until the next undo, redo, correction or change of rules.
@@ -93,12 +93,12 @@ class Past:
         return self._about.get(key, [])
 
 
-def past_of(store: Store) -> Past:
+def past_of(store: Store) -> EntryLookup:
     """A store that remembers keeps its own."""
-    return getattr(store, "past", None) or Past(store.head())
+    return getattr(store, "past", None) or EntryLookup(store.head())
 
 
-def corrected(store: Store, number: int, past: Past | None = None) -> Entry:
+def corrected(store: Store, number: int, past: EntryLookup | None = None) -> Entry:
     """The entry as it is now told. One that is struck out, or has lost its point, changes nobody."""
     told = (past or past_of(store)).retelling(store, number)
     return (told or as_told(store.entry(number), None)).entry
@@ -117,3 +117,6 @@ def _played_about(store: Store, key: int) -> Iterator[int]:
     while numbers:
         yield from numbers
         numbers = store.mentioning(key, before=numbers[-1])
+
+
+Past = EntryLookup

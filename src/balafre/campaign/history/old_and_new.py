@@ -6,14 +6,14 @@ from msgspec.structs import replace
 from balafre.base.refusal import Refusal
 from balafre.campaign import commands as c
 from balafre.campaign.command_table import AMENDABLE, part_of, row_of
-from balafre.campaign.history.amendments import AmendedEntry, InForce, given
+from balafre.campaign.history.amendments import AmendedEntry, CorrectionsInForce, given
 from balafre.campaign.history.corrected_entry import Answers, Retelling, encode, is_correction, without_effect
-from balafre.campaign.history.resolving_again import PastVersion, Replayed, names_left_out
+from balafre.campaign.history.resolving_again import PastVersion, ResolvedAgain, names_left_out
 from balafre.campaign.history.standing_entries import StandingEntries
 from balafre.campaign.state import Entry, Lost
 
 
-class Reworking:
+class OldAndNewPast:
     """`root` is the one entry whose meaning the correction changes. `take` each entry of the past in turn."""
 
     def __init__(self, past: StandingEntries, correction: Entry, root: int) -> None:
@@ -26,8 +26,8 @@ class Reworking:
         self.rulings: list[int] = []
         self.joined = False
         self.told = self.revised = PastVersion(past.start)
-        self._until_now = InForce(past.corrections)
-        self._in_force = InForce([*past.corrections, correction])
+        self._until_now = CorrectionsInForce(past.corrections)
+        self._in_force = CorrectionsInForce([*past.corrections, correction])
 
     def take(self, played: Entry, told: Retelling) -> None:
         if played.id == self.root:
@@ -43,11 +43,11 @@ class Reworking:
     def _revise(self, played: Entry, told: Retelling, answers: Answers) -> Retelling:
         if is_correction(played):
             return Retelling(without_effect(played))
-        meant = self._in_force.meant(played)
+        amended = self._in_force.applied_to(played)
         if played.id in self._in_force.voided:
-            nothing = replace(without_effect(meant.entry), turn=self.revised.state.clock.turn)
+            nothing = replace(without_effect(amended.entry), turn=self.revised.state.clock.turn)
             return Retelling(nothing, voided=True, answers=answers)
-        revised, refusal, left_out = self.again(meant, told, answers)
+        revised, refusal, left_out = self.again(amended, told, answers)
         already = names_left_out(told.entry)
         newly = {name: why for name, why in left_out.items() if name not in already}
         if played.id == self.correction.target:
@@ -63,14 +63,14 @@ class Reworking:
             self.rulings.append(played.id)
         return revised
 
-    def again(self, meant: AmendedEntry, told: Retelling, answers: Answers) -> Replayed:
-        return self.revised.again(meant, answers)
+    def again(self, amended: AmendedEntry, told: Retelling, answers: Answers) -> ResolvedAgain:
+        return self.revised.again(amended, answers)
 
     def ruled_otherwise(self, played: Entry, told: Retelling, answers: Answers) -> bool:
         """Whether today's rulings give the entry another outcome even on the table as it found it."""
         if told.voided:
             return False
-        today = self.told.again(self._until_now.meant(played), answers).retelling
+        today = self.told.again(self._until_now.applied_to(played), answers).retelling
         return today.entry.after.cast != told.entry.after.cast
 
     def _record(self, played: Entry, told: Retelling, revised: Retelling, answers: Answers) -> None:

@@ -20,7 +20,7 @@ from balafre.rules.steps import Step
 _LEFT_OUT = "left-out"
 
 
-class Replayed(NamedTuple):
+class ResolvedAgain(NamedTuple):
     """`refusal` is why the entry is lost; `left_out` has those for whom alone it is, and why if it says."""
 
     retelling: Retelling
@@ -49,17 +49,17 @@ class PastVersion:
         checks.follow(self.waiting, told.entry, self.answers(told))
         self.state = self.state.changed(told.entry.after)
 
-    def again(self, meant: AmendedEntry, answers: Answers, lenient: bool = True) -> Replayed:
+    def again(self, amended: AmendedEntry, answers: Answers, lenient: bool = True) -> ResolvedAgain:
         """What the entry would do here; this version does not move.
 
         If `lenient`, an entry on several characters applies to those for whom it still has a point.
         """
-        entry, state, recorded = meant.entry, self.state, _as_saved(meant)
+        entry, state, recorded = amended.entry, self.state, _as_saved(amended)
         assert not isinstance(entry.command, c.Amend | c.Void | c.Undo | c.Redo)
         draft = Draft(state, entry.id, entry.seed, recorded)
-        draft.ranks, draft.amended = meant.ranks, meant.typed
+        draft.ranks, draft.amended = amended.ranks, amended.typed
         # What an older format left without a point was lost whole, and stays so until it has all of it again.
-        draft.lenient = lenient and not (meant.saved and meant.saved.lost)
+        draft.lenient = lenient and not (amended.saved and amended.saved.lost)
         try:
             answers = self._aim(draft, entry, answers)
             command = perform(draft, entry.command)
@@ -69,7 +69,7 @@ class PastVersion:
             root = refusal.root
             lost = Lost(entry.id, root.code, to_builtins(root.values, enc_hook=encode_fraction))
             nothing = replace(without_effect(entry), turn=state.clock.turn)
-            return Replayed(Retelling(nothing, lost=lost, answers=answers), refusal)
+            return ResolvedAgain(Retelling(nothing, lost=lost, answers=answers), refusal)
         if entry.is_old:
             _keep_its_goes(draft, recorded, state)
         ended, idleness = draft.state, _idleness(entry, draft)
@@ -86,7 +86,7 @@ class PastVersion:
             after=state.change_to(ended),
             passed=draft.passed,
         )
-        return Replayed(Retelling(retold, lost=idleness, answers=answers), None, left_out)
+        return ResolvedAgain(Retelling(retold, lost=idleness, answers=answers), None, left_out)
 
     def _aim(self, draft: Draft, entry: Entry, answers: Answers) -> Answers:
         """Point the draft at the entry's checks. An answer moved to someone else is for their oldest."""
@@ -105,9 +105,9 @@ class PastVersion:
         return answers
 
 
-def _as_saved(meant: AmendedEntry) -> Entry:
+def _as_saved(amended: AmendedEntry) -> Entry:
     """With the outcome that it must keep: an older format's correction may have moved its end of turn."""
-    entry, saved = meant.entry, meant.saved
+    entry, saved = amended.entry, amended.saved
     if saved is None or saved.voided or saved.lost:
         return entry
     return replace(entry, steps=saved.entry.steps, after=replace(saved.entry.after, rules=entry.after.rules))

@@ -10,19 +10,21 @@ from msgspec.structs import replace
 
 from balafre.campaign.history.amendments import AmendedEntry
 from balafre.campaign.history.corrected_entry import Answers, Retelling, decode, encode, without_effect
-from balafre.campaign.history.old_and_new import Reworking
-from balafre.campaign.history.resolving_again import Replayed
+from balafre.campaign.history.old_and_new import OldAndNewPast
+from balafre.campaign.history.resolving_again import ResolvedAgain
 from balafre.campaign.history.standing_entries import StandingEntries
 from balafre.campaign.state import Change, Entry, State
 from balafre.campaign.storage.store import Store
 
 
-class _AsInFormat1(Reworking):
-    def again(self, meant: AmendedEntry, told: Retelling, answers: Answers) -> Replayed:
-        revised = self.revised.again(AmendedEntry(meant.entry, {}, meant.typed), {}, lenient=False).retelling
-        if meant.entry.id != self.root and self._changed_by_rulings_alone(meant.entry, told, revised):
+class _AsInFormat1(OldAndNewPast):
+    def again(self, amended: AmendedEntry, told: Retelling, answers: Answers) -> ResolvedAgain:
+        revised = self.revised.again(
+            AmendedEntry(amended.entry, {}, amended.typed), {}, lenient=False
+        ).retelling
+        if amended.entry.id != self.root and self._changed_by_rulings_alone(amended.entry, told, revised):
             revised = told
-        return Replayed(replace(revised, answers=answers | revised.answers))
+        return ResolvedAgain(replace(revised, answers=answers | revised.answers))
 
     def _changed_by_rulings_alone(self, entry: Entry, told: Retelling, revised: Retelling) -> bool:
         was, now = self.told.state, self.revised.state

@@ -20,7 +20,7 @@ from balafre.rules.ruleset.loading import verified
 ARCHIVE_BYTES = 500_000_000
 
 
-class _Archive(versioned.Versioned, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Archive(versioned.Versioned, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rules: Raw
     entries: list[Raw]
 
@@ -45,7 +45,7 @@ def must_be_new(path: Path) -> None:
 def read_campaign(data: bytes) -> Journal:
     """The exported campaign, in memory."""
     check_size(len(data), ARCHIVE_BYTES)
-    archive = versioned.load(data, _Archive, "campaign", FORMAT)
+    archive = versioned.load(data, Archive, "campaign", FORMAT)
     with versioned.well_formed():
         state = State(verified(rules_of_today(archive.rules, archive.format)))
     with ExitStack() as unless_sound:
