@@ -45,7 +45,7 @@ def played(*commands):
 
 
 def seen(state):
-    return stage.visible_order(state), stage.visible_acting(state), stage.visible_spent(state)
+    return stage.visible_order(state), stage.visible_acting(state)
 
 
 @pytest.mark.parametrize(

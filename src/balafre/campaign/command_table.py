@@ -44,6 +44,7 @@ class Row(NamedTuple):
 _BLOW = {"damage": "damage", "type": "type", "at": "at", "ignore_armour": "ignore_armour", "weapon": "weapon"}
 _ATTACK = _BLOW | {"roll": "roll", "targets": "target", "modifier": "modifier", "aim": "aim"}
 _ONE, _SEVERAL = {"targets": "name"}, {"targets": "names"}
+_CARE = _ONE | {"at": "at", "by": "by"}
 
 _ROWS = (
     Row(c.Add, "cast.add", arrival=True, preparation=True),
@@ -54,6 +55,7 @@ _ROWS = (
     Row(c.Bench, "presence.bench", _SEVERAL),
     Row(c.Enter, "presence.enter", _SEVERAL),
     Row(c.Encounter, "encounters.encounter"),
+    Row(c.Give, "loot.give", {"targets": "taker"}),
     Row(c.Order, "order.set_order"),
     Row(c.Next, "turns.next_to_act", time=True),
     Row(c.Turn, "turns.turn", {"turns": "turns"}, time=True),
@@ -66,11 +68,16 @@ _ROWS = (
     Row(c.RollChecks, "checks.roll_all", group=True),
     Row(c.Ask, "checks.ask", _SEVERAL | {"modifier": "modifier"}, group=True),
     Row(c.SetWeapon, "weapons.weapon", _ONE | {"damage": "damage", "type": "type"}, preparation=True),
-    Row(c.SetEffect, "effects.effect", _SEVERAL | {"turns": "turns"}, group=True),
-    Row(c.Staunch, "care.staunch", _ONE | {"at": "at"}, "proposes", group=True),
-    Row(c.Heal, "care.heal", _ONE | {"damage": "points", "at": "at", "wound": "wound"}, "proposes"),
+    Row(
+        c.SetEffect,
+        "effects.effect",
+        _SEVERAL | {"turns": "turns", "days": "days", "type": "type"},
+        group=True,
+    ),
+    Row(c.Staunch, "care.staunch", _CARE | {"roll": "roll"}, "proposes", group=True),
+    Row(c.Heal, "care.heal", _CARE | {"damage": "points", "wound": "wound"}, "proposes"),
     Row(c.Wake, "care.wake", _ONE),
-    Row(c.Rest, "care.rest", {"days": "days"}, time=True, group=True),
+    Row(c.Rest, "care.rest", {"days": "days", "pace": "pace"}, time=True, group=True),
     Row(c.Repair, "care.repair", _ONE),
     Row(c.ChangeRules, "rules_change.change_rules", preparation=True),
     Row(c.Note, "notes.note", preparation=True),

@@ -74,15 +74,6 @@ def visible_acting(state: State) -> int | None:
     return next((key for key in able if key not in now.spent), able[-1] if able else None)
 
 
-def visible_spent(state: State) -> list[int]:
-    """Those whom players have seen play, but for the one whom they see marked.
-
-    Whoever cannot act is left out: having been passed over could tell that a hidden one follows them.
-    """
-    shown = set(visible_order(state)) - {visible_acting(state)}
-    return [key for key in spent(state) if key in shown and may_get_the_go(state, key)]
-
-
 def is_prisoner(character: Character) -> bool:
     return any(each.helpless and each.name in _PRISONER_LABELS for each in character.effects)
 

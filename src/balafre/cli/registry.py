@@ -22,6 +22,7 @@ GROUPS = {
         "remove": Listed("cast", ("retirer", "supprimer"), True),
         "reveal": Listed("cast", ("révéler",), True),
         "weapon": Listed("weapons", ("arme",), True),
+        "give": Listed("loot", ("donner",), True),
         "show": Listed("show", ("voir", "afficher", "montrer"), True),
         "rules": Listed("rules", ("règles",), True),
     },

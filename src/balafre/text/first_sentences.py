@@ -22,8 +22,13 @@ def opening(say: Language, entry: Entry) -> str:
     match entry.command:
         case c.Add() | c.Import():
             return _arrivals(say, entry)
-        case c.Edit(name=name):
-            return _edit(say, name, entry.steps)
+        case c.Edit(name=name, names=names):
+            return _edit(say, name, entry.steps) if name else say("brief.entry.edit-many", **_who(say, names))
+        case c.Give(giver=giver, taker=taker, item=item):
+            key = f"brief.given.{item}"
+            return say(key if say.has(key) else "brief.entry.give", giver=giver, taker=taker, item=item)
+        case c.Rest(days=days, pace=str(pace)) if say.has(key := f"brief.paced.{pace}"):
+            return say(key, days=days)
         case c.Reveal(hide=True):
             return say("brief.entry.hide", **_who(say, entry.names.values()))
         case c.Encounter() as command:

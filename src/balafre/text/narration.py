@@ -30,7 +30,9 @@ class Told(NamedTuple):
 
 
 def _worth_telling(entry: Entry) -> Sequence[Step]:
-    """That prisoners are taken is said once, not by each one's effect."""
+    """That prisoners are taken, or that something is handed over, is said once, by the first sentence."""
+    if isinstance(entry.command, c.Give):
+        return ()
     if isinstance(entry.command, c.Encounter):
         return [step for step in entry.steps if not step.rule.startswith("effect.")]
     return entry.steps

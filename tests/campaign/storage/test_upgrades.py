@@ -95,7 +95,7 @@ def to_format_5(tough, monkeypatch):
 
 
 def test_each_step_runs_once_and_in_order_on_raw_json(tough, to_format_5):
-    assert [tough.json("show")["characters"][0]["name"] for _ in range(2)] == ["Aude!!"] * 2
+    assert [tough.json("show")["characters"][0]["name"] for _ in range(2)] == ["A!!"] * 2
 
 
 def test_a_step_that_fails_changes_nothing(tough, to_format_5):

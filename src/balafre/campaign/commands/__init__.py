@@ -49,7 +49,7 @@ from balafre.campaign.commands.past import (
 Action = (
     Add | Import | Edit | Remove | Reveal | Bench | Enter | Encounter | Order | Next
     | Hit | Attack | Assault | Finish | Answer | RollChecks | Turn | Fight | SetWeapon | SetEffect | Ask
-    | Staunch | Heal | Wake | Rest | Repair | ChangeRules | Note
+    | Staunch | Heal | Wake | Rest | Repair | ChangeRules | Give | Note
 )  # fmt: skip
 Correction = Amend | Void
 Command = Action | Correction | Undo | Redo
@@ -59,7 +59,7 @@ def kind_of(command: Command) -> str:
     return str(command.__struct_config__.tag)
 
 
-def names_of(command: Remove | Staunch) -> tuple[str, ...]:
+def names_of(command: Remove | Staunch | Edit) -> tuple[str, ...]:
     """Whether they were given as `name` or as `names`."""
     return (command.name, *command.names) if command.name else command.names
 

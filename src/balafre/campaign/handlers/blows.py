@@ -17,16 +17,30 @@ from balafre.rules.ruleset.model import WEAPON_TYPES
 from balafre.rules.steps import step
 from balafre.rules.terms import DAMAGE_TYPES, FIELDS, HELPLESS
 
+_NO_WEAPON = Weapon("", hands="none")
+
 
 def hit(draft: Draft, command: Hit) -> Hit:
     keys, blows = draft.find_some(command.targets), []
     command, weapon = _dealt_by(draft, command)
-    kind = command.type or (weapon.type if weapon else None)
+    kind, effect = command.type or weapon.type, weapon.effect
     for rank, key in enumerate(keys, 1):
         with draft.for_one(key):
             target = draft.cast[key]
-            blow = parsing.blow(draft.rules, target, command.damage, kind, command.at, command.ignore_armour)
-            draft.keep(key, strike(draft.rules, target, blow, draft.roller, draft.ranks.get(key, rank)))
+            blow = parsing.blow(
+                draft.rules, target, command.damage, kind, command.at, command.ignore_armour, effect=effect
+            )
+            draft.keep(
+                key,
+                strike(
+                    draft.rules,
+                    target,
+                    blow,
+                    draft.roller,
+                    draft.ranks.get(key, rank),
+                    spent=draft.has_played(key),
+                ),
+            )
             blows.append(blow)
     if not blows:
         raise next(iter(draft.left_out.values()))
@@ -36,7 +50,7 @@ def hit(draft: Draft, command: Hit) -> Hit:
     return replace(command, targets=draft.spelt(keys), damage=str(blows[0].damage), type=kind, at=at)
 
 
-def _dealt_by(draft: Draft, command: Hit) -> tuple[Hit, Weapon | None]:
+def _dealt_by(draft: Draft, command: Hit) -> tuple[Hit, Weapon]:
     """The command with its attacker and weapon spelt out, and that weapon.
 
     Unless one is named it is their usual one, but not for a fireball from someone who carries a sword.
@@ -44,14 +58,14 @@ def _dealt_by(draft: Draft, command: Hit) -> tuple[Hit, Weapon | None]:
     if command.by is None:
         if command.weapon:
             raise Refusal("weapon-needs-by")
-        return command, None
+        return command, _NO_WEAPON
     attacker = draft.cast[key := draft.find(command.by)]
     weapon = weapons.find(attacker, command.weapon) if command.weapon else weapons.default(attacker.sheet)
     kind = command.type and pick(command.type, DAMAGE_TYPES, FIELDS["type"])
     if command.weapon:
         _must_be_the_same_weapon(draft, command.weapon, weapon)
     elif kind not in (None, weapon.type, *WEAPON_TYPES):
-        weapon = Weapon("", hands="none")
+        weapon = _NO_WEAPON
     if refusal := allowed.weapon_refusal(draft.rules, attacker, weapon):
         raise refusal
     draft.acts([key])
@@ -78,13 +92,31 @@ def _attack(draft: Draft, command: Attack, roller: Roller) -> Attack:
         _must_be_the_same_weapon(draft, command.weapon, weapon)
     assert weapon.skill is not None
     assert weapon.damage is not None
-    blow = parsing.blow(rules, target, weapon.damage, weapon.type, command.at, command.ignore_armour)
+    blow = parsing.blow(
+        rules,
+        target,
+        weapon.damage,
+        weapon.type,
+        command.at,
+        command.ignore_armour,
+        aim=command.aim,
+        effect=weapon.effect,
+    )
     roll = None if command.roll is None else parsing.d100(command.roll)
     why = tidy(command.why or "", FIELDS["why"], limits.NAME_LENGTH)
     how = (weapon.skill, blow, roller, roll)
     draft.keep(
         second,
-        attacks.attack(rules, attacker, target, *how, weapon=weapon, modifier=command.modifier, why=why),
+        attacks.attack(
+            rules,
+            attacker,
+            target,
+            *how,
+            weapon=weapon,
+            modifier=command.modifier,
+            why=why,
+            spent=draft.has_played(second),
+        ),
     )
     # What came from the sheet is read from it again if the entry is ever resolved again.
     return replace(
@@ -94,7 +126,8 @@ def _attack(draft: Draft, command: Attack, roller: Roller) -> Attack:
         roll=roll,
         damage=None if command.damage is None else str(blow.damage),
         type=blow.type if command.type else None,
-        at=blow.at,
+        at=None if blow.aimed else blow.at,
+        aim=str(blow.at) if blow.aimed else None,
         weapon=weapon.name if command.weapon else None,
         why=why or None,
     )
@@ -134,5 +167,15 @@ def _attack_among(draft: Draft, command: Attack, roller: Roller) -> tuple[Attack
 
 def finish(draft: Draft, command: Finish) -> Finish:
     key, situation = draft.find(command.name), pick(command.situation, HELPLESS, FIELDS["situation"])
-    draft.keep(key, checks.finish(draft.rules, draft.cast[key], situation, command.penalty, command.blind))
+    draft.keep(
+        key,
+        checks.finish(
+            draft.rules,
+            draft.cast[key],
+            situation,
+            command.penalty,
+            command.blind,
+            armour_hinders=not draft.is_old,
+        ),
+    )
     return replace(command, name=draft.names[key], situation=situation)

@@ -13,9 +13,9 @@ from balafre.campaign.commands import Encounter, Fight
 from balafre.campaign.draft import Draft
 from balafre.campaign.handlers import cast, presence, turns
 from balafre.campaign.state import with_ids
-from balafre.rules import allowed, bleeding, countdown, effects, sheets
-from balafre.rules.character import Character, Effect
-from balafre.rules.steps import step
+from balafre.rules import allowed, bleeding, countdown, effects, loot, sheets
+from balafre.rules.character import Effect
+from balafre.rules.steps import Outcome, step
 from balafre.rules.terms import FIELDS
 
 
@@ -128,8 +128,7 @@ def _renew(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
     if not (waiting := [key for key in members if draft.cast[key].off_stage]):
         raise Refusal("renew-on-stage", name=command.name)
     for key in waiting:
-        character = _as_new(draft, key)
-        draft.keep(key, (character, [step(draft.rules, character, "fight.stage.renewed")]))
+        draft.keep(key, _as_new(draft, key))
     seen = draft.appearances
     draft.appearances = replace(
         seen, fought=with_ids(seen.fought, less=waiting), last_foes=with_ids(seen.last_foes, less=waiting)
@@ -137,10 +136,10 @@ def _renew(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
     return Encounter("renew", command.name)
 
 
-def _as_new(draft: Draft, key: int) -> Character:
-    character = Character(draft.cast[key].sheet, off_stage=True)
+def _as_new(draft: Draft, key: int) -> Outcome:
+    character, steps = loot.renewed(draft.rules, draft.cast[key])
     hidden = character.sheet.hidden or key in draft.appearances.hidden
-    return replace(character, sheet=replace(character.sheet, hidden=hidden))
+    return replace(character, sheet=replace(character.sheet, hidden=hidden)), steps
 
 
 def _rename(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
@@ -185,7 +184,7 @@ def _resize(draft: Draft, command: Encounter, members: list[int]) -> Encounter:
     cast.dismiss(draft, counted[command.count :])
     if (missing := command.count - len(counted)) > 0:
         last = (counted or copies)[-1]
-        sheet = (draft.cast[last] if draft.is_old else _as_new(draft, last)).sheet
+        sheet = (draft.cast[last] if draft.is_old else _as_new(draft, last)[0]).sheet
         model = replace(sheets.as_recruit(draft.rules, sheet), name=foe, count=missing)
         cast.enrol(draft, sheets.recruit(draft.rules, model, cast.next_number(draft, foe)))
     return Encounter("resize", command.name, foe=foe, count=command.count)

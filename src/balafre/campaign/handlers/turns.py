@@ -50,7 +50,7 @@ def _why_no_go(draft: Draft, key: int) -> Refusal:
         return refusal
     if not stage.standing(draft.state, [key]):
         return Refusal("go-unconscious", name=character.name)
-    binding = [effect.name for effect in character.effects if effect.helpless]
+    binding = [effect.label for effect in character.effects if effect.helpless]
     return Refusal("go-helpless", name=character.name, effects=binding, count=len(binding))
 
 

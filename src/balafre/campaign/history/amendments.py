@@ -23,7 +23,6 @@ _LABELS = {
     "wound": FIELDS["grade"],
     "aim": Named(fr="visée", en="aim"),
     "by": Named(fr="auteur", en="doer"),
-    "pace": Named(fr="allure", en="pace"),
 }
 _SEVERAL = ("targets", "names")
 

@@ -1,7 +1,7 @@
-"""From format 2, which kept no day, no spent goes, and nothing to renew an encounter by.
+"""From format 2, whose sheets had a weapon apart from the list, and whose rules lacked some rows.
 
-They are worked out after each entry, as it was played and in each corrected past. The step is harmless on a
-journal that has already taken it.
+It kept no day, no spent goes, and nothing to renew an encounter by. They are worked out after each entry, as
+it was played and in each corrected past. The step is harmless on a journal that has just taken it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from msgspec import json
 
-from balafre.campaign.migrations.raw import Json, Step, kind
+from balafre.campaign.migrations.raw import Json, Step, changes, kind
+from balafre.rules.ruleset.loading import with_later_rows
 
 # What is said of an entry that found nothing left to do: a rest then still took its days.
 _IDLE = ("nothing-left", "on-the-dead")
@@ -168,4 +169,15 @@ def _with_days_and_goes(entries: Iterable[Json]) -> Iterator[Json]:
         yield entry
 
 
-STEP = Step(lambda rules: rules, _with_days_and_goes)
+def _reshaped(entry: Json) -> Json:
+    """A sheet's own skill, damage and type become the first of its weapons, which has no name."""
+    for change in changes(entry):
+        if "rules" in change:
+            change["rules"] = with_later_rows(change["rules"])
+        for sheet in (each["sheet"] for each in change.get("cast", {}).values() if each):
+            if own := {key: sheet.pop(key) for key in ("skill", "damage", "type") if key in sheet}:
+                sheet["weapons"] = [{"name": "", **own}, *sheet.get("weapons", ())]
+    return entry
+
+
+STEP = Step(with_later_rows, lambda entries: _with_days_and_goes(map(_reshaped, entries)))

@@ -77,8 +77,10 @@ def _row(say: Language, state: State, key: int) -> list[str | Text]:
     for waiting in status.checks:
         condition.append("\n" + say("cli.check-due", check=phrases.check(say, waiting)), "yellow")
     for effect in status.effects:
-        condition.append(f"\n{effect.name}", "cyan")
-        condition.append(f", {phrases.effect_end(say, effect, turn)}" if effect.turns else "", "cyan")
+        condition.append(f"\n{say.value(effect.label)}", "cyan")
+        condition.append(
+            f", {phrases.effect_end(say, effect, turn)}" if effect.turns or effect.days else "", "cyan"
+        )
     return [
         name,
         health,
@@ -140,20 +142,21 @@ def _facts(say: Language, state: State, status: Status) -> dict[str, str | Text]
         ),
         "penalties": "\n".join(phrases.penalties(say, status)) or say("status.none"),
         "armour": ", ".join(phrases.armour(say, state.rules, status)) or say("status.no-armour"),
+        "traits": ", ".join(phrases.traits(say, status)),
         "ced": by_type(status.ced, "%"),
         "ca": by_type(status.ca, ""),
         "attack": phrases.weapon(say, status),
-        "weapons": "\n".join(_weapon(say, option) for option in status.weapons if option.weapon.name),
+        "weapons": "\n".join(_weapon(say, state, option) for option in status.weapons if option.weapon.name),
         "sheet": ", ".join(phrases.other_scores(say, status)),
         "recovery": phrases.recovery(say, status),
         "memo": status.sheet.memo or "",
     }
 
 
-def _weapon(say: Language, option: Option) -> str:
+def _weapon(say: Language, state: State, option: Option) -> str:
     weapon, notes = option.weapon, []
     if option.refusal:
         notes.append(phrases.why_not(say, option.refusal))
     elif option.chance != min(100, weapon.skill or 0):
         notes.append(say("status.chance-now", chance=option.chance))
-    return " — ".join([f"{weapon.name} ({phrases.weapon_numbers(say, weapon)})", *notes])
+    return " — ".join([f"{weapon.name} ({phrases.weapon_numbers(say, weapon, state.rules)})", *notes])

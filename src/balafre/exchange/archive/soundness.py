@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from balafre.base import limits
 from balafre.base.names import fold, tidy
 from balafre.base.refusal import Refusal, located
@@ -44,6 +46,12 @@ def check_table(state: State, entry: Entry) -> None:
         if character.effects and (was is None or was.effects != character.effects):
             with located("at-key", key=f"after.cast.{key}.effects"):
                 _check_effects(character)
+        if character.given_weapons and (was is None or was.given_weapons != character.given_weapons):
+            with located("at-key", key=f"after.cast.{key}.given_weapons"):
+                for _, weapon in character.given_weapons:
+                    must(
+                        sheets.check_field(state.rules, "weapons", (replace(weapon, effect=None),)), "weapons"
+                    )
         must(_is_sound(state.rules, character), f"after.cast.{key}")
 
 
@@ -97,7 +105,8 @@ def _is_sound(rules: Rules, character: Character) -> bool:
         character.lost,
         character.turns_suffocating,
         *character.wear.values(),
-        *(injury.lost for injury in injuries),
+        *(amount for injury in injuries for amount in (injury.lost, injury.turns_bled)),
+        *(place for place, _ in character.given_weapons),
         *(wound.days_rested for injury in injuries for wound in injury.wounds),
         *(abs(check.penalty) for check in character.checks),
     ]
