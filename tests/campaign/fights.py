@@ -5,15 +5,21 @@ from typing import NamedTuple
 from hypothesis import strategies as st
 
 from balafre.base.refusal import Refusal
-from balafre.campaign import stage
 from balafre.campaign.commands import parse_command
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset
+from balafre.views.goes import goes_json
 
 NAMES = ("Aude", "Bastien", "Céleste", "Dago")
-_PEOPLE = ("name", "attacker", "target")
+_PEOPLE = ("name", "attacker", "target", "by", "giver", "taker")
 _PLACES = ("head", "throat", "chest", "abdomen", "left-hand", "right-shin")
-_SETTINGS = ({"bleeding": "quarters"}, {"bleeding": "off"}, {"rounding": "up"}, {"merging": "body"})
+_SETTINGS = (
+    {"bleeding": "quarters"},
+    {"bleeding": "off"},
+    {"rounding": "up"},
+    {"merging": "body"},
+    {"clotting": 2},
+)
 _EFFECTS = (
     {"lose": "1d4"},
     {"lose": 2},
@@ -21,6 +27,15 @@ _EFFECTS = (
     {"ca": 2, "ced": 10},
     {"penalty": -10},
     {"helpless": True},
+    {"helpless": True, "lose": 1, "type": "poison"},
+    {"lose": "1d3", "penalty": 10, "days": 3, "turns": None},
+)
+_TRAITS = (
+    {"bloodless": True, "painless": True},
+    {"relentless": True},
+    {"regenerates": 2, "takes": {"fire": 2, "piercing": "1/2", "poison": 0}},
+    {"helmet": "plate", "greaves": "none"},
+    {"bracers": "mail", "first_aid": 60},
 )
 
 editions = st.sampled_from(["pools", "wounds"])
@@ -57,14 +72,18 @@ def stage_deeds(dice, who, other):
     some, pack = dice.choice([[who], [who, other]]), dice.choice(["Meute", "Guet"])
     return [
         (6, "next", {}),
+        (0.7, "next", {"name": who}),
         (0.8, "order", {"names": some}),
-        (0.3, "order", {"initiative": {seat: dice.randint(1, 20) for seat in some}}),
+        (0.8, "order", {"initiative": {seat: dice.choice([3, 12, "1d20"]) for seat in some}}),
         (0.6, "bench", {"names": some}),
         (2.5, "enter", {"names": [who, other]}),
         (0.4, "reveal", {"names": some, "hide": dice.random() < 0.5}),
         (0.8, "edit", {"name": who, "encounter": pack, "ally": dice.random() < 0.3}),
         (0.8, "encounter", {"action": "start", "name": pack, "join": dice.random() < 0.5}),
-        (0.4, "encounter", {"action": "end"}),
+        (0.6, "encounter", {"action": "end", "keep": dice.choice([[], [3], [who]])}),
+        (0.7, "encounter", {"action": "renew", "name": pack}),
+        (0.4, "encounter", {"action": "clear"}),
+        (0.3, "note", {"text": "Il pleut", "public": dice.random() < 0.5}),
         (0.2, "encounter", {"action": "rename", "name": pack, "to": "Guet"}),
         (0.1, "encounter", {"action": "delete", "name": pack}),
         (0.1, "remove", {"names": [who, other]}),
@@ -74,7 +93,7 @@ def stage_deeds(dice, who, other):
 def gear_deeds(dice, who, other):
     some, arm = dice.choice([[who], [who, other]]), dice.choice(["arc", "hache"])
     label, hands = dice.choice(["Venin", "Égide"]), dice.choice(["either", "left", "both", "none"])
-    effect = dice.choice(_EFFECTS) | {"turns": dice.choice([1, 2, 5, None])}
+    effect = {"turns": dice.choice([1, 2, 5, None])} | dice.choice(_EFFECTS)
     aimed = {"attacker": who, "target": other, "weapon": arm, "modifier": dice.choice([0, -20, 10])}
     attacks = [{"attacker": seat, "target": who} for seat in dice.choices(range(4), k=3) if seat != who]
     asked = dice.choice(
@@ -95,6 +114,38 @@ def gear_deeds(dice, who, other):
         (1.5, "checks", {"names": dice.choice([some, []])}),
         (0.5, "staunch", {"names": [who, other]}),
         (0.7, "heal", {"name": who, "points": "2d6", "at": "chest", "both": dice.random() < 0.5}),
+    ]
+
+
+def creature_deeds(dice, who, other):
+    trait = dice.choice(_TRAITS)
+    venom = {
+        "name": who,
+        "weapon": "arc",
+        "skill": 90,
+        "damage": "1d8",
+        "effect": dice.choice(["poison", "stunned"]),
+    }
+    item = dice.choice(["armour", "armour", "helmet", "arc", "weapon"])
+    return [
+        (1.5, "edit", {"name": who} | trait),
+        (0.7, "weapon", venom | {"type": "piercing"}),
+        (1.2, "attack", {"attacker": who, "target": other, "aim": dice.choice(_PLACES)}),
+        (
+            1.2,
+            "hit",
+            {"targets": [other], "damage": damage(dice), "by": who, "weapon": dice.choice([None, "arc"])},
+        ),
+        (1.2, "give", {"giver": who, "taker": other, "item": item}),
+        (0.3, "finish", {"name": who, "situation": dice.choice(["unconscious", "bound"])}),
+    ]
+
+
+def care_deeds(dice, who, other):
+    return [
+        (1.2, "staunch", {"name": who, "by": dice.choice([who, other])}),
+        (0.7, "heal", {"name": who, "points": "1d6", "everywhere": True, "by": dice.choice([None, other])}),
+        (1, "rest", {"days": dice.choice([1, 4]), "pace": dice.choice([None, "march", "nursed"])}),
     ]
 
 
@@ -120,6 +171,8 @@ def any_deed(dice):
         (0.3, "remove", {"name": who}),
         *stage_deeds(dice, who, other),
         *gear_deeds(dice, who, other),
+        *creature_deeds(dice, who, other),
+        *care_deeds(dice, who, other),
     ]
     ((_, kind, fields),) = dice.choices(weighted, [row[0] for row in weighted])
     return Action({"kind": kind} | fields, dice.getrandbits(32))
@@ -130,7 +183,7 @@ def by_name(given, seats):
     for key, value in given.items():
         if key in _PEOPLE and isinstance(value, int):
             fields[key] = seats.get(value, "Personne")
-        elif key in ("targets", "names"):
+        elif key in ("targets", "names", "keep"):
             fields[key] = [seats.get(seat, "Personne") for seat in value]
         elif key == "initiative":
             fields[key] = {seats.get(seat, "Personne"): number for seat, number in value.items()}
@@ -172,6 +225,8 @@ def any_correction(dice, journal):
         return Action({"kind": "amend", "entry": entry, "turns": dice.randint(1, 4)}, 0)
     if kind in ("attack", "ask") and dice.random() < 0.3:
         return Action({"kind": "amend", "entry": entry, "modifier": dice.choice([-40, 0, 30])}, 0)
+    if kind == "rest" and dice.random() < 0.6:
+        return Action({"kind": "amend", "entry": entry, "days": dice.randint(1, 9)}, 0)
     if kind not in ("hit", "attack", "heal", "staunch", "check") or dice.random() < 0.25:
         return Action({"kind": "void", "entry": entry}, 0)
     chosen = dice.sample(sorted(change), dice.choice([1, 1, 2]))
@@ -191,5 +246,5 @@ def any_command(dice, journal):
 
 def table(state):
     """All that is at the table, without the numbers that depend on the journal's length."""
-    order = [(state.cast[key].name, key == stage.acting(state)) for key in stage.order(state)]
-    return list(state.cast.values()), order, state.clock.turn, state.clock.title, state.rules
+    goes = goes_json(state)
+    return list(state.cast.values()), goes, state.clock.turn, state.clock.title, state.rules

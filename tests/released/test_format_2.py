@@ -2,13 +2,10 @@
 
 import re
 import shutil
-from contextlib import closing
 
 import pytest
 
 from balafre.campaign.storage.folder import made_data_folder
-from balafre.exchange.archive.campaign_json import read_campaign
-from balafre.views.status import table_json
 from tests.released.support import EDITIONS, FORMAT_2, departures, open_frozen, recorded
 
 every_edition = pytest.mark.parametrize("edition", EDITIONS)
@@ -29,8 +26,9 @@ def test_it_opens_whole(cli, edition, form, tmp_path):
     assert departures(frozen(f"{edition}.show"), cli.json("show")) == []
     assert departures(frozen(f"{edition}.log"), cli.json("log")) == []
     cli("export", tmp_path / "again.json")
-    with closing(read_campaign((tmp_path / "again.json").read_bytes())) as again:
-        assert departures(frozen(f"{edition}.show"), table_json(again.state)) == []
+    cli.path = tmp_path / "again.balafre"
+    cli("import", tmp_path / "again.json")
+    assert departures(frozen(f"{edition}.show"), cli.json("show")) == []
 
 
 @every_edition

@@ -245,3 +245,21 @@ def test_clearing_the_dead_removes_no_member_and_no_hero(party):
     party("hit Aude 'Loup 1' Rat 200 fire")
     assert told(party, "encounter clear") == "The dead are cleared away: Loup 1 and Rat."
     assert (order(party), list(cast(party))) == ([*PARTY, "Loup 2", "Loup 3"], [*PARTY, *WOLVES])
+
+
+def test_renewing_gives_back_what_was_taken(party):
+    play(
+        party,
+        "add Chef --con 9 --armour plate --helmet mail --encounter Meute",
+        "weapon Chef hache --skill 60 --damage 5",
+    )
+    prepared = cast(party)["Chef"]
+    assert told(party, "donner chef Aude armure", "fr") == "Aude prend l’armure de Chef."
+    play(party, "give Chef Aude casque", "give Chef Aude hac --skill 20", "encounter renew Meute")
+    aude = cast(party)["Aude"]
+    assert (aude["armour_pd"], aude["pieces"]["helmet"]["armour"]) == ({"plate": 35}, "mail")
+    assert [(each["name"], each["skill"]) for each in aude["weapons"]] == [("hache", 20)]
+    assert cast(party)["Chef"] == prepared
+    assert "already has a weapon named “hache”" in party.refused("give Chef Aude hache")
+    assert "cannot be both giver and taker" in party.refused("give Aude Aude armour")
+    assert "Bastien has no armour to give" in party.refused("give Bastien Aude armour")

@@ -142,3 +142,31 @@ def test_play_resumes_with_whoever_followed_those_who_left(party, leaving, then)
     assert marker(party) == (1, None)
     party("next")
     assert marker(party) == then
+
+
+def test_a_blow_by_someone_lays_their_weapons_effect_and_a_stun_costs_a_go(party):
+    party("weapon Bastien masse --skill 50 --damage 1 --effect stunned")
+    goes(party, "next", "next", "hit Aude Céleste 1 --by Bastien --weapon masse")
+    assert [[each["turns"] for each in cast(party)[name]["effects"]] for name in ("Aude", "Céleste")] == [
+        [3],
+        [2],
+    ]
+
+
+def test_a_fireball_is_no_blow_of_its_casters_weapon(party):
+    party("add Mage --con 9")
+    party("weapon Mage dague --skill 50 --damage 1 --type piercing --effect poison")
+    assert (
+        told(party, "hit Aude 2 fire --by Mage")
+        == "Mage strikes Aude. Fire: Aude takes 2 damage (39 → 37 PV)."
+    )
+    party("hit Bastien 2 --by Mage")
+    assert [len(cast(party)[name]["effects"]) for name in ("Aude", "Bastien")] == [0, 1]
+
+
+def test_a_rest_of_everyone_closes_the_fight_and_one_with_names_does_not(party):
+    goes(party, "fight Gué", "order --initiative Aude=3", "next", "turn", "rest 2 Aude")
+    assert (marker(party), party.json("show")["day"]) == ((2, "Aude"), 1)
+    party("rest 7")
+    assert (marker(party), party.json("order")["initiative"]) == ((1, None), {})
+    assert party("show").startswith("Day 8 · Turn 1")

@@ -120,3 +120,26 @@ def test_a_preview_says_who_becomes_visible(trio, line, row):
     assert f"Becomes visible to players\n    {row}" in trio("void 5 --dry-run")
     assert trio.json("void 5 --dry-run")["revealed"] == [row.partition(":")[0]]
     assert trio.json("void 6 --dry-run")["revealed"] == []
+
+
+def test_a_rest_passes_its_days_for_those_who_can_rest_and_even_for_nobody(trio):
+    play(trio, "hit B 2 fire", "hit A 9 --at abdomen", "staunch A", "bench C", "rest 2")
+    assert "Entry 8 no longer applies to A." in trio("void 6")
+    assert (cast(trio)["A"]["hp"], cast(trio)["B"]["hp"]) == (30, 39)
+    trio("void 2")
+    assert trio.json("show")["day"] == 3
+    trio("amend 8 --days 5")
+    assert trio.json("show")["day"] == 6
+
+
+def test_an_aim_and_a_location_replace_each_other(trio):
+    play(trio, "assault A --on B --roll 70 --at chest", "amend 4 --part 1 --aim tête")
+    assert cast(trio)["B"]["hp"] == 39
+    assert "Entry 4 is corrected: attack 1 and aim head." in trio("log 5")
+    trio("amend 4 --part 1 --at head")
+    assert cast(trio)["B"]["hp"] == 39 - 4
+
+
+def test_a_finishing_blow_on_the_unconscious_loses_its_point_if_they_are_not(trio):
+    play(trio, "edit A --state unconscious", "finish A unconscious")
+    assert trio.json("void 4")["entry"]["lost"] == [{"entry": 5, "reason": "finish-conscious"}]

@@ -77,6 +77,10 @@ class Typist:
                     name, value = _RENAMED.get(old["kind"], {}).get(key, key), fields[key]
                     value = value[0] if key == "targets" != name else value
                     old[name] = str(value) if key == "at" else value
+                    if name == "at":
+                        old.pop("aim", None)
+                    if name == "turns":
+                        old.pop("days", None)
                     if name == "name":
                         old.pop("names", None)
         return meant
