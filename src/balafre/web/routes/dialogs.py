@@ -13,7 +13,7 @@ from balafre.views.status import status_of, waiting
 from balafre.web.dialogs import CONTENTS
 from balafre.web.dialogs.context import DialogContext
 from balafre.web.forms import Form, command_of
-from balafre.web.pages import TEMPLATES, language_of, page, query_of
+from balafre.web.pages import TEMPLATES, html, language_of, page, query_of
 from balafre.web.playing import campaign_for
 from balafre.web.server.access import AnyRequest, table_of
 
@@ -72,7 +72,7 @@ def cared_for(request: AnyRequest, body: RawBody) -> Response[str]:
     """How each would stand after a healing, or after some days."""
     form = Form(body)
     if form.text("kind") == "heal" and not (form.flag("points") or ":" in (form.text("what") or "")):
-        raise Refusal("unfinished")
+        return html("")
     entry, before, after = _previewed(request, form, "heal", "rest")
     everyone = form.text("kind") == "rest" and not form.flag("some")
     patients = (
