@@ -61,6 +61,7 @@ GROUPS = {
         "void": Listed("past", ("rayer",), True),
         "story": Listed("story", ("récit",), True),
         "what-if": Listed("story", ("et-si",), True),
+        "recap": Listed("story", ("résumé",), True),
     },
     "lab": {
         "odds": Listed("odds", ("chances", "probabilités")),

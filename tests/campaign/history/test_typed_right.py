@@ -4,7 +4,8 @@ from random import Random
 
 from hypothesis import given, settings
 
-from balafre.campaign.history.fight_history import Timeline, what_if
+from balafre.campaign.history.fight_history import Timeline
+from balafre.campaign.history.what_if import what_if
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset, with_settings
 from tests.campaign.fights import Action, any_command, any_deed, attempt, editions, newcomer, seeds, table
