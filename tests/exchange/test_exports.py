@@ -14,7 +14,7 @@ from balafre.campaign.commands import Add
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.exchange.rosters.cast_csv import cast_csv
-from balafre.rules.character import Character, Weapon
+from balafre.rules.character import Character, Sheet, Weapon
 from balafre.rules.ruleset.loading import preset
 from balafre.rules.sheets import Recruit, recruit
 from balafre.rules.terms import HANDS
@@ -48,15 +48,30 @@ def test_a_name_stays_text_and_comes_back(name):
 
 
 _LABELS = st.sampled_from(
-    ["épée", "=1+1", "aucune", "'sans", "-x", 'a;"b"', "Total", "AK 47 2d6", "#N/A", "1"]
+    [
+        "épée",
+        "=1+1",
+        "aucune",
+        "'sans",
+        "-x",
+        'a;"b"',
+        "Total",
+        "AK 47 2d6",
+        "#N/A",
+        "1",
+        "d20",
+        "Ana‹s",
+        "boss",
+    ]
 )
 _WEAPONS = st.builds(
     Weapon,
-    _LABELS,
+    _LABELS | st.just(""),
     st.integers(0, 200),
     st.sampled_from(["0", "2d6*2"]),
     st.sampled_from([None, "fire"]),
     st.sampled_from(list(HANDS)),
+    st.sampled_from([None, "poison", "burning"]),
 )
 _SHEETS = st.fixed_dictionaries(
     {"name": st.text(st.characters(max_codepoint=0xBF) | st.sampled_from("éœ’😀"), min_size=1, max_size=8)},
@@ -65,13 +80,17 @@ _SHEETS = st.fixed_dictionaries(
         "body": st.sampled_from(list(preset("pools").bodies)),
         "damage": st.sampled_from(["0", "7", "2d6+2", "5-1d4", "d%"]),
         "type": st.sampled_from(["blunt", "fire", "spell"]),
-        **dict.fromkeys(("npc", "minor", "hidden", "ally"), st.booleans()),
+        **dict.fromkeys(
+            ("npc", "minor", "hidden", "ally", "bloodless", "painless", "relentless"), st.booleans()
+        ),
+        **dict.fromkeys(("helmet", "greaves"), st.sampled_from(["none", "mail", "plate"])),
+        "takes": st.dictionaries(st.sampled_from(["fire", "blunt"]), st.sampled_from([0, 2, "1/2", "4/3"])),
         **dict.fromkeys(("memo", "encounter"), _LABELS),
         "gender": st.sampled_from(["feminine", "masculine"]),
         "shield_arm": st.sampled_from(["left", "right"]),
         "weapons": st.lists(_WEAPONS, max_size=3).map(tuple),
         **dict.fromkeys(("spl_modifier", "ced_bonus"), st.integers(-1000, 1000)),
-        **dict.fromkeys(("shield", "ca_bonus", "skill"), st.integers(0, 1000)),
+        **dict.fromkeys(("shield", "ca_bonus", "skill", "regenerates", "first_aid"), st.integers(0, 1000)),
         **dict.fromkeys(("resistance", "perception", "spl"), st.integers(1, 100_000)),
     },
 )
@@ -86,6 +105,11 @@ def test_any_sheet_imports_again(fields, scored, say):
     except Refusal:
         assume(False)
     assert sheets_of(cast_csv(State(preset(edition), {1: Character(sheet)}), say), edition) == [sheet]
+
+
+def test_a_cast_with_encounters_imports_again():
+    sheets = [Sheet("Rat", 4, npc=True, encounter="Cave"), Sheet("Boss", 9, npc=True), Sheet("Aude", 12)]
+    assert sheets_of(cast_csv(State(preset("pools"), dict(enumerate(map(Character, sheets)))), FR)) == sheets
 
 
 @pytest.mark.parametrize("memo", ["é" * 2000, "- un\n\n- deux", 'dit "non" ;\n"oui" ; puis fuit'], ids=len)

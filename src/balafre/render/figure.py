@@ -9,26 +9,32 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from balafre.render import schematic
-from balafre.render.silhouette import HEIGHT, SHAPES, WIDTH
+from balafre.render.beasts import SERPENT, SPIDER
+from balafre.render.silhouette import HUMAN, WIDTH, Shape
+from balafre.rules.character import SUIT
 from balafre.rules.ruleset.model import GRADES, Body
 from balafre.rules.ruleset.validation import span
 from balafre.text import phrases
 from balafre.text.language import Language, capital
+from balafre.text.steps import piece_name
 from balafre.views.status import Part, Status
 
 _LABEL_X = 118
 _MOST_KEPT = 4_096
 _LONGEST_NAME = 17
+_LONGEST_BESIDE = 12
+_SQUEEZED = Markup(' textLength="{}" lengthAdjust="spacingAndGlyphs"').format(WIDTH // 2 - _LABEL_X - 2)
 _MOST_SEAMS = 3
 _ANCHORS = {-1: "end", 0: "middle", 1: "start"}
 _SEAM = "M-7,12Q-3,-2 7,-12M-8.5,4.5l6,2.6M-5,-2.6l5.6,3.6M-.4,-9l5,4.4"
 _TIERS = (Fraction(1, 4), Fraction(1, 2), Fraction(1))
-_SIDE_WORDS = re.compile(r"^(left|right) | (gauche|droite?)$")
-_LEADERS = Markup().join(
-    Markup('<path class="leader" d="M{},{}L{},{}"/>').format(*centre, side * (_LABEL_X - 6), top - 5)
-    for _, centre, (side, top) in SHAPES.values()
-    if side
-)
+_SIDE_WORDS = re.compile(r"\b(left|right) | (gauche|droite?)$")
+# There is no room to spell these out beside a spider.
+_ORDINALS = {
+    "première": "1re", "deuxième": "2e", "troisième": "3e", "quatrième": "4e",
+    "first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th",
+}  # fmt: skip
+_SILHOUETTES = {frozenset(each.shapes): each for each in (HUMAN, SPIDER, SERPENT)}
 
 
 def _hatching(tier: int, gap: int) -> str:
@@ -63,13 +69,22 @@ class Look(NamedTuple):
     own: bool = False
 
 
+class _Cover(NamedTuple):
+    kind: str
+    name: str
+
+
 class _Drawn(NamedTuple):
-    """All that one part's drawing depends on. `spoken` is its name and state, for a screen reader."""
+    """All that one part's drawing depends on. `spoken` is its name and state, for a screen reader.
+
+    `cover` is "suit" or "piece", and empty where it is bare or armour is not shown.
+    """
 
     id: str
     tier: int
     marks: tuple[str, ...]
     scars: int
+    cover: str
     lines: tuple[str, ...]
     spoken: str
     pickable: bool
@@ -82,17 +97,20 @@ def figure(say: Language, status: Status, look: Look | None = None, scars: Itera
         return Markup()
     look, scarred = look or Look(), list(scars)
     parts = [_drawn(say, status, part, look, scarred.count(part.id)) for part in status.parts.values()]
-    human = status.parts.keys() == SHAPES.keys()
-    if human:
-        drawing, height = _LEADERS + Markup("".join(map(_human_part, parts))), HEIGHT
+    if silhouette := _SILHOUETTES.get(frozenset(status.parts)):
+        shapes, height, sides_at = silhouette
+        drawing = _leaders(tuple(shapes.values()))
+        drawing += Markup("".join(_shaped_part(part, shapes[part.id]) for part in parts))
     else:
-        drawing, height = _any_body(status.body, parts)
+        (drawing, height), sides_at = _any_body(status.body, parts), 94
     whose = "own-" if look.own else ""
     sides = {schematic.side_of(limb) for limb in status.body.limbs}
     for side, word in ((-1, "right"), (1, "left")):
         if side in sides:
-            x, anchor = (side * _LABEL_X, _ANCHORS[side]) if human else (side * schematic.COLUMN, "middle")
-            drawing += _text("side", x, 88 if human else 94, anchor, say(f"figure.{whose}{word}"))
+            x, anchor = (
+                (side * _LABEL_X, _ANCHORS[side]) if silhouette else (side * schematic.COLUMN, "middle")
+            )
+            drawing += _text("side", x, sides_at, anchor, say(f"figure.{whose}{word}"))
     label = say("figure.label", name=status.name)
     if not look.pickable:
         hurt = [part.spoken for part in parts if part.tier or part.scars or "disabled" in part.marks]
@@ -110,30 +128,43 @@ def _drawn(say: Language, status: Status, part: Part, look: Look, scars: int) ->
     """A blow changes one part, and wording all the others again would be most of a figure's cost."""
     numbers = (part.share.as_integer_ratio(), part.hp.as_integer_ratio(), part.max_hp.as_integer_ratio())
     state = (*numbers, *part.wounds.values(), part.bleeding, part.staunched, part.disabled)
-    key = (say, look, status.edition, id(status.body), part.id, state, scars)
+    cover = _cover(say, part) if status.sheet.has_pieces else None
+    key = (say, look, status.edition, id(status.body), part.id, state, scars, cover)
     if (known := _KNOWN.get(key)) is None:
         if len(_KNOWN) >= _MOST_KEPT:
             _KNOWN.clear()
-        known = _KNOWN[key] = (status.body, _worded(say, status, part, look, scars))
+        known = _KNOWN[key] = (status.body, _worded(say, status, part, look, scars, cover))
     return known[1]
 
 
-def _worded(say: Language, status: Status, part: Part, look: Look, scars: int) -> _Drawn:
+def _cover(say: Language, part: Part) -> _Cover:
+    if part.cover is None:
+        return _Cover("", say("figure.bare"))
+    if part.slot == SUIT:
+        return _Cover("suit", say.value(part.cover))
+    return _Cover("piece", piece_name(say, part.slot, part.cover))
+
+
+def _worded(
+    say: Language, status: Status, part: Part, look: Look, scars: int, cover: _Cover | None
+) -> _Drawn:
     flags = {"disabled": part.disabled, "staunched": part.staunched, "bleeding": part.bleeding}
     return _Drawn(
         id=part.id,
         tier=1 + sum(part.share >= each for each in _TIERS) if part.share else 0,
         marks=tuple(name for name, raised in flags.items() if raised),
         scars=scars,
+        cover=cover.kind if cover else "",
         lines=_lines(say, status, part, look),
-        spoken=_described(say, status, part, scars),
+        spoken=_described(say, status, part, scars, cover),
         pickable=look.pickable,
         first=part.id == next(iter(status.parts)),
     )
 
 
-def _described(say: Language, status: Status, part: Part, scars: int) -> str:
+def _described(say: Language, status: Status, part: Part, scars: int, cover: _Cover | None) -> str:
     said = [phrases.part(say, status, part), *([say("figure.scars", count=scars)] if scars else [])]
+    said += [cover.name] if cover else []
     return say("figure.part", location=part.place, injury=", ".join(said))
 
 
@@ -141,7 +172,8 @@ def _lines(say: Language, status: Status, part: Part, look: Look) -> tuple[str, 
     """The name, then what it has suffered. The side is left out of the name: the figure shows it."""
     name = say.value(part.place)
     if schematic.side_of(part.place.limb):
-        name = _SIDE_WORDS.sub("", name)
+        first, space, rest = _SIDE_WORDS.sub("", name).partition(" ")
+        name = _ORDINALS.get(first, first) + space + rest
     name = capital(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
     if not part.share and look.rolls:
         return name, span(*part.place.d100)
@@ -153,8 +185,9 @@ def _lines(say: Language, status: Status, part: Part, look: Look) -> tuple[str, 
 
 @lru_cache(maxsize=_MOST_KEPT)
 def _text(kind: str, x: float, y: float, anchor: str, text: str) -> Markup:
-    element = Markup('<text class="{}" x="{}" y="{}" text-anchor="{}">{}</text>')
-    return element.format(kind, x, y, anchor, text)
+    element = Markup('<text class="{}" x="{}" y="{}" text-anchor="{}"{}>{}</text>')
+    spills = kind.startswith("name") and anchor != "middle" and len(text) > _LONGEST_BESIDE
+    return element.format(kind, x, y, anchor, _SQUEEZED if spills else "", text)
 
 
 def _label(lines: tuple[str, ...], x: float, y: float, anchor: str) -> Markup:
@@ -182,10 +215,13 @@ def _spread(count: int, gap: int) -> list[int]:
 
 def _group(part: _Drawn, outline: str, more: Markup) -> Markup:
     classes = f"part tier-{part.tier}" + (" disabled" if "disabled" in part.marks else "")
+    classes += f" in-{part.cover}" if part.cover else ""
     button = Markup(' role="button" tabindex="{}" aria-pressed="false" aria-label="{}"')
     shapes = Markup('<path class="flesh" d="{}"/>').format(outline)
     if part.tier:
         shapes += Markup('<path fill="url(#hatch-{})" d="{}"/>').format(part.tier, outline)
+    if part.cover == "piece":
+        shapes += Markup('<path class="rivets" d="{}"/>').format(outline)
     return Markup('<g class="{}" data-at="{}"{}>{}{}</g>').format(
         classes,
         part.id,
@@ -195,10 +231,18 @@ def _group(part: _Drawn, outline: str, more: Markup) -> Markup:
     )
 
 
+@lru_cache(maxsize=len(_SILHOUETTES))
+def _leaders(shapes: tuple[Shape, ...]) -> Markup:
+    line = Markup('<path class="leader" d="M{},{}L{},{}"/>')
+    return Markup().join(
+        line.format(*centre, side * (_LABEL_X - 6), top - 5) for _, centre, (side, top) in shapes if side
+    )
+
+
 # A blow changes one part of one figure, yet every screen draws all of its figures again.
 @lru_cache(maxsize=_MOST_KEPT)
-def _human_part(part: _Drawn) -> Markup:
-    outline, (x, y), (side, top) = SHAPES[part.id]
+def _shaped_part(part: _Drawn, shape: Shape) -> Markup:
+    outline, (x, y), (side, top) = shape
     more = Markup()
     if side:
         # The label is part of the button: a hand or a throat alone is too small for a finger.
@@ -229,13 +273,26 @@ def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
 
 
 def legend(say: Language, status: Status | None = None, scars: Iterable[str] = ()) -> Markup:
-    """Scars are in it only if the figure has some."""
-    return _legend(say, status is not None and not status.parts.keys().isdisjoint(scars))
+    """Scars are in it only if the figure has some, and covers only if there is more than a suit to tell."""
+    if status is None:
+        return _legend(say, False, ())
+    covers = (
+        dict.fromkeys(_cover(say, part) for part in status.parts.values()) if status.sheet.has_pieces else {}
+    )
+    return _legend(say, not status.parts.keys().isdisjoint(scars), tuple(covers))
 
 
-@lru_cache(maxsize=64)
-def _legend(say: Language, scarred: bool) -> Markup:
-    item = Markup('<li><svg viewBox="-16 -12 32 24" aria-hidden="true"><use href="#mark-{}"/></svg>{}</li>')
-    marks = [item.format(name, say(f"status.part.{name}")) for name in ("bleeding", "staunched", "disabled")]
-    marks += [item.format("scar", say("figure.scar"))] * scarred
-    return Markup('<ul class="legend">{}</ul>').format(Markup().join(marks))
+@lru_cache(maxsize=256)
+def _legend(say: Language, scarred: bool, covers: tuple[_Cover, ...]) -> Markup:
+    item = Markup('<li><svg viewBox="-16 -12 32 24" aria-hidden="true">{}</svg>{}</li>')
+    mark, listed = Markup('<use href="#mark-{}"/>'), Markup('<ul class="legend">{}</ul>')
+    swatch = Markup(
+        '<g class="tier-0 in-{0}"><path class="flesh" d="{1}"/><path class="rivets" d="{1}"/></g>'
+    )
+    names = {name: say(f"status.part.{name}") for name in ("bleeding", "staunched", "disabled")}
+    names |= {"scar": say("figure.scar")} if scarred else {}
+    lists = [
+        [item.format(swatch.format(kind, "M-11,-8H11V8H-11Z"), name) for kind, name in covers],
+        [item.format(mark.format(key), name) for key, name in names.items()],
+    ]
+    return Markup().join(listed.format(Markup().join(items)) for items in lists if items)

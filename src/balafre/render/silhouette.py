@@ -1,9 +1,9 @@
-"""The human figure's outlines. It faces the viewer, with x = 0 on its axis and its left at positive x."""
+"""A figure's outlines, and the human's. It faces the viewer, with x = 0 on its axis and its left at positive x."""
 
 import re
 from typing import NamedTuple
 
-WIDTH, HEIGHT = 440, 506
+WIDTH = 440
 
 
 class Shape(NamedTuple):
@@ -14,8 +14,22 @@ class Shape(NamedTuple):
     label: tuple[int, int]
 
 
-def _mirrored(outline: str) -> str:
-    return re.sub(r"(-?\d+),", lambda x: f"{-int(x[1])},", outline)
+class Silhouette(NamedTuple):
+    """By location. "Left" and "right" are written at the height `sides_at`, if it has sides."""
+
+    shapes: dict[str, Shape]
+    height: int
+    sides_at: int = 0
+
+
+def both_sides(left: dict[str, Shape]) -> dict[str, Shape]:
+    mirrored = {
+        f"right-{key}": Shape(
+            re.sub(r"(-?\d+),", lambda at: f"{-int(at[1])},", outline), (-x, y), (-1, label[1])
+        )
+        for key, (outline, (x, y), label) in left.items()
+    }
+    return {f"left-{key}": shape for key, shape in left.items()} | mirrored
 
 
 _AXIS = {
@@ -90,11 +104,4 @@ _LEFT = {
     ),
 }
 
-SHAPES = (
-    _AXIS
-    | {f"left-{key}": shape for key, shape in _LEFT.items()}
-    | {
-        f"right-{key}": Shape(_mirrored(outline), (-centre[0], centre[1]), (-1, label[1]))
-        for key, (outline, centre, label) in _LEFT.items()
-    }
-)
+HUMAN = Silhouette(_AXIS | both_sides(_LEFT), height=506, sides_at=88)

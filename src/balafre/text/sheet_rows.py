@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from balafre.rules.character import Character, Sheet
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import Recruit, recruit
@@ -16,26 +18,37 @@ _MEMO_SHOWN = 30
 
 def sheets_grid(say: Language, rules: Rules, recruits: Iterable[Recruit]) -> TextTable:
     """A column that nobody fills is left out. A cell has a line for each weapon."""
-    headers = [say(f"status.label.{key}") for key in ("name", "sheet", "armour", "attack")]
-    headers.insert(1, say("exchange.side.title"))
+    name, *headers = (say(f"status.label.{key}") for key in ("name", "sheet", "armour", "attack"))
+    headers = [name, say("exchange.preview.side"), *headers, say("exchange.preview.traits")]
     headers += [capital(say.value(FIELDS[key])) for key in ("encounter", "memo")]
     rows = [_row(say, rules, sheet) for fields in recruits for sheet in recruit(rules, fields)]
     used = [rank for rank in range(len(headers)) if any(row[rank] for row in rows)]
     return TextTable("", [headers[rank] for rank in used], [[row[rank] for rank in used] for row in rows])
 
 
+def armour_words(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
+    suit = [say.value(rules.armours[sheet.armour])] if sheet.armour else []
+    return [*suit, *phrases.sheet_pieces(say, rules, sheet)]
+
+
+def weapon_words(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
+    numbers = {each.name: phrases.weapon_numbers(say, each, rules) for each in sheet.weapons}
+    return [f"{name} ({words})" if name else words for name, words in numbers.items()]
+
+
 def _row(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
     status, memo = status_of(rules, Character(sheet)), " ".join((sheet.memo or "").split())
+    side = "foe" if sheet.foe else "ally" if sheet.npc else "pc"
+    # The side has its own column.
+    identity = phrases.identity(say, replace(status, sheet=replace(sheet, npc=False, ally=False)))
     gender = [say.value(sheet.gender, "gender")] if sheet.gender else []
-    named = [f"{each.name} ({phrases.weapon_numbers(say, each)})" for each in sheet.weapons]
     return [
         sheet.name,
-        say(
-            f"exchange.side.{'foe' if sheet.foe else 'ally' if sheet.npc else 'pc'}", feminine=sheet.feminine
-        ),
-        " · ".join([phrases.identity(say, status), *gender, *phrases.other_scores(say, status)]),
-        say.value(rules.armours[sheet.armour]) if sheet.armour else "",
-        "\n".join(filter(None, [phrases.weapon(say, status), *named])),
+        say(f"exchange.preview.{side}", feminine=sheet.feminine),
+        " · ".join([identity, *gender, *phrases.other_scores(say, status)]),
+        "\n".join(armour_words(say, rules, sheet)),
+        "\n".join(weapon_words(say, rules, sheet)),
+        "\n".join(phrases.sheet_traits(say, sheet)),
         sheet.encounter or "",
         memo if len(memo) <= _MEMO_SHOWN else f"{memo[:_MEMO_SHOWN]}…",
     ]

@@ -122,8 +122,8 @@ def test_a_weapon_without_its_numbers_is_named_and_the_others_are_kept():
     text = "nom;CON;arme;compétence;dégâts\nAude;12;épée;60;2d6\nBo;9;bâton;40;\nLoup;8;;55;1d6\n"
     assert sheets_of(text) == [
         Sheet("Aude", 12, weapons=(Weapon("épée", 60, "2d6"),)),
-        Sheet("Bo", 9, skill=40),
-        Sheet("Loup", 8, skill=55, damage="1d6"),
+        Sheet("Bo", 9).with_own_weapon(skill=40),
+        Sheet("Loup", 8).with_own_weapon(skill=55, damage="1d6"),
     ]
     assert notes_of(text) == ["“arme” is not read on row 3. A weapon takes a name, a skill and a damage."]
 

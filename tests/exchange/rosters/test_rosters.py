@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from balafre.rules.character import Sheet
+from balafre.rules.character import Sheet, Weapon
 from tests.exchange.support import DATA, PARTY, complaints, notes_of, sheets_of
 
 CLEAN = (DATA / "roster-clean.csv").read_text("utf-8")
@@ -116,9 +116,7 @@ def test_every_option_of_add_has_a_french_column():
         "resistance": 55,
         "perception": 40,
         "spl": 35,
-        "skill": 65,
-        "damage": "2d6+2",
-        "type": "slashing",
+        "weapons": (Weapon("", 65, "2d6+2", "slashing"),),
     }
     expected = Sheet("Ombre", 60, "full-plate", "winged", npc=True, hidden=True, **bonuses, **scores)
     assert sheets_of(text, "wounds") == [expected]

@@ -140,7 +140,10 @@ def test_ods_percentages_repeats_comments_and_hidden_sheets():
         ),
         styles=hiding,
     )
-    assert sheets_of(data) == [Sheet("Le Bœuf", 9, skill=100), Sheet("Bo", 9, skill=9)]
+    assert [(each.name, each.score, each.skill) for each in sheets_of(data)] == [
+        ("Le Bœuf", 9, 100),
+        ("Bo", 9, 9),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,12 @@ from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.grid import Cell, has_stray_sign, number_cell
 from balafre.exchange.rosters.titles import NAMES
 from balafre.exchange.rosters.totals import speaks_of_sums
+from balafre.exchange.rosters.traits import read_immunities, read_traits
 from balafre.exchange.rosters.weapons import is_written_out, plain_signs
+from balafre.rules.character import BARE, PIECES
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import check_field, label
+from balafre.rules.sheets import check_field, choices, label
 from balafre.rules.terms import HANDS
 
 _YES = {"oui", "o", "vrai", "yes", "y", "true", "t", "x", "1", "✓", "✔", "☑"}
@@ -22,9 +24,23 @@ _LABELS = {"weapon", *(key for key, field in SHEET_FIELDS.items() if field.kind 
 _NO_GENDER = {"autre", "neutre", "nonbinaire", "nb", "iel", "other", "neutral", "nonbinary", "they", "?"}
 _LINKS = {
     "armure", "armour", "armor", "un", "une", "de", "d", "en", "a", "et", "avec", "sur", "and", "with",
-    "over", "of", "chain",
+    "over", "of", "chain", "casque", "heaume", "helmet", "helm", "brassard", "bracer", "jambiere", "greave",
+    "tete", "head", "bra", "arm", "jambe", "leg",
 }  # fmt: skip
-_NO_ARMOUR = {"pa", "san", "aucune", "rien", "nu", "no", "nothing", "unarmoured", "unarmored"}
+_NO_ARMOUR = {
+    "pa",
+    "san",
+    "aucune",
+    "rien",
+    "nu",
+    "nue",
+    "non",
+    "bare",
+    "no",
+    "nothing",
+    "unarmoured",
+    "unarmored",
+}
 
 # A spreadsheet runs a cell that starts so, unless an apostrophe comes first.
 _RUNS = r"[=+\-@\uff1d\uff0b\uff0d\uff20]"
@@ -65,18 +81,25 @@ def read_text(field: str, cell: Cell) -> str | None:
 
 
 def read_cell(rules: Rules, field: str, cell: Cell) -> object:
-    """The value for `Recruit` or `Weapon`; `None` if the cell says nothing."""
+    """The value for `Recruit` or `Weapon`, or for traits several fields; `None` if the cell says nothing."""
     if (text := read_text(field, cell)) is None:
-        return "none" if field == "hands" and fold(cell.text) in ("aucune", "sans", "none") else None
+        said_none = fold(cell.text) in ("aucun", "aucune", "sans", "none")
+        return "none" if said_none and field in ("hands", *PIECES) else None
     match field:
         case "weapon":
             return label(text, NAMES[field])
         case "memo" if cell.lines:
-            return check_field(rules, field, "\n".join(cell.lines)[len(cell.text) - len(text) :])
+            return check_field(rules, field, cell.whole[len(cell.text) - len(text) :])
         case "hands":
             return pick(text, HANDS, NAMES[field])
-        case "armour":
-            return _armour(rules, text)
+        case "effect":
+            return pick(text, rules.effects, NAMES[field])
+        case "takes" | "traits":
+            return read_traits(rules, cell.whole)
+        case "immunities":
+            return read_immunities(cell.whole)
+        case "armour" | "helmet" | "bracers" | "greaves":
+            return _armour(rules, field, text)
         case "gender" if fold(text) in _NO_GENDER:
             return None
         case "gender":
@@ -91,17 +114,17 @@ def read_cell(rules: Rules, field: str, cell: Cell) -> object:
     return check_field(rules, field, _whole(rules, field, text) if kind == "whole" else text)
 
 
-def _armour(rules: Rules, text: str) -> object:
-    """Also as a GM would say it: “Gambison + cotte de maille”, “Armure de cuir”, “Pas d’armure”."""
+def _armour(rules: Rules, field: str, text: str) -> object:
+    """Also as a GM would say it: “Gambison + cotte de maille”, “Casque de cuir”, “Tête nue”."""
     try:
-        return check_field(rules, "armour", text)
+        return check_field(rules, field, text)
     except Refusal:
         said = _stems(text)
         if said and said <= _NO_ARMOUR:
-            return None
+            return BARE if field in PIECES else None
         found = [
             key
-            for key, named in rules.armours.items()
+            for key, named in choices(rules, field).items()
             if said in map(_stems, (key, named.fr, named.en, *named.aliases))
         ]
         if not said or len(found) != 1:

@@ -18,6 +18,7 @@ from balafre.exchange.rosters.titles import (
     nearest_field,
     title_of,
 )
+from balafre.exchange.rosters.traits import has_traits
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import score_field
 
@@ -96,6 +97,8 @@ def _unread(table: RosterTable, column: int, text: str, cells: list[Cell]) -> li
         return []
     if _is_type(text):
         return [Refusal("exchange.note.no-type", place=table.place(column), header=text)]
+    if title_of(text) == Title("traits"):
+        return [Refusal("exchange.note.no-trait", place=table.place(column), header=text)] if cells else []
     guess = None if is_about_players(text) else nearest_field(text)
     code = "exchange.note.column-near" if guess else "exchange.note.column"
     return [Refusal(code, place=table.place(column), header=text, nearest=guess)]
@@ -122,6 +125,8 @@ def _titles(rules: Rules, table: RosterTable, cells: dict[int, list[Cell]]) -> d
     for column, cell in sorted(table.header.items()):
         title = title_of(cell.text)
         if title is None or (_is_type(cell.text) and _holds_other_types(rules, cells[column])):
+            continue
+        if title.field == "traits" and not any(has_traits(rules, each.whole) for each in cells[column]):
             continue
         if title.field == "weapon":
             slot = title.slot

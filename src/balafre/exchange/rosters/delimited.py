@@ -14,6 +14,7 @@ _SNIFFED_LINES = 200
 _LONGEST_HEADER = 20_000
 # The line under a Markdown table's header; then a row's first bar, and bold type.
 _MARKDOWN_RULE = re.compile(r"^ *+\|?+ *+:?-++:? *+(?:\| *+:?-++:? *+)++\|? *+$", re.MULTILINE)
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _MARKDOWN_MARKS = re.compile(r"^ *+\||\*\*", re.MULTILINE)
 
 
@@ -22,6 +23,7 @@ def read_delimited(text: str) -> CellGrid:
 
     Counting them would trip on `9,0`.
     """
+    text = _CODE_FENCE.sub("", text)
     declared = re.match(r'"?sep=(.)"?[\t;, ]*\n', text, re.IGNORECASE)
     if _MARKDOWN_RULE.search(text):
         text, delimiter = _MARKDOWN_MARKS.sub("", _MARKDOWN_RULE.sub("", text)), "|"

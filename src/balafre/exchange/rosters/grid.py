@@ -32,6 +32,10 @@ class Cell(NamedTuple):
     span: int = 1
     lines: tuple[str, ...] = ()
 
+    @property
+    def whole(self) -> str:
+        return "\n".join(self.lines) or self.text
+
 
 Row = dict[int, Cell]
 

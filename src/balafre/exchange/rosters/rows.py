@@ -14,8 +14,9 @@ from balafre.exchange.rosters.sides import Heading, Side, heading
 from balafre.exchange.rosters.tables import RosterTable
 from balafre.exchange.rosters.titles import NAMES, WEAPON_PARTS
 from balafre.exchange.rosters.totals import is_total
+from balafre.exchange.rosters.traits import with_traits
 from balafre.exchange.rosters.weapons import is_half_written, is_written_out, written_weapons
-from balafre.rules.character import Sheet, Weapon
+from balafre.rules.character import PIECES, Sheet, Weapon
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import Recruit, check_field, revise, score_field
@@ -41,7 +42,7 @@ class TableReader:
                 self._slots.setdefault(title.slot, {})[title.field] = column
         self._idle: dict[tuple[int, str], list[int]] = {}
         # By their first row: each character's rows, and the titles among them.
-        self.groups, self.titles = dict[int, dict[int, Row]](), dict[int, Row]()
+        self.groups, self.titles = dict[int, dict[int, Row]](), dict[int, tuple[int, Cell]]()
         self._sort_rows()
 
     def members(self, placer: Placer, first: bool) -> list[Member]:
@@ -50,14 +51,14 @@ class TableReader:
             self._open_section(placer, place, cell, heading(cell.text), noted=not first)
         placer.open_table(heading(self.table.header.get(self._name, _NO_CELL).text))
         sections: list[list[Member]] = [[]]
-        for number in sorted(self.groups | self.titles):
+        for number in sorted([*self.groups, *self.titles]):
             if number in self.groups:
                 sections[-1].append(member := self._member(self.groups[number]))
                 placer.place(member, self.header, self.groups[number])
                 if not member.fields.get("npc") and member.fields.pop("encounter", None):
                     self._idle.setdefault((self._encounter, "not-npc"), []).append(number)
                 continue
-            ((column, cell),) = self.titles[number].items()
+            column, cell = self.titles[number]
             said = heading(cell.text)
             if column == self._encounter and not said:
                 said = Heading(cell.text, Side.NPC, cell.text)
@@ -116,8 +117,8 @@ class TableReader:
                     self.hidden.append(number)
                 else:
                     last[number] = row
-            elif self._is_title(self.table.rows[number]):
-                self.titles[number], last = self.table.rows[number], {}
+            elif title := self._title(number):
+                self.titles[number], last = title, {}
             elif telling.isdisjoint(filled) and not name:
                 self.stray.append(number)
             else:
@@ -132,14 +133,22 @@ class TableReader:
         cell, *others = self.table.rows[number].values()
         return not others and not is_written_out(cell) and heading(cell.text) is not None
 
-    def _is_title(self, row: Row) -> bool:
-        """A lone cell of words, where a title would be typed, or anywhere if it gives a side."""
-        (column, cell), *others = row.items()
+    def _title(self, number: int) -> tuple[int, Cell] | None:
+        """Words that give a side; or any, alone where a title would be typed, with rows below them."""
+        row = self.table.rows[number]
+        read = {n: cell for n, cell in row.items() if n in self.header.titles or n in self.header.sides}
+        (column, cell), *others = (read or row).items()
         if others or cell.flaw not in (None, "stray", "overflow") or not any(map(str.isalpha, cell.text)):
-            return False
-        if column <= min(self.table.header) or column in (self._name, self._encounter, *self.header.sides):
-            return not is_unticked(cell)
-        return heading(cell.text) is not None
+            return None
+        if heading(cell.text):
+            return column, cell
+        placed = column <= min(self.table.header) or column in (
+            self._name,
+            self._encounter,
+            *self.header.sides,
+        )
+        followed = not self.table.turned and number != next(reversed(self.table.rows))
+        return (column, cell) if len(row) == 1 and placed and followed and not is_unticked(cell) else None
 
     def _filled_down(self) -> Iterator[tuple[int, Row]]:
         merged: dict[int, tuple[int, Cell]] = {}
@@ -152,12 +161,20 @@ class TableReader:
         member = Member(min(group), {}, {})
         for number, row in group.items():
             values = self._values(member, number, row, max(group) - number + 1)
-            own = {self.header.titles[n].field: values.pop(n) for n in list(values) if not self._is_part(n)}
-            member.fields.update(own | member.fields)
+            own = {n: values.pop(n) for n in list(values) if not self._is_part(n)}
+            self._add_own(member, number, own)
             for slot, columns in self._slots.items():
                 given = {part: values[column] for part, column in columns.items() if column in values}
+                first = not slot and number == member.row
+                if (
+                    first
+                    and "weapon" not in given
+                    and given.keys() - SHEET_FIELDS
+                    and given.keys() & SHEET_FIELDS
+                ):
+                    given["weapon"] = ""
                 left = self._arm(member, number, columns, given)
-                if not slot and number == member.row:
+                if first:
                     member.fields.update({part: left.pop(part) for part in left.keys() & SHEET_FIELDS})
                 if is_half_written(left.get("weapon", "")):
                     unfinished = Refusal("exchange.cell.weapon", typed=left["weapon"])
@@ -165,11 +182,20 @@ class TableReader:
                 elif left and not any((number, column) in member.faults for column in columns.values()):
                     unread = columns["weapon" if "weapon" in left else next(iter(left))]
                     self._idle.setdefault((unread, "weapon-needs"), []).append(number)
-        if "shield_arm" in member.fields:
-            self._set(
-                member, member.row, self.header.column("shield_arm"), shield_arm=member.fields["shield_arm"]
-            )
+        for field in ("shield_arm", *PIECES):
+            if field in member.fields:
+                self._set(member, member.row, self.header.column(field), **{field: member.fields[field]})
         return member
+
+    def _add_own(self, member: Member, number: int, values: dict[int, Any]) -> None:
+        for column, value in values.items():
+            try:
+                if isinstance(value, dict):
+                    member.fields.update(with_traits(member.fields, value))
+                else:
+                    member.fields.setdefault(self.header.titles[column].field, value)
+            except Refusal as refusal:
+                member.faults[number, column] = refusal
 
     def _is_part(self, column: int) -> bool:
         return self.header.titles[column].field in WEAPON_PARTS
@@ -201,11 +227,12 @@ class TableReader:
         """Gives the weapons that these cells make, and returns the cells that are left."""
         if isinstance(given.get("weapon"), tuple):
             weapons = given.pop("weapon")
-        elif given.keys() >= {"weapon", "skill", "damage"}:
+        elif given.get("weapon") == "" or given.keys() >= {"weapon", "skill", "damage"}:
             weapons, given = (Weapon(given.pop("weapon"), **given),), {}
         else:
             return given
-        self._set(member, number, columns["weapon"], weapons=member.fields.get("weapons", ()) + weapons)
+        column = columns.get("weapon") or columns.get("hands") or columns["effect"]
+        self._set(member, number, column, weapons=member.fields.get("weapons", ()) + weapons)
         return given
 
     def _set(self, member: Member, number: int, column: int, **fields: Any) -> None:

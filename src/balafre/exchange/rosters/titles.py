@@ -10,8 +10,12 @@ from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.terms import FIELDS
 
 # The columns of one weapon. With a number, as in "Dégâts 2", they are those of another.
-WEAPON_PARTS = ("weapon", "skill", "damage", "type", "hands")
-NAMES = FIELDS | {"side": SIDE}
+WEAPON_PARTS = ("weapon", "skill", "damage", "type", "hands", "effect")
+NAMES = FIELDS | {
+    "side": SIDE,
+    "traits": Named(fr="traits", en="traits"),
+    "immunities": Named(fr="immunités", en="immunities"),
+}
 GM_WORDS = {"MJ", "GM", "DM", "MD"}
 
 # A title made of these words alone, in the singular or the plural, is that of the names or of the score.
@@ -35,6 +39,10 @@ _OWN_WORDS = {
     "type": ("type de dégât", "type dégâts", "type dégât"),
     "weapon": ("arme principale", "main weapon"),
     "hands": ("main", "hand"),
+    "effect": ("effet de l’arme", "weapon effect", "venin", "venom"),
+    "takes": ("facteur", "factor", "dégâts subi", "damage taken", "multiplicateur", "multiplier"),
+    "traits": ("trait",),
+    "immunities": ("immunité", "immunity", "immunitie", "immunisé", "immune", "immune to"),
 }  # fmt: skip
 
 
@@ -54,7 +62,7 @@ def _known() -> dict[str, Title]:
     }
     titles |= dict.fromkeys(("armesecondaire", "secondaryweapon"), Title("weapon", 2))
     titles |= dict.fromkeys(("joueurs", "players"), Title("name"))
-    for field in (*SHEET_FIELDS, "count", "weapon", "hands"):
+    for field in (*SHEET_FIELDS, "count", *WEAPON_PARTS):
         labels = (field, FIELDS[field].fr, FIELDS[field].en, *FIELDS[field].aliases)
         titles |= dict.fromkeys(map(fold, labels), Title("weapon" if field == "weapons" else field))
     return titles

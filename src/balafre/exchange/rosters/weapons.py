@@ -1,4 +1,4 @@
-"""Weapons written out in one cell: "épée 60 % 2d6+2 tranchant ; arc (45 %, 1d8, deux mains)"."""
+"""Weapons written out in one cell: "épée 60 % 2d6+2 tranchant ; arc (45 %, 1d8, deux mains, + poison)"."""
 
 import re
 from contextlib import suppress
@@ -64,7 +64,9 @@ def _weapons(text: str) -> list[Weapon]:
         # A bracket around the whole of its numbers is not the formula's, and one around its dice alone is.
         surplus = damage.count(")") - damage.count("(")
         damage = damage.removesuffix(")") if surplus > 0 and damage.endswith(")") else "(" * surplus + damage
-        weapons.append(Weapon(name, int(found["skill"]), damage, *_type_and_hands(rest)))
+        rest, *effect = re.split(r"(?i)\+|\beffec?t ?:?", rest, maxsplit=1)
+        laid = effect[0].strip(" ,.)") if effect else None
+        weapons.append(Weapon(name, int(found["skill"]), damage, *_type_and_hands(rest), effect=laid))
     return weapons
 
 
