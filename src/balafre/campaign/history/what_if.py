@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from balafre.campaign import commands as c
 from balafre.campaign.command_table import row_of
 from balafre.campaign.handlers.rules_change import must_suit
-from balafre.campaign.history.amendments import InForce
+from balafre.campaign.history.amendments import CorrectionsInForce
 from balafre.campaign.history.fight_history import fight_in_view
 from balafre.campaign.history.resolving_again import PastVersion
 from balafre.campaign.history.standing_entries import Reading, StandingEntries
@@ -50,13 +50,18 @@ def what_if(
     supposing(state)
     fight = fight_in_view(reading, state, whole)
     past = StandingEntries(reading, state, fight.first, trace_checks=True)
-    really, in_force, lost, places = PastVersion(past.start), InForce(past.corrections), [], _Relocation()
+    really, in_force, lost, places = (
+        PastVersion(past.start),
+        CorrectionsInForce(past.corrections),
+        [],
+        _Relocation(),
+    )
     supposed: PastVersion | None = None
     for played, told in takewhile(lambda each: each[0].id <= fight.last, past.forward()):
         if played.id >= fight.first and not told.voided and not row_of(played).correction:
             if supposed is None:
                 suppose(supposed := really.fork())
-            meant = in_force.meant(played)
+            meant = in_force.applied_to(played)
             meant = meant._replace(entry=places.applied(meant.entry, really.state, supposed.state.rules))
             retold = supposed.again(meant, really.answers(told)).retelling
             supposed.follow(retold)
