@@ -42,6 +42,8 @@ SECRETS = [
     "effect Mordrec Fièvre --days 3 --penalty 10",
     "edit Spectre --relentless",
     "staunch Spectre --by Bastien",
+    "give Mordrec 'Ombre 1' helmet",
+    "encounter renew Horde",
     "note 'the ferryman is a spy'",
     "order --initiative Aude=17 Spectre=12",
     "hit Spectre 2 --type spell --by Bastien",

@@ -111,6 +111,13 @@ def test_a_patient_learns_neither_a_hidden_helper_nor_an_npc_s_first_aid(evening
     assert views[0] == views[1] != views[2] == views[3]
 
 
+def test_what_a_hidden_one_hands_over_comes_from_nobody(evening):
+    evening("edit Zéphyr --armour leather --helmet plate", "weapon Zéphyr Arc --skill 50 --damage 1d8")
+    for item in ("armour", "helmet", "Arc"):
+        evening(f"give Zéphyr Aude {item}")
+    assert "Zéphyr" not in str([received(evening, name) for name in ("Aude", None)])
+
+
 def test_a_minor_is_aimed_at_like_anyone(evening):
     def answers():
         aude = evening.player("Aude")

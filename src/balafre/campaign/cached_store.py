@@ -1,6 +1,6 @@
 """Every screen tells the same recent entries again after each blow. They are read and decoded once."""
 
-from balafre.campaign.history.entry_lookup import Past
+from balafre.campaign.history.entry_lookup import EntryLookup
 from balafre.campaign.state import Entry
 from balafre.campaign.storage.store import Marks, Store
 
@@ -15,7 +15,7 @@ class CachedStore(Store):
         self._entries: dict[int, Entry] = {}
         self._known_marks: dict[int, Marks] = {}
         self._head, self._fingerprint = 0, store.fingerprint(0)
-        self.past: Past | None = None
+        self.past: EntryLookup | None = None
 
     def follow(self, head: int) -> None:
         if (
@@ -28,7 +28,7 @@ class CachedStore(Store):
             self.past = None
         if self.past is None:
             self._known_marks.clear()
-            self.past = Past(head)
+            self.past = EntryLookup(head)
         self._head, self._fingerprint = head, self.fingerprint(head)
 
     def entry(self, number: int) -> Entry:

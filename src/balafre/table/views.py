@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from balafre.campaign import invites
 from balafre.campaign.cached_store import CachedStore
-from balafre.campaign.history.entry_lookup import Past, past_of
+from balafre.campaign.history.entry_lookup import EntryLookup, past_of
 from balafre.campaign.journal import Journal
 from balafre.campaign.state import State
 from balafre.campaign.storage import proposals
@@ -45,7 +45,7 @@ class _Stories:
     """They are added to, blow after blow, until the past is corrected or those in sight change."""
 
     def __init__(self) -> None:
-        self._past: Past | None = None
+        self._past: EntryLookup | None = None
         self._public: dict[int | None, tuple[object, Chronicle]] = {}
         self._own: dict[int, tuple[str, Chronicle]] = {}
 

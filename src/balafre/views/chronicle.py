@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from balafre.campaign.command_table import row_of
-from balafre.campaign.commands import Attack, Heal, Hit, Note, Staunch
+from balafre.campaign.commands import Attack, Heal, Hit, Note, Rest, Staunch
 from balafre.campaign.history.entry_lookup import corrected, mentioning, past_of
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
@@ -62,13 +62,17 @@ class Felt(Struct, frozen=True):
 
 
 class Episode(Struct, frozen=True):
-    """One entry. Its `number` only sorts it, and is never shown: it counts secret entries too."""
+    """One entry. Its `number` only sorts it, and is never shown: it counts secret entries too.
+
+    `days` are those of a rest.
+    """
 
     number: int
     turn: int
     events: tuple[Event, ...] = ()
     felt: tuple[Felt, ...] = ()
     note: str = ""
+    days: int = 0
 
     @property
     def blows(self) -> list[tuple[Event, list[str]]]:
@@ -246,7 +250,10 @@ def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronic
         for entry in entries:
             if key in entry.after.cast and not row_of(entry).arrival and (steps := _felt(entry, key)):
                 rules = past.rules_of(store, entry.id, past.retelling(store, entry.id) is not None)
-                yield Episode(entry.id, entry.turn, felt=(Felt(name, steps, rules or state.rules),))
+                days = entry.command.days if isinstance(entry.command, Rest) else 0
+                yield Episode(
+                    entry.id, entry.turn, felt=(Felt(name, steps, rules or state.rules),), days=days
+                )
 
     return Chronicle(state.head, tuple(islice(chain(episodes(), known.episodes), LENGTH)))
 
