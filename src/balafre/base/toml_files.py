@@ -10,7 +10,7 @@ from msgspec import inspect
 
 from balafre.base import limits
 from balafre.base.files import decode
-from balafre.base.names import Named, fold, nearest, tidy
+from balafre.base.names import Named, fold, nearest, tidy, words
 from balafre.base.numbers import parse_number, parse_whole, within
 from balafre.base.refusal import Refusal, located
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 _VALUE = Named(fr="valeur", en="value")
 _UNSET = {"off", "none", "unset", "non", "aucun", "aucune", "desactive", "desactivee", "jamais", "never", ""}
+BOOLEANS = dict.fromkeys(("true", "yes", "oui"), True) | dict.fromkeys(("false", "no", "non"), False)
 _LARGEST = 10**9
 # tomllib takes a kilobyte for each part of a dotted key, and time as the square of their number.
 _MOST_DOTS = 50_000
@@ -47,9 +48,15 @@ def _syntax_refusal(text: str, message: str) -> Refusal:
     found = re.search(r"at line (\d+)", message)
     number = min(int(found[1]), len(lines)) if found else len(text.rstrip().split("\n"))
     line = lines[number - 1].strip()[:1_000]
-    code = "toml-syntax"
+    code, unquoted = "toml-syntax", re.sub(r""""[^"]*"|'[^']*'|[“«][^”»]*[”»]|#.*""", '""', line[:300])
     if "twice" in message or "overwrite" in message or "Duplicate" in message:
         code = "toml-twice"
+    elif accented := re.search(r"(?:^|[\[.{,])\s*([\w -]*[^\W\x00-\x7f][\w -]*?)\s*[=.\]]", unquoted):
+        return Refusal("at-line", line=number, cause=_bad_id(accented[1]))
+    elif spaced := re.search(r"(?:^|[\[.{,])\s*([^\W\d][\w-]*(?: [\w-]+)+)\s*[=.\]]", unquoted):
+        return Refusal("at-line", line=number, cause=_bad_id(spaced[1]))
+    elif percent := re.search(r"=\s*(-?\d+)\s*%", unquoted):
+        return Refusal("at-line", line=number, cause=Refusal("toml-percent", number=percent[1], text=line))
     elif re.search(r"(^|[=\[,{])\s*[“”„«»‘’]", line):
         code = "toml-curly-quotes"
     elif re.search(r"=\s*-?\d+,\d", line):
@@ -59,6 +66,10 @@ def _syntax_refusal(text: str, message: str) -> Refusal:
     elif re.search(r"=\s*(?!true\b|false\b)([^\W\d]|\d+\s*[dD/%-])", line):
         code = "toml-unquoted"
     return Refusal("at-line", line=number, cause=Refusal(code, text=line))
+
+
+def _bad_id(typed: str) -> Refusal:
+    return Refusal("toml-id", typed=typed, id="-".join(words(typed)))
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -76,27 +87,31 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
 
 def conform(data: object, kind: type[T], key: str = "") -> T:
     """Build `kind` from parsed TOML or typed text. Bounds of a `Fraction` go in `Meta(extra=…)`."""
-    return cast(T, _conform(data, inspect.type_info(kind), key))
+    return cast(T, conform_to(data, inspect.type_info(kind), key))
 
 
-def _conform(value: object, kind: inspect.Type, key: str) -> object:
+def means_unset(typed: object) -> bool:
+    return isinstance(typed, str) and fold(typed) in _UNSET
+
+
+def conform_to(value: object, kind: inspect.Type, key: str) -> object:
     if isinstance(kind, inspect.UnionType):
         only = next(each for each in kind.types if not isinstance(each, inspect.NoneType))
-        unset = isinstance(value, str) and fold(value) in _UNSET and not isinstance(only, inspect.StrType)
+        unset = means_unset(value) and not isinstance(only, inspect.StrType)
         refused = value is False and not isinstance(only, inspect.BoolType)
-        return None if value is None or unset or refused else _conform(value, only, key)
+        return None if value is None or unset or refused else conform_to(value, only, key)
     if isinstance(kind, inspect.StructType):
         return _struct(_table(value, key), kind, key)
     if isinstance(kind, inspect.DictType):
         table = _table(value, key)
         for name in table:
-            _conform(name, kind.key_type, _join(key, name))
-        return {name: _conform(each, kind.value_type, _join(key, name)) for name, each in table.items()}
+            conform_to(name, kind.key_type, _join(key, name))
+        return {name: conform_to(each, kind.value_type, _join(key, name)) for name, each in table.items()}
     if isinstance(kind, inspect.VarTupleType):
         items = _list(value, key)
-        return tuple(_conform(each, kind.item_type, f"{key}[{n}]") for n, each in enumerate(items, 1))
+        return tuple(conform_to(each, kind.item_type, f"{key}[{n}]") for n, each in enumerate(items, 1))
     if isinstance(kind, inspect.TupleType):
-        return tuple(_conform(each, kind.item_types[0], key) for each in _span(value, key))
+        return tuple(conform_to(each, kind.item_types[0], key) for each in _span(value, key))
     with located("at-key", key=key):
         return _scalar(value, kind)
 
@@ -109,7 +124,7 @@ def _struct(table: Mapping[str, object], kind: inspect.StructType, key: str) -> 
     for name, field in fields.items():
         if field.required and name not in table:
             raise Refusal("key-missing", key=_join(key, name))
-    values = {fields[n].name: _conform(value, fields[n].type, _join(key, n)) for n, value in table.items()}
+    values = {fields[n].name: conform_to(value, fields[n].type, _join(key, n)) for n, value in table.items()}
     return kind.cls(**values)
 
 
@@ -122,9 +137,9 @@ def unknown_key(key: str, name: str, known: list[str]) -> Refusal:
 
 def _scalar(value: object, kind: inspect.Type) -> object:
     if isinstance(kind, inspect.BoolType):
-        if not isinstance(value, bool):
+        if (said := BOOLEANS.get(fold(str(value)))) is None:
             raise Refusal("expected-boolean", typed=str(value))
-        return value
+        return said
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise Refusal("expected-text" if isinstance(kind, inspect.StrType) else "expected-value")
     if isinstance(value, int):

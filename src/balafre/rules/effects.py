@@ -12,14 +12,17 @@ from balafre.rules import allowed, sheets
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Effect
 from balafre.rules.dice import parse_dice
-from balafre.rules.ruleset.model import Rules
+from balafre.rules.ruleset.model import Preset, Rules
 from balafre.rules.steps import Outcome, Step, Value, label_of, step
 from balafre.rules.terms import DAMAGE_TYPES, FIELDS
 
 
 def of_preset(rules: Rules, key: str) -> Effect:
+    return from_row(rules.effects[key])
+
+
+def from_row(row: Preset) -> Effect:
     """Under its name in both languages."""
-    row = rules.effects[key]
     numbers = {name: value for name, value in asdict(row).items() if name not in Named.__struct_fields__}
     return checked(Effect(row.fr, **numbers, english="" if row.en == row.fr else row.en))
 

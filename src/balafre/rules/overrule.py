@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from balafre.base import limits
-from balafre.base.numbers import plain, within
+from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.rules import armour, health, pools, weapons
-from balafre.rules.aftermath import conclude, must_be_storable
+from balafre.rules.aftermath import must_be_storable
 from balafre.rules.character import PIECES, SUIT, Character, Sheet, Slot, Wound, wear_key
 from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.model import GRADES, Rules
 from balafre.rules.sheets import score_field
-from balafre.rules.steps import Outcome, Step, Value, step
+from balafre.rules.steps import Outcome, Step, step
 from balafre.rules.terms import FIELDS
 
 _MOST_WOUNDS = 100
@@ -28,7 +27,7 @@ def change_sheet(rules: Rules, character: Character, sheet: Sheet) -> Outcome:
         after = replace(after, injuries={}, maimed=())
     elif sheet.body != old.body and (character.injuries or character.maimed):
         raise Refusal("body-injured", name=old.name)
-    for location in _newly_empty(rules, character, rules, after):
+    for location in pools.newly_empty(rules, character, rules, after):
         after = pools.emptied(rules, after, location)
     steps = [*_sheet_steps(rules, old, after), *weapons.changes(rules, character, after)]
     for slot in (slot for slot in (SUIT, *PIECES) if getattr(sheet, slot) != getattr(old, slot)):
@@ -47,12 +46,6 @@ def must_stay_awake(rules: Rules, before: Character, after: Character) -> None:
         was_down = health.state(rules, before) == "unconscious"
         if after.fainted or (was_down and health.held_down(rules, after)):
             raise Refusal("relentless-unconscious", name=before.name)
-
-
-def _newly_empty(was: Rules, before: Character, rules: Rules, after: Character) -> list[str]:
-    """The pools that have shrunk to their loss."""
-    injured = after.injuries if rules.edition == "pools" else {}
-    return [key for key in injured if pools.left(was, before, key) and not pools.left(rules, after, key)]
 
 
 def _sheet_steps(rules: Rules, old: Sheet, character: Character) -> Iterator[Step]:
@@ -77,36 +70,9 @@ def _sheet_steps(rules: Rules, old: Sheet, character: Character) -> Iterator[Ste
 
 
 def change_rules(was: Rules, rules: Rules, character: Character) -> Outcome:
-    """What new rules do to a character. A pool that shrinks to its loss is emptied as by a blow."""
-    after, steps = character, []
-    for location in [] if character.dead else _newly_empty(was, character, rules, character):
-        after = pools.emptied(rules, after, location)
-        sizes = {"before": pools.size(was, after, location), "after": pools.size(rules, after, location)}
-        steps.append(step(rules, after, "pools.floor.shrunk", location=location, **sizes))
-    return conclude(rules, character, after, steps, was)
+    from balafre.rules import new_rules
 
-
-def rule_steps(was: Rules, rules: Rules) -> list[Step]:
-    """One step for each key that differs."""
-    from balafre.rules.ruleset.loading import differences
-
-    steps = []
-    for change in differences(rules, was):
-        form = "added" if change.preset is None else "removed" if change.value is None else "changed"
-        values = {"key": change.key, "before": brief(change.preset), "after": brief(change.value)}
-        steps.append(Step("gm.overrule", f"rule-{form}", "house", values))
-    return steps
-
-
-def brief(value: object) -> Value:
-    """A value of the rules as a step stores it. A whole row is an ellipsis."""
-    if value is None:
-        return None
-    if isinstance(value, Fraction):
-        return plain(value)
-    if isinstance(value, list | tuple):
-        return "–".join(map(str, value))
-    return "…" if isinstance(value, dict | Struct) else str(value)
+    return new_rules.change_rules(was, rules, character)
 
 
 def set_hp(rules: Rules, character: Character, hp: Fraction) -> Outcome:

@@ -126,3 +126,12 @@ def refill_all(rules: Rules, character: Character, points: Fraction, rule: str) 
         character, told = refill(rules, character, location, points, rule)
         steps += told
     return character, steps
+
+
+def newly_empty(was: Rules, before: Character, rules: Rules, after: Character) -> list[str]:
+    """The pools that have shrunk to their loss, or whose loss has grown to them."""
+    return [
+        key
+        for key in (after.injuries if rules.edition == "pools" else ())
+        if not left(rules, after, key) and (key not in before.injuries or left(was, before, key))
+    ]

@@ -115,6 +115,7 @@ FIELDS = {key: field.name for key, field in SHEET_FIELDS.items()} | {
     "label": _named("intitulé", "label"),
     "means": _named("partie sollicitée", "part used"),
     "location": _named("localisation", "location"),
+    "lost-location": _named("localisation retirée", "dropped location"),
     "grade": _named("gravité", "wound grade"),
     "state": _named("état", "state"),
     "answer": _named("réponse", "answer"),

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-from msgspec.structs import asdict
-
 from balafre.base.names import Named
 from balafre.base.numbers import parse_number
 from balafre.base.refusal import Refusal
+from balafre.rules.ruleset.keys import children
 from balafre.rules.ruleset.loading import preset
 from balafre.rules.ruleset.model import HUMAN, Rules
 from balafre.rules.terms import CONDITIONS, DAMAGE_TYPES, EDITIONS, GRADE_NAMES, ZONES
@@ -33,7 +31,7 @@ def _words(say: Language, path: list[str], known: list[Rules]) -> Iterator[str]:
     nodes: list[object] = list(known)
     for rank, part in enumerate(path, 1):
         is_row = isinstance(nodes[0], dict) if nodes else False
-        nodes = [child for node in nodes if (child := _children(node).get(part)) is not None]
+        nodes = [child for node in nodes if (child := children(node).get(part)) is not None]
         if is_row:
             rows = (node for node in nodes if isinstance(node, Named))
             yield say.value(next(rows, None) or _TERMS.get(part) or _place(known[0], part) or part)
@@ -42,21 +40,17 @@ def _words(say: Language, path: list[str], known: list[Rules]) -> Iterator[str]:
             yield next((say(key) for key in keys if say.has(key)), say.value(_TERMS.get(part, part)))
 
 
-def _children(node: object) -> dict[str, object]:
-    return asdict(node) if isinstance(node, Struct) else node if isinstance(node, dict) else {}
-
-
 def _place(rules: Rules, key: str, body: str = HUMAN) -> Named | None:
     known = rules.bodies.get(body) or rules.bodies[HUMAN]
     return known.locations.get(key) or known.limbs.get(key)
 
 
 def value_words(say: Language, key: str, value: object, rules: Rules) -> str:
-    """`value` is as `overrule.brief` gives it, and as the log stores it."""
+    """`value` is as `new_rules.brief` gives it, and as the log stores it."""
     path = key.split(".")
     if value is None:
         return say("rule.page.off") if path[0] in ("settings", "rest") else "—"
-    if not isinstance(value, str) or path[-1] in ("name", "fr", "en", "aliases"):
+    if not isinstance(value, str) or path[-1] in ("name", "fr", "en", "aliases", "lose", "gain"):
         return say.value(value) or "—"
     for own in (f"rule.setting.{path[-1]}.{value}", f"rule.value.{value}"):
         if say.has(own):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import asdict, fields
 
-from balafre.rules import bleeding, effects, overrule, rest
+from balafre.rules import bleeding, effects, new_rules, rest
 from balafre.rules.character import Effect
 from balafre.rules.ruleset.loading import RuleDifference, differences, preset
 from balafre.rules.ruleset.model import (
@@ -16,7 +16,10 @@ from balafre.rules.ruleset.model import (
     WEAPON_TYPES,
     Armour,
     Body,
+    Limb,
+    Location,
     Penalty,
+    Preset,
     Rules,
     Threshold,
     WoundEffect,
@@ -101,12 +104,41 @@ def difference_rows(say: Language, rules: Rules, base: Rules | None = None) -> l
     return [
         [
             key_name(say, each.key, rules, was),
-            value_words(say, each.key, overrule.brief(each.preset), was),
-            value_words(say, each.key, overrule.brief(each.value), rules),
+            in_words(say, each.key, each.preset, was),
+            in_words(say, each.key, each.value, rules),
             f"{each.key} = {'false' if _is_removed(each) else toml_value(each.value)}",
         ]
         for each in differences(rules, base)
     ]
+
+
+def in_words(say: Language, key: str, value: object, rules: Rules) -> str:
+    """A value of the rules, or the numbers of a whole row."""
+    match value:
+        case Armour():
+            cells = zip(WEAPON_TYPES, _protections(say, value), strict=True)
+            words = [f"{say.value(kind, 'type')} {cell}" for kind, cell in cells]
+            words += [f"SPL {say.number(value.spl)}", f"{_pd(rules, value)} PD"]
+        case Location():
+            words = [f"d100 {span(*value.d100)}", say.value(value.zone, "zone")]
+            words += [_pool(say, rules, value)] if rules.edition == "pools" else []
+        case Body():
+            words = [f"{say.value(place)} {span(*place.d100)}" for place in value.locations.values()]
+        case Limb():
+            words = [say(f"rule.value.{value.role}")]
+        case Preset():
+            effect = effects.from_row(value)
+            words = [phrases.effect_numbers(say, effect), _duration(say, effect)]
+        case Penalty():
+            words = [penalty_words(say, value)]
+        case dict():
+            words = [
+                f"{say.value(grade, 'grade')} {in_words(say, key, row, rules)}"
+                for grade, row in value.items()
+            ]
+        case _:
+            return value_words(say, key, new_rules.brief(value), rules)
+    return ", ".join(filter(None, words))
 
 
 def _is_removed(difference: RuleDifference) -> bool:
@@ -194,14 +226,27 @@ def damage_grids(say: Language, rules: Rules) -> list[TextTable]:
     return [zones, TextTable(say("rule.page.effects"), [say("status.label.location"), *grades], wounds)]
 
 
+def _protections(say: Language, armour: Armour) -> list[str]:
+    return [f"{say.value(each.deflection, '%')} / {each.ca}" for each in map(armour.against, WEAPON_TYPES)]
+
+
+def _pd(rules: Rules, armour: Armour) -> str:
+    layers = (rules.armours[layer] for layer in armour.layers if layer in rules.armours)
+    return " + ".join(str(layer.pd) for layer in layers) or str(armour.pd or "—")
+
+
+def _pool(say: Language, rules: Rules, place: Location) -> str:
+    return f"{say.number(place.pool)} × {say.value(rules.edition, 'score')}"
+
+
 def armour_grid(say: Language, rules: Rules) -> TextTable:
     def row(armour: Armour) -> list[str]:
-        cells = [
-            f"{say.value(armour.against(kind).deflection, '%')} / {armour.against(kind).ca}"
-            for kind in WEAPON_TYPES
+        return [
+            capital(say.value(armour)),
+            *_protections(say, armour),
+            say.number(armour.spl),
+            _pd(rules, armour),
         ]
-        pd = " + ".join(str(rules.armours[layer].pd) for layer in armour.layers) or str(armour.pd)
-        return [capital(say.value(armour)), *cells, say.number(armour.spl), pd]
 
     headers = [
         say("status.label.armour"),
@@ -213,13 +258,13 @@ def armour_grid(say: Language, rules: Rules) -> TextTable:
 
 
 def body_grid(say: Language, rules: Rules, body: Body) -> TextTable:
-    pools, score = rules.edition == "pools", say.value(rules.edition, "score")
+    pools = rules.edition == "pools"
     rows = [
         [
             span(*place.d100),
             capital(say.value(place)),
             say.value(place.zone, "zone"),
-            *([f"{say.number(place.pool)} × {score}"] if pools else []),
+            *([_pool(say, rules, place)] if pools else []),
         ]
         for place in body.locations.values()
     ]

@@ -1,11 +1,11 @@
 """A commented rules file to start from."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
+from balafre.rules.ruleset.keys import children
 from balafre.rules.ruleset.loading import FORMAT, preset
 from balafre.rules.ruleset.model import Body, Location, Rules
 from balafre.rules.ruleset.validation import usual_effects
@@ -55,10 +55,6 @@ def _comment(text: str) -> list[str]:
     return [f"## {line}" for paragraph in text.split("\n") for line in textwrap.wrap(paragraph, 100)]
 
 
-def _rows(value: object) -> Mapping[str, object]:
-    return asdict(value) if isinstance(value, Struct) else value if isinstance(value, dict) else {}
-
-
 def _is_nested(key: str) -> bool:
     """Tables that get a header of their own; anything deeper fits on one line."""
     parts = key.split(".")
@@ -68,7 +64,7 @@ def _is_nested(key: str) -> bool:
 
 
 def _table(key: str, was: object, now: object) -> Iterator[str]:
-    before, after = _rows(was), _rows(now)
+    before, after = children(was), children(now)
     yield f"[{key}]"
     yield from (f"{name} = false" for name in before if name not in after)
     for name, value in after.items():
@@ -86,7 +82,7 @@ def _table(key: str, was: object, now: object) -> Iterator[str]:
 
 def _replacing(was: object, now: object) -> str:
     """Tables merge, so a changed row must also spell out what went back to its default or was removed."""
-    before, after = _rows(was), _rows(now)
+    before, after = children(was), children(now)
     if not before:
         return "false" if now is None and isinstance(was, str) else toml_value(now)
     changed = {

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from msgspec import json
 from msgspec.structs import replace
 
 from balafre.base.names import Named
@@ -12,6 +13,8 @@ from balafre.rules.health import PERCENT_PER_POINT
 from balafre.rules.ruleset.model import HUMAN, Location, Rules
 from balafre.rules.steps import Step
 from balafre.text.language import Language, elides
+
+_MOST_CHANGES_TOLD = 5
 
 
 class StepNarrator:
@@ -25,18 +28,32 @@ class StepNarrator:
         return self.say(f"step.{step.rule}.{step.form}", name=name, **self._values(step))
 
     def setting(self, step: Step) -> str:
-        """A change of setting in words; empty for any other step."""
-        return self._rule_change(step) if str(step.values.get("key")).startswith("settings.") else ""
+        """A change of rule in words; empty for any other step."""
+        return self._rule_change(step) if step.form.startswith("rule-") else ""
+
+    def rule_changes(self, steps: Iterable[Step]) -> list[str]:
+        """The first few, for an entry's summary."""
+        changes = [step for step in steps if step.form.startswith("rule-")]
+        more = len(changes) - _MOST_CHANGES_TOLD
+        told = [self._rule_change(step) for step in (changes if more < 2 else changes[:_MOST_CHANGES_TOLD])]
+        return told + ([self.say("rule.page.more-changes", count=more)] if more >= 2 else [])
 
     def _rule_change(self, step: Step) -> str:
+        from balafre.base.toml_files import conform_to
+        from balafre.rules.ruleset.keys import type_at
         from balafre.text.rule_keys import key_name, value_words
+        from balafre.text.rulebook import in_words
 
         say, key = self.say, str(step.values["key"])
+        name = key_name(say, key, self.rules)
+        if "row" in step.values:
+            row = conform_to(json.decode(str(step.values["row"])), type_at(key), key)
+            return say("rule.page.row-given", key=name, numbers=in_words(say, key, row, self.rules))
+        if "…" in (step.values["before"], step.values["after"]):
+            return say(f"rule.page.row-{step.form.removeprefix('rule-')}", key=name)
         sides = {side: value_words(say, key, step.values[side], self.rules) for side in ("before", "after")}
         form = "rule-changed" if key.startswith(("settings.", "rest.")) else step.form
-        if "…" in (step.values["before"], step.values["after"]):
-            return say(f"rule.page.row-{step.form.removeprefix('rule-')}", key=key_name(say, key, self.rules))
-        return say(f"step.{step.rule}.{form}", key=key_name(say, key, self.rules), **sides)
+        return say(f"step.{step.rule}.{form}", key=name, **sides)
 
     def brief(self, steps: Iterable[Step], names: dict[int, str]) -> list[str]:
         """The steps that a story would keep: those with a message in `brief`."""
@@ -63,6 +80,8 @@ class StepNarrator:
             values["at"] = at_location(self.say, values["location"])
         if values.get("piece") and values.get("armour"):
             values["armour"] = piece_name(self.say, str(values["piece"]), values["armour"])
+        if "fr" in values:
+            values["old"] = values[self.say.code]
         if "english" in values and self.say.code == "en":
             values["label"] = values["english"]
         if isinstance(parts := values.get("locations"), list):

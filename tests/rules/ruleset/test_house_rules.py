@@ -76,7 +76,7 @@ def test_any_editor_gives_the_same_rules(encoding):
         ("name = " + "[" * 5000, "not readable TOML"),
         ("format = 0x" + "f" * 5000, "not readable TOML"),
         ("a." * 5000 + "a = 1", "not readable TOML"),
-        ("format = 2", "newer version of Balafre (format 2"),
+        ("format = 3", "newer version of Balafre (format 3"),
         ("format = 0", "Format: 0 is out of range"),
         ("[setings]", "Unknown key “setings”. Did you mean “settings”?"),
         ("settings.Bleding = 'off'", "Unknown key “settings.Bleding”. Did you mean “bleeding”?"),
@@ -108,7 +108,7 @@ def test_any_editor_gives_the_same_rules(encoding):
         ("armours.mail-gambeson.layers = ['mail', 'mail']", "two different pieces"),
         ("armours.mail = false", "Key “armours.mail-gambeson”: “mail” will not do"),
         ("".join(f"armours.a{n} = {{ {NEW_ARMOUR}, pd = 1 }}\n" for n in range(200)), "200 rows at most"),
-        ("bodies.human.replace = 'yes'", "true or false"),
+        ("bodies.human.replace = 'maybe'", "true or false"),
         ("bodies.humain.locations.head.pool = 3", "did you mean “human”?"),
         (HUMAN + "tete.pool = 3", "did you mean “head”?"),
         (HUMAN + "head.d100 = [1, 5]", "gap in the d100: no location for 6–7"),
@@ -254,7 +254,7 @@ def test_every_key_of_a_rules_file_has_a_french_name():
     names = {
         key: key_name(say, key, rules) for key in leaves(to_builtins(rules, enc_hook=str)) if key != "altered"
     }
-    french = {"abdomen", "brigandine", "points", "d100", "zone"}
+    french = {"abdomen", "brigandine", "points", "d100", "zone", "serpent"}
     untranslated = {
         part for key, name in names.items() for part in key.split(".") if part in name.split(" · ")
     }

@@ -127,7 +127,12 @@ class Repair(BaseCommand, frozen=True):
 
 
 class ChangeRules(BaseCommand, frozen=True, tag="rules"):
-    """From now on, play by the rules file whose text is `toml`, or with these `settings`, or both."""
+    """From now on, play by the rules file whose text is `toml`, or with these `settings`, or both.
+
+    A setting may be any dotted key that holds one value. `move` gives, for a location that the new rules
+    drop, the one that takes its injuries.
+    """
 
     settings: dict[str, Number] = {}
     toml: str | None = None
+    move: dict[str, str] = {}

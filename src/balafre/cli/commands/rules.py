@@ -12,9 +12,9 @@ from balafre.base.refusal import Refusal, located
 from balafre.campaign.commands import ChangeRules
 from balafre.cli import options, tables
 from balafre.cli.entries import play
-from balafre.cli.framework import FILE, among, command
+from balafre.cli.framework import FILE, PAIR, among, command
 from balafre.cli.session import Session
-from balafre.rules.ruleset.loading import load_rules, parse_rules, preset, rules_file
+from balafre.rules.ruleset.loading import forgotten_lines, load_rules, parse_rules, preset, rules_file
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.ruleset.provenance import RULES, provenance, rules_of
 from balafre.rules.terms import FIELDS
@@ -29,6 +29,7 @@ from balafre.views.rulebook import rules_json
 @click.argument("rule", required=False, shell_complete=among(RULES))
 @options.settings()
 @click.option("--load", "--charger", "load", metavar="F")
+@click.option("--move", "--reporter", "move", type=PAIR, multiple=True, metavar="OLD=NEW")
 @click.option("--check", "--verifier", "check", metavar="F")
 @click.option("--diff", "--ecarts", "diff", is_flag=True)
 @click.option("--write", "--ecrire", "write", type=FILE)
@@ -37,16 +38,21 @@ def rules(
     rule: str | None,
     settings: tuple[tuple[str, str], ...],
     load: str | None,
+    move: tuple[tuple[str, str], ...],
     check: str | None,
     diff: bool,
     write: Path | None,
 ) -> None:
+    if move and not load:
+        raise Refusal("move-needs-load")
     if load or settings:
         if write or diff or rule or check:
             raise Refusal("cli.error.rules-alone")
-        play(session, ChangeRules(dict(settings), _text_of(load) if load else None))
+        play(session, ChangeRules(dict(settings), _text_of(load) if load else None, dict(move)))
+        _warn_of_forgotten_lines(session, load)
         return
     shown = load_rules(check) if check else _in_force(session)
+    _warn_of_forgotten_lines(session, check)
     chosen = _look_up(session.say, shown, rule) if rule else []
     if write:
         if session.held is not None:
@@ -68,6 +74,13 @@ def _text_of(source: str) -> str:
     with located("in-file", path=source):
         parse_rules(data)
     return decode(data)
+
+
+def _warn_of_forgotten_lines(session: Session, source: str | None) -> None:
+    if source:
+        data = rules_file(source)
+        for line in forgotten_lines(decode(data), parse_rules(data)):
+            session.warn(session.say.refusal(line))
 
 
 def _in_force(session: Session) -> Rules:

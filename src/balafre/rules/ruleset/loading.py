@@ -16,11 +16,13 @@ from typing import Any, NamedTuple
 from msgspec import Struct, json, to_builtins
 from msgspec.structs import asdict, replace
 
-from balafre.base.files import at_home, read_bytes
-from balafre.base.names import fold, nearest, pick
+from balafre.base.files import at_home, decode, read_bytes
+from balafre.base.names import fold, pick
 from balafre.base.numbers import encode_fraction, within
 from balafre.base.refusal import Refusal, located
 from balafre.base.toml_files import conform, merge, parse_toml, unknown_key
+from balafre.base.toml_lines import Statement
+from balafre.rules.ruleset import keys, mistakes
 from balafre.rules.ruleset.model import Body, Edition, Rules, Settings
 from balafre.rules.ruleset.provenance import RULES
 from balafre.rules.ruleset.validation import completed, must_use_effects, validate
@@ -31,7 +33,7 @@ FORMAT = 2
 _LATER_BODIES = ("spider", "serpent")
 PRESETS = Path(__file__).parent / "presets"
 EXAMPLES = Path(__file__).parent / "examples"
-_KEYS = ["extends", *(key for key in Rules.__struct_fields__ if key not in ("edition", "altered"))]
+_KEYS = ["extends", "name", *keys.SECTIONS]
 
 
 class RuleDifference(NamedTuple):
@@ -63,7 +65,12 @@ def _build(document: Mapping[str, Any]) -> Rules:
 
 def verified(rules: Rules) -> Rules:
     """Rules that were stored whole, held to the same bounds as those of a rules file."""
-    return _build(to_builtins(rules, enc_hook=encode_fraction))
+    return _build(keys.as_document(rules))
+
+
+def from_document(document: Mapping[str, Any]) -> Rules:
+    """Whole rules from plain tables, whose values may be as they were typed. A refusal names its key."""
+    return _marked(_build(document))
 
 
 def load_rules(source: str, folder: Path = Path()) -> Rules:
@@ -82,7 +89,36 @@ def rules_file(source: str, folder: Path = Path()) -> bytes:
 
 
 def parse_rules(data: bytes) -> Rules:
+    """A refusal gives the line of the mistake."""
     document = parse_toml(data)
+    extends = fold(str(document.get("extends")))
+    try:
+        return _parsed(document)
+    except Refusal as refusal:
+        text, base = decode(data), preset("wounds" if extends in ("wounds", "blessures") else "pools")
+        if (forgotten := list(mistakes.left_behind(text, base))) and _is_sound_with(text, forgotten):
+            raise behind_its_mark(forgotten[0]) from None
+        raise mistakes.at_its_line(text, refusal, base) from None
+
+
+def _is_sound_with(text: str, uncommented: list[Statement]) -> bool:
+    live = {each.line: each.text for each in uncommented}
+    lines = (live.get(number, line) for number, line in enumerate(text.split("\n"), 1))
+    with suppress(Refusal):
+        return bool(_parsed(parse_toml("\n".join(lines).encode())))
+    return False
+
+
+def behind_its_mark(line: Statement) -> Refusal:
+    return Refusal("at-line", line=line.line, cause=Refusal("behind-its-mark", text=line.text))
+
+
+def forgotten_lines(text: str, rules: Rules) -> list[Refusal]:
+    """Warnings for a file that loads: its changed lines that are still behind their `#`."""
+    return [behind_its_mark(line) for line in mistakes.left_behind(text, preset(rules.edition))]
+
+
+def _parsed(document: dict[str, Any]) -> Rules:
     is_numbered = "format" in document
     version = conform(document.pop("format", FORMAT), int, "format")
     if version > FORMAT:
@@ -113,7 +149,7 @@ def parse_rules(data: bytes) -> Rules:
 def _of_format_1(edition: Edition, document: dict[str, Any]) -> Rules:
     base = merge(_preset_document(edition), {"bodies": dict.fromkeys(_LATER_BODIES, False)})
     rules = _extending(base, document)
-    ours = _later_bodies(to_builtins(rules, enc_hook=encode_fraction))
+    ours = _later_bodies(keys.as_document(rules))
     return _marked(replace(rules, bodies=rules.bodies | ours))
 
 
@@ -144,7 +180,7 @@ def _extending(base: dict[str, Any], document: dict[str, Any]) -> Rules:
         rules = _build(merge(_without_replaced_bodies(base, document), document))
         must_use_effects(rules, (key for key in rules.wounds.effects if key not in base["wounds"]["effects"]))
     except Refusal as refusal:
-        raise _with_guess(base, refusal) from None
+        raise mistakes.with_guess(base, refusal) from None
     return rules
 
 
@@ -153,23 +189,6 @@ def _marked(rules: Rules) -> Rules:
     changed = [difference.key for difference in differences(rules)]
     altered = [key for key, rule in RULES.items() if any(_reads(rule.keys, each) for each in changed)]
     return replace(rules, altered=tuple(altered))
-
-
-def _with_guess(base: Mapping[str, Any], refusal: Refusal) -> Refusal:
-    """A misspelt id starts a new row, which then lacks its keys. Say which row was probably meant."""
-    if refusal.root.code not in ("key-missing", "expected-table", "exchange.rules.unused-effects"):
-        return refusal
-    path = str(refusal.values["key"]).split(".")
-    for part in path[:-1] if refusal.code == "key-missing" else path:
-        if part not in base:
-            rows = {key: row for key, row in base.items() if isinstance(row, dict)}
-            ids = {fold(name): key for key, row in rows.items() for name in (row.get("fr", key), key)}
-            if close := nearest(fold(part), ids, cutoff=0.75):
-                return Refusal("exchange.rules.new-row", cause=refusal, typed=part, nearest=ids[close])
-        if not isinstance(row := base.get(part), dict):
-            break
-        base = row
-    return refusal
 
 
 def _without_replaced_bodies(base: dict[str, Any], document: dict[str, Any]) -> dict[str, Any]:
@@ -192,13 +211,25 @@ def _reads(patterns: tuple[str, ...], key: str) -> bool:
 
 
 def with_settings(rules: Rules, typed: Mapping[str, object]) -> Rules:
-    """`typed` holds values as written after `--set KEY=`."""
-    if not typed:
+    """`typed` holds values as written after `--set KEY=`: settings, or any keys that hold one value.
+
+    They are checked together, so that two locations can trade rolls.
+    """
+    paths = {keys.spelt_out(key): value for key, value in typed.items()}
+    settings = {key.replace("-", "_"): value for key, value in paths.items() if not _is_dotted(key)}
+    if settings:
+        in_force = to_builtins(rules.settings, enc_hook=encode_fraction)
+        rules = replace(rules, settings=conform(in_force | settings, Settings))
+    if not (others := list(filter(_is_dotted, paths))):
         return rules
-    changes = {key.strip().lower().replace("-", "_"): value for key, value in typed.items()}
-    return replace(
-        rules, settings=conform(to_builtins(rules.settings, enc_hook=encode_fraction) | changes, Settings)
-    )
+    document = keys.as_document(rules)
+    for key in others:
+        keys.put(document, key, paths[key])
+    return from_document(document)
+
+
+def _is_dotted(key: str) -> bool:
+    return "." in key or key in ("name", *keys.SECTIONS)
 
 
 def differences(rules: Rules, base: Rules | None = None) -> list[RuleDifference]:
