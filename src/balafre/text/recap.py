@@ -65,11 +65,10 @@ class _Teller:
         )
 
     def story(self, moments: list[Moment]) -> Iterator[str]:
-        fights = 0
         for scene in _scenes(moments):
             sentences, turns = [], [each.turn for each in scene if each.blows]
             if npcs := list(dict.fromkeys(name for each in scene for name in each.npcs)):
-                key = "recap.next-fight" if (fights := fights + 1) > 1 else "recap.fight"
+                key = "recap.fight" if turns[-1] > turns[0] else "recap.skirmish"
                 sentences.append(self.say(key, turns=turns[-1] - turns[0] + 1, names=self._names(npcs)))
             if days := sum(each.days for each in scene):
                 sentences.append(self.say("recap.day" if days == 1 else "recap.days", days=days))

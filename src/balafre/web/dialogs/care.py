@@ -8,15 +8,18 @@ from balafre.web.dialogs.context import DialogContext, someone
 
 
 def _with_helpers(context: DialogContext, care: Literal["staunch", "heal"]) -> dict[str, Any]:
-    """Those of the patient's side come first. Whoever has the go is proposed, if they are one of them."""
+    """Those of the patient's side are offered. Whoever has the go is proposed, if they are one of them."""
     patient, state = someone(context), context.state
     able = [
         key for key in stage.order(state) if not allowed.helper_refusal(state.rules, state.cast[key], care)
     ]
     friends = [key for key in able if state.cast[key].sheet.side == patient["status"].sheet.side]
-    acting = context.query.whole("by") or stage.acting(state)
-    helpers = {key: context.cast[key] for key in (*friends, *able)}
-    return patient | {"helpers": helpers, "helper": acting if acting in friends else None}
+    named, acting = context.query.whole("by"), stage.acting(state)
+    helpers = {key: context.cast[key] for key in able if key in (*friends, named, acting)}
+    return patient | {
+        "helpers": helpers,
+        "helper": named if named in able else acting if acting in friends else None,
+    }
 
 
 def staunch(context: DialogContext) -> dict[str, Any]:
