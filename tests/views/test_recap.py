@@ -60,14 +60,14 @@ def recap(cli, *more):
 def test_it_tells_the_evening_in_both_languages(cli, play):
     assert recap(cli) == "There is nothing to tell yet."
     play(EVENING)
-    # Bastien has 32.5 PV, loses 2.5 and 14, and rests 7 days.
+    # Bastien has 32.5 PV, loses 2.5 and 14, bleeds 0.5 twice, and rests 7 days.
     assert recap(cli, "--lang", "fr") == (
         "Notre soirée, du jour 1 au jour 8\n\n"
         "Un combat de 3 tours. Dans la mêlée : Brigand × 3 et Mordrec. Aude abat Brigand 1 et Brigand 2."
         " Bastien s’effondre. Bastien en gardera une balafre à la main gauche (de la main de Mordrec).\n\n"
         "« Mordrec a juré de revenir. »\n\n"
         "7 jours passent. Bastien se relève.\n\n"
-        "Où en est le groupe :\n• Aude : indemne\n• Bastien : 23/32,5 PV"
+        "Où en est le groupe :\n• Aude : indemne\n• Bastien : 22/32,5 PV"
     )
     assert "Aude cuts down Brigand 1 and Brigand 2. Bastien goes down." in recap(cli)
 

@@ -36,6 +36,10 @@ class Form:
     def text(self, name: str) -> str | None:
         return next(iter(self.all(name)), None)
 
+    def raw(self, name: str) -> str:
+        """Untrimmed: the first of some pasted cells may be empty."""
+        return next(iter(self._fields.get(name, [])), "")
+
     def whole(self, name: str) -> int | None:
         text = self.text(name)
         with located("web.error.at-field", field=FIELDS.get(name.partition(".")[0], name)):
