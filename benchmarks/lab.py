@@ -1,14 +1,12 @@
-"""The lab beside its peers: odds against icepool, fights against `d20`, their own dice and the release.
+"""The lab beside its peers: odds against icepool, fights against `d20` and their own dice.
 
 Both sides of a ratio run in turn, several times over, and each keeps its median.
 """
 
 import argparse
 import json
-import os
 import subprocess
 import sys
-import tempfile
 import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,6 +21,7 @@ from balafre.lab import budgets
 from balafre.lab.balance import balance, search
 from balafre.lab.exact.curve import exact_curve
 from balafre.lab.melee import Melee
+from balafre.lab.scenario import Scenario
 from balafre.lab.scenario_file import load_scenario
 from balafre.lab.simulation.fights import simulate
 from balafre.lab.simulation.kernel.layout import CURSOR
@@ -32,48 +31,29 @@ from balafre.rules.ruleset.loading import preset
 from benchmarks import lab_table
 from benchmarks.lab_icepool import Question
 from benchmarks.lab_ratios import HEADER, duration, in_turn, row, timed
-from benchmarks.release import unpack_release
-from tests.lab.house import MELEE
+from tests.lab.house import CRYPT, MELEE
 from tests.lab.simulation.stream import Stream
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / ".venv-peers" / "bin" / "python"
-SAMPLED_FIGHTS = 300
+SAMPLED_FIGHTS = 100
 
 # From the melee, a brigand's sword on the sergeant. Plate is worth 29% of CED, or −3% once broken.
 SWORD = {"damage": "2d6+2", "type": "slashing", "armour": "plate", "skill": 65}
 SERGEANT = Question(14, (2, 6, 2), 10, ca=3, pd=35, lands=(36, 68))
 
-RELEASE_LOOP = """
-import json, pathlib, sys, time
-from balafre.lab.scenario import load_scenario
-from balafre.lab.simulation import simulate
-for line in sys.stdin:
-    scenario, start = load_scenario(pathlib.Path(sys.argv[1])), time.perf_counter()
-    simulate(scenario, *json.loads(line))
-    print(json.dumps([time.perf_counter() - start, None]), flush=True)
-"""
-
 Peer = Callable[..., tuple[float, Any]]
 
 
 @contextmanager
-def answering(command: list[Any], env: dict[str, str] | None = None) -> Iterator[Peer]:
+def answering(command: list[Any]) -> Iterator[Peer]:
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=ROOT, env=env, **pipes) as process:
+    with subprocess.Popen(command, cwd=ROOT, **pipes) as process:
 
         def work(*words: object) -> tuple[float, Any]:
             print(json.dumps(words), file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
-        yield work
-
-
-@contextmanager
-def released(source: Path) -> Iterator[Peer]:
-    """The release's simulator, on the melee."""
-    env = os.environ | {"PYTHONPATH": str(source)}
-    with answering([sys.executable, "-c", RELEASE_LOOP, str(MELEE)], env) as work:
         yield work
 
 
@@ -109,40 +89,43 @@ def draw(cursor: Any, faces: Any, ends: Any, rounds: int) -> int:
     return total
 
 
-def report_fights(peer: Peer, release: Peer, runs: int, fights: int) -> None:
-    scenario, sample = load_scenario(MELEE), [Stream(1, number) for number in range(SAMPLED_FIGHTS)]
-    attacks = 0.0
+def sampled(scenario: Scenario) -> tuple[list[Stream], list[str], float]:
+    """Some fights by the real rules: their dice, the rolls that a table would make, and attacks a fight."""
+    sample, attacks = [Stream(1, number) for number in range(SAMPLED_FIGHTS)], 0
     for stream in sample:
         played = Melee(scenario.rules, scenario.sides, stream)
         list(played.turns(budgets.LAST_TURN))
-        attacks += played.attacks / SAMPLED_FIGHTS
-    rolls = [
-        dice for stream in sample for purpose, dice in stream.rolls if purpose not in ("order", "target")
-    ]
+        played.aftermath(budgets.AFTERMATH, tends=scenario.tends)
+        attacks += played.attacks
+    rolls = [dice for each in sample for purpose, dice in each.rolls if purpose not in ("order", "target")]
+    return sample, rolls, attacks / SAMPLED_FIGHTS
+
+
+def report_fights(peer: Peer, runs: int, fights: int) -> None:
+    melee, crypt = load_scenario(MELEE), load_scenario(CRYPT)
+    (sample, rolls, attacks), (_, crypt_rolls, _) = sampled(melee), sampled(crypt)
     faces = np.array([each for stream in sample for each in stream.draws], np.uint32)
     ends = np.cumsum([0, *(len(stream.draws) for stream in sample)], dtype=np.uint32)
     rounds = fights // SAMPLED_FIGHTS
     sides = [
-        partial(timed, partial(simulate, scenario, fights, 1, 1)),
-        partial(timed, partial(simulate, scenario, fights, 1, 2)),
-        partial(release, fights, 1, 2),
+        partial(timed, partial(simulate, melee, fights, 1, 1)),
+        partial(timed, partial(simulate, melee, fights, 1, 2)),
+        partial(timed, partial(simulate, crypt, fights, 1, 2)),
         partial(timed, partial(draw, np.zeros(1, CURSOR), faces, ends, rounds)),
         partial(peer, "roll", rolls),
+        partial(peer, "roll", crypt_rolls),
     ]
     in_turn(1, *sides)
-    counts = (fights, fights, fights, rounds * SAMPLED_FIGHTS, SAMPLED_FIGHTS)
-    one, two, before, bare, d20 = (
+    counts = (fights, fights, fights, rounds * SAMPLED_FIGHTS, SAMPLED_FIGHTS, SAMPLED_FIGHTS)
+    one, two, monstrous, bare, d20, crypt_d20 = (
         time / count for (time, _), count in zip(in_turn(runs, *sides), counts, strict=True)
     )
-    row(
-        "A fight, two threads",
-        two,
-        f"`d20` making its {len(rolls) / SAMPLED_FIGHTS:.0f} rolls",
-        d20,
-        least=500,
-    )
+    for work, ours, made, theirs in (
+        ("The crypt, with every option, two threads", monstrous, crypt_rolls, crypt_d20),
+        ("The melee, two threads", two, rolls, d20),
+    ):
+        row(work, ours, f"`d20` making its {len(made) / SAMPLED_FIGHTS:.0f} rolls", theirs, least=500)
     row("The same", two, "one thread", one, least=1.6)
-    row("The same (the aim is 1.3×)", two, "release 0.1.0", before, least=1)
     numbers = f"its {len(faces) / SAMPLED_FIGHTS / attacks:.1f} random numbers alone, one by one"
     row(f"An attack ({attacks:.0f} a fight), one thread", one / attacks, numbers, bare / attacks, most=5)
 
@@ -164,6 +147,7 @@ def report_reach() -> None:
     for work, task in {
         "Exact, minor, 50 attacks": partial(our_curve, SWORD | {"con": 14, "minor": True}, 50),
         "Exact, `pools`, 10 attacks": partial(our_curve, SWORD | {"con": 14}, 10),
+        "The same, with a helmet": partial(our_curve, SWORD | {"con": 14, "helmet": "gambeson"}, 10),
         "Exact, `wounds`, 50 attacks": partial(our_curve, SWORD | {"ste": 60}, 50),
         "10,000 fights, all cores": partial(simulate, scenario, 10_000, 1),
         "1,000,000 fights, all cores": partial(simulate, scenario, 1_000_000, 1),
@@ -178,21 +162,19 @@ def report_reach() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--fights", type=int, default=750_000, help=f"in each run; at least {SAMPLED_FIGHTS}")
-    parser.add_argument("--tables", type=int, default=3, help="new installs of each kind; 0 skips them")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--fights", type=int, default=400_000, help=f"in each run; at least {SAMPLED_FIGHTS}")
+    parser.add_argument("--tables", type=int, default=1, help="new installs of each kind; 0 skips them")
     asked = parser.parse_args()
     if not PEERS.exists():
         sys.exit("The peers are not installed: run `make bench ONLY=lab`.")
     print(HEADER)
-    with tempfile.TemporaryDirectory() as folder:
-        source = unpack_release(Path(folder))
-        with answering([PEERS, "-m", "benchmarks.lab_peers"]) as peer, released(source) as release:
-            report_curves(peer, asked.runs)
-            report_fights(peer, release, asked.runs, max(asked.fights, SAMPLED_FIGHTS))
-        report_balance(asked.runs)
-        if asked.tables:
-            lab_table.report(source, asked.tables)
+    with answering([PEERS, "-m", "benchmarks.lab_peers"]) as peer:
+        report_curves(peer, asked.runs)
+        report_fights(peer, asked.runs, max(asked.fights, SAMPLED_FIGHTS))
+    report_balance(asked.runs)
+    if asked.tables:
+        lab_table.report(asked.tables)
     report_reach()
 
 

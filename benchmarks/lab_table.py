@@ -46,7 +46,7 @@ def tap_to_danger(page, table) -> float:
 
     def ask():
         link.evaluate("link => link.click()")
-        page.wait_for_function("document.querySelector('#answer .headline')", timeout=120_000)
+        page.wait_for_function("document.querySelector('[data-danger]')", timeout=120_000)
 
     return timed(ask)[0]
 
@@ -80,15 +80,12 @@ def evening(browser, **settings: str) -> Evening:
     return Evening(start, median(blows), first, median(later))
 
 
-def report(release: Path, runs: int) -> None:
-    kinds = [{"BALAFRE_BACKGROUND": "on"}, {"BALAFRE_BACKGROUND": "off"}, {"PYTHONPATH": str(release)}]
+def report(runs: int) -> None:
+    kinds = [{"BALAFRE_BACKGROUND": "on"}, {"BALAFRE_BACKGROUND": "off"}]
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
         rounds = [[evening(browser, **kind) for kind in kinds] for _ in range(runs)]
-    warmed, cold, before = (
-        Evening(*map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True)
-    )
-    row("The first answer at a new table, after 30 s", warmed.first, "a later one", warmed.later, most=1.5)
-    row("The same, from the tap to the screen", warmed.first, "release 0.1.0", before.first, least=3)
+    warmed, cold = (Evening(*map(median, zip(*each, strict=True))) for each in zip(*rounds, strict=True))
+    row("The first danger at a new table, after 30 s", warmed.first, "a later one", warmed.later, most=1.5)
     row("The table's start", warmed.start, "with no warming up", cold.start, most=1.1)
     row("A blow while the simulator compiles", warmed.blow, "with no warming up", cold.blow, most=1.1)

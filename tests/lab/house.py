@@ -1,5 +1,6 @@
 """Fights for the lab's tests: the melee, and rules files and fighters made up from a seed."""
 
+import json
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal, get_args, get_origin, get_type_hints
@@ -16,6 +17,7 @@ from balafre.rules.ruleset.loading import parse_rules
 from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Settings
 
 MELEE = Path(__file__).parent.parent / "data" / "melee.toml"
+CRYPT = MELEE.with_name("crypt.toml")
 ZONES = ("head", "trunk", "limb")
 # A new setting gets its values from its type, or else has none here and stops every test of the lab.
 _NUMBERS = {
@@ -23,6 +25,7 @@ _NUMBERS = {
     "shock_threshold": ("1", "off", "1/3"),
     "suffocation_turns": ("off", "1", "3"),
     "turn_seconds": ("10", "6"),
+    "clotting": ("off", "1", "3"),
 }
 SETTINGS = {
     key: get_args(kind) if get_origin(kind) is Literal else _NUMBERS[key]
@@ -86,9 +89,30 @@ def _monster(dice):
         yield f"bodies.monster.locations.part-{number} = {{ {numbers}, {where} }}"
 
 
+def _effect_options(dice):
+    options = {
+        "ca": [1, 4],
+        "ced": [-20, 15],
+        "penalty": [-15, 25],
+        "lose": ["0", "1", "1d4", "1d6*2"],
+        "gain": ["1", "3", "1d6", "(1d8-3)/2"],
+        "helpless": [True],
+    }
+    chosen = {key: dice.choice(options[key]) for key in dice.sample(list(options), dice.randint(1, 3))}
+    lasting = dice.choice([{}, {"days": 3}, *({"turns": turns} for turns in (1, 1, 2, 5, 12, 40))])
+    return chosen | lasting | dice.choice([{}, {"type": "fire"}, {"type": "poison"}])
+
+
+def _presets(dice):
+    for name in ("venom", "curse", "daze"):
+        options = _effect_options(dice) | ({"helpless": True, "lose": "1d3"} if name == "daze" else {})
+        yield from (f"effects.{name}.{key} = {json.dumps(value)}" for key, value in options.items())
+
+
 def house_rules(dice, edition):
     pooled = edition == "pools"
     lines = [f'extends = "{edition}"', *_armours(dice), *_monster(dice), *(() if pooled else _wounds(dice))]
+    lines += [*_presets(dice), *(f"aim.{zone} = {dice.randint(0, 40)}" for zone in ZONES)]
     lines += [f'settings.{key} = "{dice.choice(values)}"' for key, values in SETTINGS.items()]
     lines += [
         f"health.hp_per_score = {_fraction(dice, 2, 5) if pooled else _fraction(dice, 1, 2)}",
@@ -128,6 +152,20 @@ def sheet_fields(dice, rules):
     return fields | {key: dice.randint(*span) for key, span in more.items() if dice.random() < 0.3}
 
 
+def creature_fields(dice, rules, body):
+    """Traits, factors and armour in pieces."""
+    shape, kinds = rules.bodies[body], dice.sample([*WEAPON_TYPES, "fire", "poison"], dice.randint(0, 3))
+    rows = ["none", "gambeson", "plate", *(key for key in ("shell", "felt") if key in rules.armours)]
+    pieces = sorted({shape.piece_for(location) for location in shape.locations} - {None})
+    return {
+        **{trait: dice.random() < 0.25 for trait in ("bloodless", "painless", "relentless")},
+        **{piece: dice.choice(rows) for piece in pieces if dice.random() < 0.4},
+        "takes": {kind: dice.choice([0, "1/2", "2/3", "3/2", 2, 3]) for kind in kinds},
+        "regenerates": dice.choice([0, 0, 1, 4]),
+        "first_aid": dice.choice([None, 40, 90]),
+    }
+
+
 def _weathered(dice, rules, fighter):
     """After an earlier fight, some care, and the GM's overrulings."""
     roller = SeededRoller(dice.random())
@@ -151,11 +189,13 @@ def _weathered(dice, rules, fighter):
             fighter = overrule.set_wounds(rules, fighter, location, counts)[0]
     if dice.random() < 0.2:
         fighter = checks.finish(rules, fighter, dice.choice(["asleep", "bound"]), None, False)[0]
-    return aftermath.settle(rules, replace(fighter, fainted=dice.random() < 0.05))
+    return aftermath.settle(
+        rules, replace(fighter, fainted=dice.random() < 0.05 and not fighter.sheet.relentless)
+    )
 
 
-def _arms(dice, rules, body):
-    """Named weapons, and an arm for the shield."""
+def _arms(dice, rules, body, presets):
+    """Named weapons, which may lay one of the `presets`, and an arm for the shield."""
     sides = [side for side in ("left", "right", "both") if rules.bodies[body].arms(side)]
     held = tuple(
         Weapon(
@@ -164,6 +204,7 @@ def _arms(dice, rules, body):
             dice.choice(["3d6", "2d6*2", "(1d8+2)/2", "1d20-(1d6-4)/2", "((1d4-3)*3+2d8)/2+1d4", "1d30"]),
             dice.choice([*WEAPON_TYPES, "fire"]),
             dice.choice(["either", "none", *sides * 2]),
+            dice.choice([None, *presets]),
         )
         for rank in range(dice.randint(0, 3))
     )
@@ -171,35 +212,33 @@ def _arms(dice, rules, body):
 
 
 def _affected(dice, rules, fighter):
-    options = {
-        "ca": [1, 4],
-        "ced": [-20, 15],
-        "penalty": [-15, 25],
-        "lose": ["0", "1", "1d4", "1d6*2"],
-        "gain": ["1", "3", "1d6", "(1d8-3)/2"],
-        "helpless": [True],
-    }
-    for rank in range(0 if fighter.dead else dice.randint(0, 3)):
-        chosen = {key: dice.choice(options[key]) for key in dice.sample(list(options), dice.randint(1, 2))}
-        effect = Effect(f"Effect {rank}", dice.choice([None, 1, 2, 5, 12, 40]), **chosen)
-        fighter = effects.lay(rules, fighter, effect)[0]
+    """Some effects have a preset's name, in one language or the other."""
+    names = ["Poison", "Burning", "Sommeil", "Daze", "Charm", "Hex"]
+    for name in dice.sample(names, 0 if fighter.dead else dice.randint(0, 3)):
+        fighter = effects.lay(rules, fighter, Effect(name, **_effect_options(dice)), dice.random() < 0.5)[0]
     return fighter
 
 
-def encounter(dice, rules, weathered=False, equipped=False):
-    """If `equipped`, with weapons, shield arms, effects and tactics."""
+def encounter(dice, rules, weathered=False, equipped=False, monstrous=False):
+    """If `equipped`, with weapons, shield arms, effects and tactics. If `monstrous`, with all the rest."""
+    presets = [
+        key for key in ("poison", "burning", "stunned", "venom", "curse", "daze") if key in rules.effects
+    ]
 
     def fighter(name):
         fields = sheet_fields(dice, rules)
-        fields |= _arms(dice, rules, fields["body"]) if equipped else {}
+        fields |= _arms(dice, rules, fields["body"], presets * monstrous) if equipped else {}
+        fields |= creature_fields(dice, rules, fields["body"]) if monstrous else {}
         (sheet,) = sheets.recruit(rules, sheets.Recruit(name=name, perception=15, spl=15, **fields))
         made = aftermath.settle(rules, Character(sheet))
         made = _weathered(dice, rules, made) if weathered and dice.random() < 0.7 else made
-        return _affected(dice, rules, made) if equipped else made
+        return _affected(dice, rules, made) if equipped and dice.random() < 0.6 else made
 
     def side(name):
         fighters = tuple(fighter(f"{name}{rank}") for rank in range(dice.randint(1, 3)))
-        return Side(name, fighters, dice.choice([None, None, 30, 50, 100]) if equipped else None)
+        places = ["head", "chest", "left-hand", "part-0", "part-1"]
+        aims = {each.name: dice.choice(places) for each in fighters if monstrous and dice.random() < 0.4}
+        return Side(name, fighters, dice.choice([None, None, 30, 50, 100]) if equipped else None, aims)
 
     sides = "ABC"[: dice.choice([2, 2, 3])]
     return Scenario(rules, tuple(map(side, sides)), equipped and dice.random() < 0.5)

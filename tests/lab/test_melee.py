@@ -15,7 +15,7 @@ RULES = preset("pools")
 
 
 def harmless(name, **state):
-    return Character(Sheet(name, 12, skill=0, damage="1"), **state)
+    return Character(Sheet(name, 12, weapons=(Weapon("", 0, "1"),)), **state)
 
 
 def played(*sides):
@@ -31,7 +31,7 @@ def test_the_best_weapon_that_the_arms_allow_is_used():
         Weapon("Bow", 60, "2d6", hands="both"),
         Weapon("Sword", 60, "1d10", hands="right"),
     )
-    archer = Character(Sheet("Aude", 12, skill=60, damage="1d6", weapons=held))
+    archer = Character(Sheet("Aude", 12, weapons=(Weapon("", 60, "1d6"), *held)))
     losses = [(), ("left-hand",), ("right-hand",), ("left-hand", "right-hand")]
     assert [best_weapon(RULES, replace(archer, maimed=each)).name for each in losses] == [
         "Bow",
@@ -40,6 +40,36 @@ def test_the_best_weapon_that_the_arms_allow_is_used():
         "Bite",
     ]
     assert not in_the_fight(RULES, harmless("Aude", maimed=losses[-1]))
+
+
+def test_the_best_weapon_depends_on_the_target():
+    """A spear is worth 7 and a mace 6. A torch, at half the skill, is (2.5 + 3 × 3.5) / 2."""
+    held = (
+        Weapon("Spear", 60, "2d6", "piercing"),
+        Weapon("Mace", 60, "6", "blunt"),
+        Weapon("Torch", 30, "1d4", "fire", effect="burning"),
+    )
+    aude = Character(Sheet("Aude", 12, weapons=held))
+    for takes, best in [
+        ({}, "Spear"),
+        ({"piercing": Fraction(1, 2)}, "Torch"),
+        ({"piercing": Fraction(1, 2), "fire": Fraction(1, 2)}, "Mace"),
+        ({"fire": Fraction(2)}, "Torch"),
+    ]:
+        assert best_weapon(RULES, aude, Sheet("Foe", 9, takes=tuple(takes.items()))).name == best
+
+
+def test_a_stun_costs_as_many_goes_whether_or_not_its_victim_has_attacked():
+    """The preset lasts two goes."""
+    stunner = Character(Sheet("A", 12, weapons=(Weapon("", 200, "1", effect="stunned"),)))
+    attacked_first = set()
+    for seed in range(8):
+        melee = Melee(RULES, [Side("A", (stunner,)), Side("B", (harmless("B"),))], SeededRoller(seed))
+        turns = melee.turns(3)
+        next(turns)
+        attacked_first.add(first := melee.attacks == 2)
+        assert [each.turns for each in melee.cast[1].effects] == [2 if first else 1]
+    assert attacked_first == {False, True}
 
 
 def test_whoever_is_helpless_for_a_time_stays_in_the_fight():
@@ -67,3 +97,22 @@ def test_a_lone_winner_bandages_one_a_turn_the_most_pressed_first():
     melee.aftermath(100, tends=True)
     assert [doomed(RULES, each) for each in melee.cast] == [False, False, True, False, True]
     assert [(each.lost, bleeding.rate(RULES, each)) for each in melee.cast[:2]] == [(32, 0), (46, 0)]
+
+
+def test_first_aid_is_one_location_a_turn_and_may_fail():
+    cuts = {"head": Injury(Fraction(3)), "chest": Injury(Fraction(9))}
+
+    def bandaged(turns, **skill):
+        helper = Character(replace(harmless("Aude").sheet, **skill))
+        melee = Melee(
+            RULES, [Side("Party", (helper, harmless("Hurt", injuries=cuts, fainted=True)))], SeededRoller(1)
+        )
+        melee.aftermath(turns, tends=True)
+        return [key for key, injury in melee.cast[1].injuries.items() if injury.staunched]
+
+    assert [bandaged(1), bandaged(2), bandaged(2, first_aid=0), bandaged(2, body="quadruped")] == [
+        ["head"],
+        ["head", "chest"],
+        [],
+        [],
+    ]

@@ -83,6 +83,9 @@ def test_ordinary_variations_read_the_same(data):
         ('"Chef"', '"SERGENT"', ["sides[2].fighters[1].name", "already"]),
         ('"Brigands"', '"garde d’ete"', ["sides[2].name", "already"]),
         ('name = "Brigands"', "", ["sides[2].name", "missing"]),
+        ("con = 14", 'con = 14, aim = "wing"', ["sides[1].fighters[1].aim", "wing"]),
+        ("con = 14", 'con = 14, helmet = "mail-gambeson"', ["sides[1].fighters[1].helmet"]),
+        ("con = 14", "con = 14, takes = { fire = -1 }", ["sides[1].fighters[1].takes"]),
         ("by-zone", "by-zones", ["settings.bleeding", "by-zone"]),
         ('bleeding = "by-zone"', "spl_percent = 1,5", ["ine 4", "point"]),
         ("bleeding", "bleding", ["settings.bleding", "bleeding"]),
@@ -151,6 +154,31 @@ def test_a_sweep_changes_all_of_a_fighter_s_weapons(field, values, expected):
     assert first.fighters[4].sheet.weapons == tuple(
         Weapon(name, **{"skill": 70, "damage": "2d8", "type": "blunt", field: expected}) for name in "AB"
     )
+
+
+def test_a_sweep_changes_traits_factors_pieces_effects_and_aims():
+    def chief(field, values):
+        return [each.fighters[4].sheet for each in variants(f"Chef.{field}", values).values()]
+
+    assert [each.relentless for each in chief("implacable", "non,oui")] == [False, True]
+    assert [each.takes for each in chief("takes", "none,fire=2")] == [(), (("fire", 2),)]
+    assert [each.helmet for each in chief("casque", "aucun,plate")] == ["none", "plate"]
+    assert [each.weapons[0].effect for each in chief("effect", "none,poison")] == [None, "poison"]
+    assert [each.sides[1].aims for each in variants("Chef.visée", "none,tête").values()] == [
+        {},
+        {"Chef": "head"},
+    ]
+
+
+def test_a_fighter_or_a_side_aims_and_so_do_added_copies():
+    text = TEXT.replace('"Brigands"', '"Brigands"\naim = "abdomen"').replace(
+        "con = 15", 'con = 15, aim = "none"'
+    )
+    text = text.replace("con = 14", 'con = 14, aim = "tête"')
+    scenario = parse_scenario(text.encode(), None)
+    guard, brigands = typed_sweep(scenario, [("Brigand.count", "4,5")], None).variants["4"].sides
+    assert guard.aims == {"Sergent": "head"}
+    assert brigands.aims == {f"Brigand {number}": "abdomen" for number in (1, 2, 3, 4)}
 
 
 def test_values_are_read_in_either_language():

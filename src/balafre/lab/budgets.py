@@ -20,9 +20,9 @@ EXACT_MOVES = 100_000_000
 EXACT_WEAR_STATES = 5_000
 VOLLEYS = 1_000_000
 
-# Rows of the simulator's tables. The real rules are asked once for each impact, guard and soak.
+# Rows of the simulator's tables. The real rules are asked once for each impact and soak.
 IMPACTS = 50_000
-GUARDS = 500_000
+RANKINGS = 200_000
 SOAKS = 500_000
 POOL_POINTS = 2_000_000
 # A hundred of the largest scaled number still add up within 64 bits.

@@ -37,8 +37,8 @@ def simulated_curve(volley: Volley, trials: int, seed: int, progress: Progress =
     from balafre.lab.simulation.kernel.entries import volleys
     from balafre.lab.simulation.runner import run
 
-    skill = _NEVER_MISSES if volley.skill is None else volley.skill + volley.modifier
-    sheet = replace(volley.target.sheet, skill=skill, damage=str(volley.damage), type=volley.type)
+    skill = _NEVER_MISSES if volley.skill is None else volley.full_skill
+    sheet = volley.target.sheet.with_own_weapon(skill=skill, damage=str(volley.damage), type=volley.type)
     alone = Scenario(volley.rules, (Side("", (replace(volley.target, sheet=sheet),)),))
     job = prepare(alone, seed, volley.blows)._replace(kernel=volleys)
     job.tables.weapons["located"] = bool(volley.places)

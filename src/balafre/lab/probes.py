@@ -10,11 +10,12 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from balafre.base.numbers import ZERO
+from balafre.base.refusal import Refusal
 from balafre.rules import armour, bleeding, checks, health, pools
-from balafre.rules.blow import NOWHERE, Blow, strike, toll
-from balafre.rules.character import Character, Check, Injury, Sheet, Wound
+from balafre.rules.blow import NOWHERE, Blow, strike, toll, type_refusal
+from balafre.rules.character import PIECES, SUIT, Character, Check, Injury, Sheet, Slot, Wound
 from balafre.rules.dice import Dice, SeededRoller
-from balafre.rules.ruleset.model import WEAPON_TYPES, Grade, Rules, ZoneId
+from balafre.rules.ruleset.model import Grade, Rules, ZoneId
 
 T = TypeVar("T")
 
@@ -56,7 +57,12 @@ def stretches(answer: Callable[[int], T], low: int, high: int) -> Iterator[tuple
 
 def bare(sheet: Sheet) -> Character:
     """Unhurt and unprotected, so that any damage is net damage."""
-    return Character(replace(sheet, armour=None, ca_bonus=0))
+    return Character(replace(sheet, armour=None, ca_bonus=0, takes=(), **dict.fromkeys(PIECES)))
+
+
+def nature(sheet: Sheet) -> tuple[object, ...]:
+    """All of a sheet that bears on what an injury does."""
+    return sheet.score, sheet.bloodless, sheet.painless, sheet.relentless
 
 
 def struck(rules: Rules, sheet: Sheet, location: str | None, net: int) -> Character:
@@ -94,8 +100,11 @@ def pass_chance(rules: Rules, highest: int | None) -> float:
     return 1.0 if highest is None else min(max(highest, 0), faces) / faces
 
 
-def failure_kills(rules: Rules, character: Character, check: Check) -> bool:
-    return checks.answer(rules, replace(character, checks=(check,)), False, SeededRoller(0))[0].dead
+def stakes_of(rules: Rules, character: Character, check: Check) -> tuple[bool, bool]:
+    """Whether failing it kills, and whether passing it lifts an effect."""
+    owing = replace(character, checks=(check,))
+    failed, passed = (checks.answer(rules, owing, given, SeededRoller(0))[0] for given in (False, True))
+    return failed.dead, passed.effects != character.effects
 
 
 def _burden(rules: Rules, character: Character, location: str) -> Burden:
@@ -123,10 +132,10 @@ def pool_burden(rules: Rules, sheet: Sheet, location: str, lost: Fraction, point
     return _burden(rules, pools.drain(rules, before, location, points)[0], location)
 
 
-def pool_range(rules: Rules, character: Character, location: str) -> tuple[Fraction, int]:
-    """The least that a pool can have lost in the fight, and into how many parts that cuts a point."""
+def pool_range(rules: Rules, character: Character, location: str, gains: bool) -> tuple[Fraction, int]:
+    """The least that a pool can have lost in the fight, and into how many parts `gains` cut a point."""
     lost = character.injury(location).lost
-    if rules.edition == "pools" and any(effect.gain for effect in character.effects):
+    if rules.edition == "pools" and gains:
         return ZERO, lcm(lost.denominator, pools.size(rules, character, location).denominator)
     return lost, 1
 
@@ -136,7 +145,7 @@ def points_to_empty(rules: Rules, character: Character, location: str) -> int:
 
 
 def wear_states(rules: Rules, character: Character) -> Iterator[Character]:
-    """The character as they are, then with each choice of pieces broken, the last piece changing fastest."""
+    """As they are, then with each choice of the suit's layers broken, the last changing fastest."""
     full = armour.full_pd(rules, character.sheet.armour)
     for broken in product((False, True), repeat=len(full)):
         gone = {piece: pd for (piece, pd), breaks in zip(full.items(), broken, strict=True) if breaks}
@@ -155,18 +164,15 @@ def shield_states(rules: Rules, character: Character) -> list[Character]:
     return [character, replace(character, maimed=parts)] if parts else [character]
 
 
-def needs_type(rules: Rules, target: Character, damage: Dice, *, rolled: bool) -> bool:
-    """Whether a weapon's type can come to matter. Deflection only does to an attack that is `rolled`."""
-    return any(
-        armour.type_matters(rules, worn, damage.highest)
-        or (rolled and len({armour.deflection(rules, worn, kind) for kind in WEAPON_TYPES}) > 1)
-        for worn in wear_states(rules, target)
-    )
+def needs_type(rules: Rules, target: Character, blow: Blow, *, rolled: bool) -> Refusal | None:
+    """Why a blow's lack of a type can come to matter. Deflection only does to an attack that is `rolled`."""
+    refusals = (type_refusal(rules, worn, blow, rolled) for worn in wear_states(rules, target))
+    return next(filter(None, refusals), None)
 
 
-def defence(rules: Rules, target: Character, kind: str | None) -> int:
+def defence(rules: Rules, target: Character, kind: str | None, slot: Slot = SUIT) -> int:
     """The CED as a d100 sees it: no face falls between two whole numbers."""
-    return ceil(armour.ced(rules, target, kind))
+    return ceil(armour.ced(rules, target, kind, slot))
 
 
 def armour_kind(damage_type: str | None) -> str | None:

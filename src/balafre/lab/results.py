@@ -5,6 +5,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from balafre.rules.ruleset.model import Grade
 
@@ -65,8 +66,8 @@ class Fate(Struct, frozen=True):
 class Simulation(Struct, frozen=True):
     """`any_dead` is a side's chance of at least one death. `lengths[n]` is the share that took n turns.
 
-    `danger` is the chance that the first side has a death or does not win. `flees` and `tends` are the
-    scenario's tactics, and `fled` is how often each side that may flee did.
+    `danger` is the chance that the first side has a death or does not win. `flees`, `tends` and `aims`
+    are the scenario's tactics, and `fled` is how often each side that may flee did.
     """
 
     fights: int
@@ -81,6 +82,7 @@ class Simulation(Struct, frozen=True):
     flees: dict[str, int]
     fled: dict[str, Estimate]
     tends: bool
+    aims: dict[str, str]
 
     @property
     def favourite(self) -> str:
@@ -103,7 +105,8 @@ class Simulation(Struct, frozen=True):
 
 
 def _alike(runs: list[Simulation]) -> bool:
-    return all(run == runs[0] for run in runs)
+    first, *others = (replace(run, aims={}) for run in runs)
+    return all(run == first for run in others)
 
 
 class Comparison(Struct, frozen=True):

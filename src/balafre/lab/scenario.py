@@ -1,22 +1,23 @@
 """Who fights whom, under which rules and with which tactics."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from balafre.base import limits
-from balafre.base.names import Named, choose, fold, numbered
+from balafre.base.names import Named, choose, fold, numbered, pick
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
 from balafre.lab import probes
-from balafre.lab.melee import Side, entering, in_the_fight
-from balafre.lab.weapon_choice import ranked_weapons
+from balafre.lab.melee import Side, entering, gaining, in_the_fight
+from balafre.lab.weapon_choice import complete_weapons
 from balafre.rules import checks, health
+from balafre.rules.blow import NOWHERE, Blow
 from balafre.rules.character import Character, Weapon
 from balafre.rules.dice import parse_dice
-from balafre.rules.ruleset.model import Rules
-from balafre.rules.terms import CHECKS, FIELDS
+from balafre.rules.ruleset.model import Location, Rules
+from balafre.rules.terms import CHECKS, FIELDS, NONE
 
 _FLEES = Named(fr="part des pertes qui fait fuir, en %", en="share of losses that makes a side flee, in %")
 _SIDE = Named(fr="camp", en="side")
@@ -95,8 +96,50 @@ def fleeing(side: Side, percent: int | None) -> Side:
     return replace(side, flees=percent)
 
 
-def with_tactics(scenario: Scenario, flee: Mapping[str, int | None], tend: bool) -> Scenario:
-    """`flee` has a percentage by side, as its name was typed, or under "" for every other side."""
+def places_of(rules: Rules, fighters: Iterable[Character]) -> dict[str, Location]:
+    """Every location that one of them has."""
+    bodies = dict.fromkeys(each.sheet.body for each in fighters)
+    return {key: place for body in bodies for key, place in rules.bodies[body].locations.items()}
+
+
+def aiming(scenario: Scenario, names: Container[str], typed: str) -> Scenario:
+    """Those fighters aim at that location on every enemy who has it; with "none", nowhere."""
+
+    def aimed(side: Side) -> Side:
+        if not (own := [each.name for each in side.fighters if each.name in names]):
+            return side
+        enemies = (each for other in scenario.sides if other is not side for each in other.fighters)
+        place = pick(typed, {**places_of(scenario.rules, enemies), NOWHERE: NONE}, FIELDS["location"])
+        aims = side.aims | dict.fromkeys(own, place)
+        return replace(side, aims={name: at for name, at in aims.items() if at != NOWHERE})
+
+    return replace(scenario, sides=tuple(map(aimed, scenario.sides)))
+
+
+def named(scenario: Scenario, typed: str) -> tuple[str, list[str]]:
+    """The fighters meant by a name, the name that copies share, or a side's."""
+    choices: dict[str, tuple[str, list[str]]] = {}
+    for fighter in scenario.fighters:
+        for label in dict.fromkeys((group_of(fighter.name), fighter.name)):
+            choices.setdefault(fold(label), (label, []))[1].append(fighter.name)
+    for side in scenario.sides:
+        choices.setdefault(fold(side.name), (side.name, [fighter.name for fighter in side.fighters]))
+    labels = {key: label for key, (label, _) in choices.items()}
+    # A prefix that fits a group fits its copies too, and means the group.
+    if fold(typed) not in labels:
+        labels = {key: label for key, label in labels.items() if group_of(label) == label}
+    return choices[
+        choose(typed, {key: [label] for key, label in labels.items()}, labels, FIELDS["character"])
+    ]
+
+
+def with_tactics(
+    scenario: Scenario, flee: Mapping[str, int | None], tend: bool, aim: Mapping[str, str]
+) -> Scenario:
+    """`flee` has a percentage by side, and `aim` a location by side or fighter. Under "" are the others'."""
+    for who, place in sorted(aim.items(), key=lambda pair: bool(pair[0])):
+        meant = named(scenario, who)[1] if who else [each.name for each in scenario.fighters]
+        scenario = aiming(scenario, meant, place)
     names = {side.name: side.name for side in scenario.sides}
     spellings = {name: [name] for name in names}
     shares = {typed and choose(typed, spellings, names, _SIDE): share for typed, share in flee.items()}
@@ -109,7 +152,7 @@ def ready(scenario: Scenario) -> Scenario:
     lacking: dict[str, list[str]] = {}
     for side in scenario.sides:
         enemies = [each for other in scenario.sides if other is not side for each in other.fighters]
-        worn = {(each.sheet.armour, *each.wear.items()): each for each in enemies}
+        worn = {(replace(each.sheet, name=""), *each.wear.items()): each for each in enemies}
         for fighter in side.fighters:
             for field in dict.fromkeys(_lacks(scenario.rules, fighter, worn.values())):
                 lacking.setdefault(field, []).append(fighter.name)
@@ -124,15 +167,15 @@ def ready(scenario: Scenario) -> Scenario:
 
 
 def _lacks(rules: Rules, fighter: Character, enemies: Iterable[Character]) -> Iterator[str]:
-    sheet, armed = fighter.sheet, ranked_weapons(fighter.sheet)
+    sheet, armed = fighter.sheet, complete_weapons(fighter.sheet)
     yield from (check.kind for check in fighter.checks if checks.target(fighter, check) is None)
-    # Only an effect that gives PV brings anyone back into a fight.
-    if not in_the_fight(rules, fighter) and not any(effect.gain for effect in fighter.effects):
+    # Only a gain of PV, or a check that wakes them, brings anyone back into a fight.
+    if not (in_the_fight(rules, fighter) or gaining(fighter) or fighter.checks):
         return
     if not armed:
         yield from (field for field in ("skill", "damage") if getattr(sheet, field) is None)
     for weapon in armed or [Weapon("", damage=sheet.damage, type=sheet.type)]:
         if weapon.type is None:
-            damage = parse_dice(weapon.damage or str(limits.DAMAGE))
-            if any(probes.needs_type(rules, enemy, damage, rolled=True) for enemy in enemies):
+            blow = Blow(parse_dice(weapon.damage or str(limits.DAMAGE)))
+            if any(probes.needs_type(rules, enemy, blow, rolled=True) for enemy in enemies):
                 yield "weapons" if weapon.name else "type"

@@ -12,7 +12,7 @@ from balafre.base.names import fold
 from balafre.base.refusal import Refusal, located
 from balafre.base.toml_files import conform, parse_toml
 from balafre.lab.melee import Side
-from balafre.lab.scenario import Scenario, fleeing, ready
+from balafre.lab.scenario import Scenario, aiming, fleeing, ready
 from balafre.rules import sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.character import Character
@@ -21,10 +21,17 @@ from balafre.rules.ruleset.model import Rules, Settings
 from balafre.rules.sheets import Recruit
 
 
+class _Fighter(Recruit, frozen=True, kw_only=True):
+    # Read as text, which keeps a half or a third exact.
+    takes: dict[str, str] | None = None  # type: ignore[assignment]
+    aim: str | None = None
+
+
 class _SideTable(Struct):
     name: str
-    fighters: tuple[Recruit, ...]
+    fighters: tuple[_Fighter, ...]
     flee: int | None = None
+    aim: str | None = None
 
 
 class _Document(Struct):
@@ -65,20 +72,26 @@ def parse_scenario(data: bytes, folder: Path | None, default: Rules | None = Non
     if sum(each.count or 1 for side in document.sides for each in side.fighters) > limits.CHARACTERS:
         raise Refusal("at-key", key="sides", cause=Refusal("lab.error.crowd", most=limits.CHARACTERS))
     sides: list[Side] = []
+    aims: list[tuple[str, list[Character], str]] = []
     side_names, names = set[str](), set[str]()
     for number, side in enumerate(document.sides, 1):
         with located("at-key", key=f"sides[{number}].name"):
             name = _claim(side_names, sheets.check_field(rules, "name", side.name))
         if not side.fighters:
             raise Refusal("at-key", key=f"sides[{number}].fighters", cause=Refusal("nobody"))
-        fighters = [
-            fighter
-            for rank, fields in enumerate(side.fighters, 1)
-            for fighter in _enlist(rules, fields, f"sides[{number}].fighters[{rank}]", names)
-        ]
+        fighters: list[Character] = []
+        for rank, fields in enumerate(side.fighters, 1):
+            key = f"sides[{number}].fighters[{rank}]"
+            fighters += (made := _enlist(rules, fields, key, names))
+            if aim := fields.aim or side.aim:
+                aims.append((f"{key}.aim" if fields.aim else f"sides[{number}].aim", made, aim))
         with located("at-key", key=f"sides[{number}].flee"):
             sides.append(fleeing(Side(name, tuple(fighters)), side.flee))
-    return ready(Scenario(rules, tuple(sides), document.tend))
+    scenario = Scenario(rules, tuple(sides), document.tend)
+    for key, made, aim in aims:
+        with located("at-key", key=key):
+            scenario = aiming(scenario, [each.name for each in made], aim)
+    return ready(scenario)
 
 
 def _claim(taken: set[str], name: str) -> str:
@@ -89,7 +102,7 @@ def _claim(taken: set[str], name: str) -> str:
 
 
 def _enlist(rules: Rules, fields: Recruit, key: str, names: set[str]) -> list[Character]:
-    given = {field: value for field, value in asdict(fields).items() if value is not None}
+    given = {field: value for field, value in asdict(fields).items() if value is not None and field != "aim"}
     for field, value in given.items():
         with located("at-key", key=f"{key}.{field}"):
             sheets.check_field(rules, field, value)

@@ -50,7 +50,7 @@ def _balance(balance: Balance) -> dict[str, Any]:
 
 
 def _tactics(run: Simulation) -> dict[str, Any]:
-    return {"flee": run.flees, "tend": run.tends}
+    return {"flee": run.flees, "tend": run.tends} | ({"aim": run.aims} if run.aims else {})
 
 
 def _odds(odds: Odds) -> dict[str, Any]:

@@ -5,31 +5,32 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from balafre.base import limits
-from balafre.base.names import choose, fold, nearest, pick
+from balafre.base.names import Named, fold, nearest, pick
 from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
 from balafre.base.toml_files import conform, unknown_key
 from balafre.lab import budgets, rule_keys
-from balafre.lab.scenario import Scenario, group_of, ready
+from balafre.lab.scenario import Scenario, aiming, group_of, named, ready
 from balafre.lab.scenario_file import rules_named
 from balafre.rules import health, sheets
 from balafre.rules.aftermath import settle
-from balafre.rules.character import Character
-from balafre.rules.fields import SHEET_FIELDS
+from balafre.rules.character import NO_WEAPON, Character, Sheet
+from balafre.rules.fields import OWN_WEAPON, SHEET_FIELDS
 from balafre.rules.overrule import change_rules, change_sheet
 from balafre.rules.ruleset.loading import with_settings
 from balafre.rules.ruleset.model import Rules, Settings
 from balafre.rules.sheets import Recruit
-from balafre.rules.terms import EDITIONS, FIELDS
+from balafre.rules.terms import EDITIONS, FIELDS, NONE
 
 # Its other fields change nothing to a fight, or are no single value.
 IDLE_FIELDS = ("name", "npc", "hidden", "ally", "encounter", "gender", "memo")
-VARIED = (*(key for key in SHEET_FIELDS if key not in (*IDLE_FIELDS, "weapons")), "count")
+VARIED = (*(key for key in SHEET_FIELDS if key not in (*IDLE_FIELDS, "weapons")), "effect", "aim", "count")
 # These are varied on every weapon that a fighter has.
-_OF_A_WEAPON = ("skill", "damage", "type")
+_OF_A_WEAPON = (*OWN_WEAPON, "effect")
+LABELS = FIELDS | {"aim": Named(fr="visée", en="aim", aliases=("viser", "vise"))}
 
 
 class Sweep(NamedTuple):
@@ -101,8 +102,8 @@ def _variation(scenario: Scenario, key: str, folder: Path | None) -> tuple[str, 
             return setting, lambda value: under(scenario, rules_named(value, folder))
         return setting, lambda value: under(scenario, with_settings(rules, {setting: value}))
     try:
-        field = _field(typed)
-        label, names = _named(scenario, who)
+        field = pick(typed, {each: LABELS[each] for each in VARIED}, FIELDS["field"])
+        label, names = named(scenario, who)
     except Refusal:
         if (section := path.partition(".")[0]) in rule_keys.SECTIONS:
             return path, lambda value: under(scenario, rule_keys.with_key(rules, path, value))
@@ -112,20 +113,14 @@ def _variation(scenario: Scenario, key: str, folder: Path | None) -> tuple[str, 
     if field == "count":
         copies = copies_named(scenario, who)
         return f"{label}.{field}", lambda value: counted(scenario, copies, parse_whole(value))
+    if field == "aim":
+        return f"{label}.{field}", lambda value: aiming(scenario, names, value)
     return f"{label}.{field}", lambda value: _revised(scenario, names, field, value)
-
-
-def _field(typed: str) -> str:
-    """A prefix of `shield` means it, and not the shield's arm."""
-    try:
-        return pick(typed, {each: FIELDS[each] for each in VARIED if each != "shield_arm"}, FIELDS["field"])
-    except Refusal:
-        return pick(typed, {each: FIELDS[each] for each in VARIED}, FIELDS["field"])
 
 
 def copies_named(scenario: Scenario, typed: str) -> list[str]:
     """All the copies of the one kind of fighter that is meant."""
-    groups = list(dict.fromkeys(map(group_of, _named(scenario, typed)[1])))
+    groups = list(dict.fromkeys(map(group_of, named(scenario, typed)[1])))
     if len(groups) > 1:
         raise Refusal("lab.error.mixed", choices=groups)
     return [each.name for each in scenario.fighters if group_of(each.name) == groups[0]]
@@ -140,23 +135,6 @@ def _setting(key: str) -> str:
     if setting not in Settings.__struct_fields__:
         raise unknown_key(key, setting, [*Settings.__struct_fields__, "rules"])
     return setting
-
-
-def _named(scenario: Scenario, typed: str) -> tuple[str, list[str]]:
-    """The fighters meant by a name, the name that copies share, or a side's."""
-    choices: dict[str, tuple[str, list[str]]] = {}
-    for fighter in scenario.fighters:
-        for label in dict.fromkeys((group_of(fighter.name), fighter.name)):
-            choices.setdefault(fold(label), (label, []))[1].append(fighter.name)
-    for side in scenario.sides:
-        choices.setdefault(fold(side.name), (side.name, [fighter.name for fighter in side.fighters]))
-    labels = {key: label for key, (label, _) in choices.items()}
-    # A prefix that fits a group fits its copies too, and means the group.
-    if fold(typed) not in labels:
-        labels = {key: label for key, label in labels.items() if group_of(label) == label}
-    return choices[
-        choose(typed, {key: [label] for key, label in labels.items()}, labels, FIELDS["character"])
-    ]
 
 
 def _each(scenario: Scenario, change: Callable[[Character], list[Character]]) -> Scenario:
@@ -180,22 +158,37 @@ def under(scenario: Scenario, rules: Rules) -> Scenario:
 
 
 def _revised(scenario: Scenario, names: list[str], field: str, typed: str) -> Scenario:
-    value = rule_keys.BOOLEANS.get(fold(typed), typed) if field in sheets.SWITCHES else typed
-    fields = conform({"name": "?", field: value}, Recruit)
-    cleared = {field: None} if asdict(fields)[field] is None and field in sheets.CLEARABLE else {}
-    if not cleared and asdict(fields)[field] is None:
-        raise Refusal("not-a-number", typed=typed)
+    change = _on_every_weapon if field in _OF_A_WEAPON else _on_the_sheet
 
     def revise(fighter: Character) -> list[Character]:
         if fighter.name not in names:
             return [fighter]
-        sheet = replace(sheets.revise(scenario.rules, fighter.sheet, fields), **cleared)
-        if field in _OF_A_WEAPON:
-            held = (replace(each, **{field: getattr(sheet, field)}) for each in sheet.weapons)
-            sheet = replace(sheet, weapons=tuple(held))
-        return [change_sheet(scenario.rules, fighter, sheet)[0]]
+        return [change_sheet(scenario.rules, fighter, change(scenario.rules, fighter.sheet, field, typed))[0]]
 
     return _each(scenario, revise)
+
+
+def _typed_fields(field: str, typed: str) -> Recruit:
+    """Without that field if the value is a word for none."""
+    if field == "takes":
+        unset = fold(typed) in map(fold, (NONE.fr, NONE.en, *NONE.aliases))
+        return Recruit(name="?", takes=None if unset else dict(sheets.parse_takes(typed)))
+    value = rule_keys.BOOLEANS.get(fold(typed), typed) if field in sheets.SWITCHES else typed
+    return conform({"name": "?", field: value}, Recruit)
+
+
+def _on_the_sheet(rules: Rules, sheet: Sheet, field: str, typed: str) -> Sheet:
+    if getattr(fields := _typed_fields(field, typed), field) is not None:
+        return sheets.revise(rules, sheet, fields)
+    if field not in sheets.CLEARABLE:
+        raise Refusal("not-a-number", typed=typed)
+    return sheets.cleared(sheet, [field])
+
+
+def _on_every_weapon(rules: Rules, sheet: Sheet, field: str, typed: str) -> Sheet:
+    value = typed if field == "effect" else getattr(_typed_fields(field, typed), field)
+    held = (replace(each, **{field: value}) for each in sheet.weapons or (NO_WEAPON,))
+    return replace(sheet, weapons=sheets.check_field(rules, "weapons", tuple(held)))
 
 
 def counted(scenario: Scenario, names: list[str], count: int) -> Scenario:
@@ -217,4 +210,5 @@ def counted(scenario: Scenario, names: list[str], count: int) -> Scenario:
         copies = added if fighter.name == names[-1] else []
         return stays + [Character(replace(fighter.sheet, name=name)) for name in copies]
 
-    return _each(scenario, recount)
+    recounted, aim = _each(scenario, recount), homes[0].aims.get(names[-1])
+    return aiming(recounted, added, aim) if aim else recounted

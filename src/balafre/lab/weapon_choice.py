@@ -5,12 +5,14 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 
-from balafre.rules import weapons
-from balafre.rules.character import Character, Sheet, Weapon
+from balafre.lab import budgets
+from balafre.rules import effects, weapons
+from balafre.rules.character import NO_WEAPON, Character, Sheet, Weapon
 from balafre.rules.dice import Dice, parse_dice
 from balafre.rules.ruleset.model import Rules
 
 _FACES_COUNTED = 400
+_ORDINARY = Sheet("", 1)
 
 
 def ways(dice: Dice) -> Counter[int]:
@@ -45,18 +47,32 @@ def mean(dice: Dice) -> Fraction:
     return Fraction(sum(max(0, total) * times for total, times in found.items()), found.total())
 
 
-def ranked_weapons(sheet: Sheet) -> list[Weapon]:
-    """Those with a skill and a damage, the best first: by mean damage times skill, up to 100%."""
+def _harm(rules: Rules, weapon: Weapon, target: Sheet) -> Fraction:
+    """The mean damage that they take from it, and the mean total loss from its effect. Armour aside."""
+    harm = mean(parse_dice(weapon.damage or "0")) * target.factor(weapon.type)
+    effect = effects.of_preset(rules, weapon.effect) if harm and weapon.effect else None
+    if effect is None or effect.lose is None:
+        return harm
+    turns = budgets.LAST_TURN if effect.working_turns is None else effect.working_turns
+    return harm + turns * mean(parse_dice(effect.lose)) * (target.factor(effect.type) if effect.type else 1)
+
+
+def complete_weapons(sheet: Sheet) -> list[Weapon]:
+    return [weapon for weapon in weapons.carried(sheet) if weapon.skill is not None and weapon.damage]
+
+
+def ranked_weapons(rules: Rules, sheet: Sheet, target: Sheet = _ORDINARY) -> list[Weapon]:
+    """The best against that target first: by harm times skill, up to 100%. With none, a blank one."""
 
     def worth(weapon: Weapon) -> tuple[Fraction, int]:
         skill = weapon.skill or 0
-        return min(skill, 100) * mean(parse_dice(weapon.damage or "0")), skill
+        return min(skill, 100) * _harm(rules, weapon, target), skill
 
-    complete = [weapon for weapon in weapons.carried(sheet) if weapon.skill is not None and weapon.damage]
-    return sorted(complete, key=worth, reverse=True) if complete[1:] else complete
+    complete = complete_weapons(sheet)
+    return sorted(complete, key=worth, reverse=True) if complete[1:] else complete or [NO_WEAPON]
 
 
-def best_weapon(rules: Rules, character: Character) -> Weapon | None:
-    """The best that their arms allow. A sheet with none has its own blank one."""
-    ranked = ranked_weapons(character.sheet) or [Weapon("")]
-    return next((each for each in ranked if weapons.penalty(rules, character, each) is not None), None)
+def best_weapon(rules: Rules, character: Character, target: Sheet = _ORDINARY) -> Weapon | None:
+    """The best that their arms allow."""
+    ranked = ranked_weapons(rules, character.sheet, target)
+    return next((each for each in ranked if weapons.can_hold(rules, character, each)), None)

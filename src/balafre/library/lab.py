@@ -53,6 +53,7 @@ class Fate(TypedDict):
 class Tactics(TypedDict):
     flee: dict[str, int]
     tend: bool
+    aim: NotRequired[dict[str, str]]
 
 
 class Intervals(TypedDict):
@@ -112,12 +113,21 @@ def odds(
     skill: int | None = None,
     modifier: int = 0,
     at: str | int | None = None,
+    aim: str | None = None,
     blows: int = budgets.DEFAULT_BLOWS,
     shield: int | None = None,
     spl_modifier: int | None = None,
     ced_bonus: int | None = None,
     ca_bonus: int | None = None,
     resistance: int | None = None,
+    helmet: str | None = None,
+    bracers: str | None = None,
+    greaves: str | None = None,
+    bloodless: bool = False,
+    painless: bool = False,
+    relentless: bool = False,
+    takes: Mapping[str, int | float | str] | None = None,
+    regenerates: int | None = None,
     rules: str | PathLike[str] | None = None,
     settings: Mapping[str, object] | None = None,
     seed: int | None = None,
@@ -130,14 +140,19 @@ def odds(
 
     with refusals(_language(lang)):
         fields = {
-            **_wholes(con=con, ste=ste, skill=skill, resistance=resistance),
+            **_wholes(con=con, ste=ste, skill=skill, resistance=resistance, regenerates=regenerates),
             **_wholes(shield=shield, spl_modifier=spl_modifier, ced_bonus=ced_bonus, ca_bonus=ca_bonus),
             **_texts(damage=damage, type=type, armour=armour, body=body),
+            **_texts(helmet=helmet, bracers=bracers, greaves=greaves),
             "minor": bool(minor),
+            "bloodless": bool(bloodless),
+            "painless": bool(painless),
+            "relentless": bool(relentless),
+            "takes": {str(kind): str(factor) for kind, factor in (takes or {}).items()},
         }
         chosen = _rules(rules or edition_of(fields), settings)
-        aim = None if at is None else str(at)
-        volley = ask(chosen, fields, _whole("blows", blows), aim, _whole("modifier", modifier or 0))
+        count, bonus = _whole("blows", blows), _whole("modifier", modifier or 0)
+        volley = ask(chosen, fields, count, modifier=bonus, **_texts(at=at, aim=aim))
         return cast(Odds, document(exact.odds(volley, _seed(seed))))
 
 
@@ -148,13 +163,14 @@ def simulate(
     join: bool = False,
     fights: int = budgets.DEFAULT_FIGHTS,
     flee: int | Mapping[str, int] | None = None,
+    aim: str | Mapping[str, str] | None = None,
     tend: bool = False,
     settings: Mapping[str, object] | None = None,
     seed: int | None = None,
     threads: int | None = None,
     lang: str | None = None,
 ) -> Simulation:
-    """A scenario file's fight, or a campaign's as it stands. `flee` is a percentage, for all or by side."""
+    """A scenario file's fight, or a campaign's as it stands. `flee` and `aim` are for all, or by side."""
     from balafre.lab.scenario import with_tactics
     from balafre.lab.scenario_file import load_scenario
     from balafre.lab.serialising import document
@@ -174,7 +190,8 @@ def simulate(
         tried = with_settings(fight.rules, {key: str(value) for key, value in (settings or {}).items()})
         by_side = flee if isinstance(flee, Mapping) else {} if flee is None else {"": flee}
         shares = {side: _whole("flee", share) for side, share in by_side.items()}
-        fight, times = with_tactics(under(fight, tried), shares, bool(tend)), _whole("fights", fights)
+        aims = _texts(**aim) if isinstance(aim, Mapping) else {} if aim is None else {"": str(aim)}
+        fight, times = with_tactics(under(fight, tried), shares, bool(tend), aims), _whole("fights", fights)
         from balafre.lab.simulation import fights as simulator
 
         answer = simulator.simulate(fight, times, _seed(seed), _wholes(threads=threads).get("threads"))

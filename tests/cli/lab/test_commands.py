@@ -49,6 +49,16 @@ def test_odds_follow_the_body(cli):
     assert cli.json(line, "quadruped")["blow"]["bleeds_out"] == pytest.approx(0.16 + 0.16)
 
 
+def test_odds_take_pieces_factors_and_aims(cli):
+    """Plate is worth 29 of CED, and −3 where it leaves the head bare; aiming there costs 40."""
+    line = "odds --con 12 --armour plate --helmet none --damage 4 --type slashing --skill 65 --blows 1"
+    assert cli.json(line)["blow"]["lands"] == pytest.approx(0.1 * 0.68 + 0.9 * 0.36)
+    aimed = cli.json(line, "--aim", "head", "--takes", "slashing=3/2")["blow"]
+    assert aimed["damage"] == pytest.approx({"0": 0.72, "6": 0.28})
+    told = cli(line, "--aim", "head", "--bloodless")
+    assert all(words in told for words in ("helmet: no armour", "bloodless", "aim: head (−40%)"))
+
+
 def test_odds_past_the_budget_say_so(cli, monkeypatch):
     monkeypatch.setattr("balafre.lab.budgets.EXACT_STATES", 20)
     found = cli.json(ODDS, "--seed", 4)
@@ -118,7 +128,11 @@ def test_tactics_are_named_and_change_the_fight(cli):
         < fleeing["wins"]["Garde"]
         == pytest.approx(fleeing["fled"]["Brigands"], abs=0.01)
     )
-    told = cli(f"{SIMULATE} --flee 50 --tend")
+    aiming = cli.json(f"{SIMULATE} --aim head --aim Garde=none")
+    assert aiming["tactics"]["aim"] == dict.fromkeys(["Chef", "Brigand 1", "Brigand 2", "Brigand 3"], "head")
+    assert aiming["wins"] != plain["wins"]
+    told = cli(f"{SIMULATE} --flee 50 --tend --aim Sergent=head")
+    assert "Aiming (head): Sergent" in told
     assert all(words in told for words in ("“Garde” flees once 50%", "“Brigands” flees", "winners bandage"))
 
 
@@ -269,6 +283,12 @@ def test_a_file_that_the_lab_did_not_write_is_left_alone(cli, tmp_path):
         ("odds --con 12 --damage 2d6 --at elbow", "elbow"),
         ("odds --con 12 --damage 2d6 --modifier 10", "adds to a skill"),
         ("odds --con 12 --damage 2d6/0", "2d6/0"),
+        ("odds --con 12 --damage 2d6 --aim head", "--skill"),
+        ("odds --con 12 --damage 2d6 --skill 60 --aim head --at chest", "--at"),
+        ("odds --con 12 --damage 2d6 --takes piercing=1/2", "--type"),
+        ("odds --con 12 --damage 2d6 --helmet plate", "--type"),
+        (f"{SIMULATE} --aim Orc=head", "Orc"),
+        (f"{SIMULATE} --aim wing", "wing"),
         (f"{SIMULATE} --encounter Ambush", "not both"),
         (f"{SIMULATE} --flee 0", "1 to 100"),
         (f"{SIMULATE} --flee Orcs=50", "Orcs"),

@@ -12,10 +12,10 @@ from balafre.base.numbers import encode_fraction
 from balafre.lab import budgets
 from balafre.lab.odds import odds, rank_armours, simulated_curve
 from balafre.lab.volley import ask, edition_of
-from balafre.rules import armour, bleeding, checks, health
+from balafre.rules import armour, checks, countdown, health
 from balafre.rules.attack import attack
 from balafre.rules.blow import Blow, strike
-from balafre.rules.character import Character, Sheet
+from balafre.rules.character import PIECES, SUIT, Character, Sheet
 from balafre.rules.ruleset.loading import preset, with_settings
 from benchmarks import lab_icepool
 from tests.lab import house
@@ -24,8 +24,8 @@ from tests.rules.tables import ARMOURS, TYPES
 SWORD = {"damage": "2d6+2", "type": "slashing"}
 
 
-def volley(blows, settings=(), at=None, modifier=None, **fields):
-    return ask(with_settings(preset(edition_of(fields)), dict(settings)), fields, blows, at, modifier)
+def volley(blows, settings=(), at=None, modifier=None, aim=None, **fields):
+    return ask(with_settings(preset(edition_of(fields)), dict(settings)), fields, blows, at, modifier, aim)
 
 
 def curve(question):
@@ -86,7 +86,7 @@ def every_way(rule, alike, known=()):
 
 def blows_on(question, target):
     """Every ((character, steps), chance) that one blow can leave, before its checks."""
-    rules, blow = question.rules, Blow(question.damage, question.type, question.at)
+    rules, blow = question.rules, Blow(question.damage, question.type, question.at, aimed=question.aimed)
     attacker = Character(Sheet("Attacker", 100))
 
     def play(roller):
@@ -94,9 +94,14 @@ def blows_on(question, target):
             return strike(rules, target, blow, roller)
         return attack(rules, attacker, target, question.skill, blow, roller, modifier=question.modifier)
 
+    aimed = question.aimed and not target.sheet.minor
+    skill = (question.skill or 0) + question.modifier
+    skill -= rules.aim.of(health.place_of(rules, target, question.at).zone) if aimed else 0
+    thresholds = [skill - armour.ced(rules, target, blow.column, slot) for slot in (SUIT, *PIECES)]
+
     def alike(purpose, dice, faces):
         if purpose == "attack":
-            return faces[0] <= question.skill + question.modifier - armour.ced(rules, target, blow.type)
+            return tuple(faces[0] <= each for each in thresholds)
         return dice.total(faces) if purpose == "damage" else health.body_of(rules, target).at(faces[0])
 
     return list(every_way(play, alike))
@@ -127,13 +132,18 @@ def brute_curve(question):
     return found
 
 
-def made_up(seed, blows, **fixed):
+def made_up(seed, blows, monstrous=False, **fixed):
     dice = Random(seed)
     rules = house.house_rules(dice, ("pools", "wounds")[seed % 2])
     fields = house.sheet_fields(dice, rules) | {"skill": dice.choice([None, 70])}
     if "damage" in fixed:
         fields |= {"con": dice.randint(2, 5)} if rules.edition == "pools" else {"ste": dice.randint(8, 25)}
-    return ask(rules, fields | fixed, blows)
+    fields |= fixed
+    fields |= house.creature_fields(dice, rules, fields["body"]) if monstrous else {}
+    aims = monstrous and fields["skill"] and dice.random() < 0.5
+    return ask(
+        rules, fields, blows, aim=dice.choice(list(rules.bodies[fields["body"]].locations)) if aims else None
+    )
 
 
 @pytest.mark.parametrize(
@@ -149,6 +159,23 @@ def made_up(seed, blows, **fixed):
             4, at="throat", modifier=-20, con=9, damage="(1d8+2)/2", type="blunt", armour="hide", skill=70
         ),
         volley(3, at="head", ste=50, damage="1d4*3-(1d4-3)/2", type="fire"),
+        volley(
+            2, con=3, damage="1d2+3", type="blunt", armour="plate", helmet="none", greaves="hide", skill=70
+        ),
+        volley(
+            7, aim="head", con=9, damage="1d2+2", type="blunt", armour="mail", helmet="gambeson", skill=90
+        ),
+        volley(3, aim="head", con=6, damage="1d8", minor=True, skill=50),
+        volley(
+            3,
+            con=4,
+            damage="1d3+1",
+            body="serpent",
+            relentless=True,
+            takes={"slashing": "3/2"},
+            type="slashing",
+        ),
+        volley(5, con=12, damage="1d6", type="fire", takes={"fire": 3}, ca_bonus=1, helmet="plate", skill=60),
         volley(3, at="none", con=6, damage="2d3x2", type="slashing", armour="plate"),
     ],
 )
@@ -162,6 +189,12 @@ def test_house_rules_against_brute_force(seed):
     assert curve(question) == pytest.approx(brute_curve(question), abs=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_creatures_pieces_and_aims_against_brute_force(seed):
+    question = made_up(seed, 3, True, damage=("1d2+2", "1d2+4", "5")[seed % 3], body="monster")
+    assert curve(question) == pytest.approx(brute_curve(question), abs=1e-12)
+
+
 @pytest.mark.parametrize(
     "question",
     [
@@ -170,7 +203,9 @@ def test_house_rules_against_brute_force(seed):
         volley(1, ste=20, damage="3d10", skill=60),
         volley(1, ste=40, damage="1d60", ca_bonus=6),
         volley(1, at="100", modifier=15, con=8, damage="(2d6-5)*3", skill=40),
-        *(made_up(seed, 1) for seed in range(12)),
+        volley(1, {"clotting": "3"}, con=12, damage="2d6+2"),
+        volley(1, at="head", con=6, damage="1d6", type="fire", regenerates=2, takes={"fire": 2}),
+        *(made_up(seed, 1, monstrous=seed >= 12) for seed in range(24)),
     ],
 )
 def test_one_blow_against_brute_force(question):
@@ -185,7 +220,7 @@ def test_one_blow_against_brute_force(question):
             "down": 1 - stays_up(rules, after)[0],
             "dead": after.dead,
             "limb_lost": bool(health.disabled(rules, after)),
-            "bleeds_out": bleeding.dies_in(rules, after) is not None,
+            "bleeds_out": countdown.dies_in(rules, after) is not None,
             told.get("wounds.grade.dealt", {}).get("grade"): True,
         }
         expected.update({key: chance * value for key, value in happens.items()})
@@ -199,7 +234,7 @@ def test_one_blow_against_brute_force(question):
 @pytest.mark.parametrize(
     "question",
     [
-        *(made_up(seed, 5) for seed in range(4, 16)),
+        *(made_up(seed, 5, monstrous=seed >= 16) for seed in range(4, 24)),
         volley(8, at="throat", modifier=-20, con=12, damage="(2d8+2)/3", type="fire", skill=70),
         volley(8, at="none", con=12, armour="plate", **SWORD),
     ],
@@ -219,6 +254,7 @@ def test_long_curves_match_the_kernel(question):
         volley(50, con=20, minor=True, armour="mail-gambeson", skill=40, **SWORD),
         volley(10, con=20, armour="mail-gambeson", skill=65, **SWORD),
         volley(10, con=14, **SWORD),
+        volley(10, con=14, armour="plate", helmet="gambeson", skill=65, **SWORD),
         volley(10, {"merging": "body"}, ste=100, armour="plate", damage="3d10", type="blunt", skill=65),
     ],
 )

@@ -1,5 +1,6 @@
 """The kernel and the real rules play the same dice, and agree on everything after every turn."""
 
+import os
 from fractions import Fraction
 from math import ceil
 from random import Random
@@ -9,13 +10,16 @@ import pytest
 from msgspec.structs import replace
 
 from balafre.lab import budgets, melee
+from balafre.lab.scenario import Scenario
 from balafre.lab.scenario_file import load_scenario, parse_scenario
 from balafre.lab.simulation.fights import prepare, simulate
+from balafre.lab.simulation.kernel.layout import LASTING
 from balafre.lab.simulation.runner import Worker
+from balafre.lab.simulation.tables import covers_in
 from balafre.lab.weapon_choice import best_weapon
 from balafre.rules import armour, bleeding, health, pools
 from balafre.rules.attack import attack_penalty
-from balafre.rules.character import Injury, Wound
+from balafre.rules.character import PIECES, SUIT, Check, Effect, Injury, Wound
 from balafre.rules.ruleset import model
 from balafre.rules.ruleset.loading import load_rules, parse_rules, with_settings
 from tests.lab import house
@@ -41,16 +45,19 @@ BRAWLERS = {
 
 def by_the_rules(rules, character, standing):
     locations = () if character.sheet.minor else health.body_of(rules, character).locations
-    seen = {"state": health.state(rules, character), "pd": list(armour.pd_left(rules, character).values())}
+    slots = [SUIT, *(slot for slot in PIECES if getattr(character.sheet, slot))]
+    seen = {"state": health.state(rules, character)}
+    seen["pd"] = [[0, 0, *armour.pd_left(rules, character, slot).values()][-2:] for slot in slots]
     if not character.dead:
         seen |= {
             "hp": health.hp(rules, character),
             "bleeding": sum(flow.loss for flow in bleeding.flows(rules, character).values()),
+            "effects": [(each.turns or LASTING, each.overtime) for each in character.effects],
         }
     if standing:
-        weapon = best_weapon(rules, character)
+        weapon, kinds = best_weapon(rules, character), (*model.WEAPON_TYPES, None)
         seen["skill"] = (weapon.skill or 0) - attack_penalty(rules, character, weapon)
-        seen["ced"] = [ceil(armour.ced(rules, character, kind)) for kind in (*model.WEAPON_TYPES, None)]
+        seen["ced"] = [[ceil(armour.ced(rules, character, kind, slot)) for kind in kinds] for slot in slots]
     seen["locations"] = [
         ceil(pools.left(rules, character, at))
         if rules.edition == "pools"
@@ -60,12 +67,13 @@ def by_the_rules(rules, character, standing):
     return seen
 
 
-def by_the_kernel(tables, state, index, pieces):
+def by_the_kernel(tables, state, index, covers):
     sheet, who = tables.sheets[index], state.fighters[index]
     dead, awake = who["hp"] <= who["death"], who["hp"] > 0 and not who["stuns"]
     seen = {"state": "dead" if dead else "conscious" if awake else "unconscious"}
-    seen["pd"] = [who["outer_pd"], who["inner_pd"]][2 - pieces :]
+    seen["pd"] = [[each["outer_pd"], each["inner_pd"]] for each in state.wear[covers]]
     if not dead:
+        seen["effects"] = state.slots[sheet["first_slot"] : who["end_slot"]][["turns", "overtime"]].tolist()
         seen |= {
             key: Fraction(int(who[field]), int(sheet["unit"]))
             for key, field in (("hp", "hp"), ("bleeding", "rate"))
@@ -74,7 +82,9 @@ def by_the_kernel(tables, state, index, pieces):
         weapon = tables.weapons[who["weapon"]]
         arms = state.limbs[tables.grips[weapon["first_grip"] : weapon["end_grip"]]]
         seen["skill"] = weapon["skill"] - who["hamper"] - (arms.sum() if weapon["every"] else arms.min())
-        seen["ced"] = tables.guards[who["guard"] :][:4].tolist()
+        seen["ced"] = [
+            (who["dodge"] + tables.deflections[at:][:4]).tolist() for at in state.wear[covers]["deflection"]
+        ]
     parts = slice(sheet["first_part"], sheet["end_part"])
     left = (
         np.ceil((tables.parts["last_row"] - state.pools["level"]) / tables.parts["levels_a_point"])[parts]
@@ -104,12 +114,11 @@ def replayed(job, number, turns, aftermath):
 
 
 def same_state(played, dice, tables, state, when):
-    standing = played.standing
+    standing, worn = played.standing, covers_in(Scenario(played.rules, played.sides))
     for index, character in enumerate(played.cast):
         expected = by_the_rules(played.rules, character, index in standing)
-        assert by_the_kernel(tables, state, index, len(expected["pd"])) == expected, (
-            f"{when}, {character.name}"
-        )
+        covers = [row for row, (wearer, _) in enumerate(worn) if wearer == index]
+        assert by_the_kernel(tables, state, index, covers) == expected, f"{when}, {character.name}"
     assert state.standing[: state.bounds[-1]].tolist() == standing
     assert int(state.cursor["stream"][0]) == dice.word
 
@@ -191,6 +200,23 @@ def test_weapons_shields_effects_and_tactics(edition, seed):
     )
 
 
+def test_the_crypt():
+    agree(load_scenario(house.CRYPT), fights=4)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize("seed", range(int(os.environ.get("BALAFRE_SEEDS", 20))))
+def test_creatures_pieces_aims_clotting_and_first_aid(edition, seed):
+    dice = Random(f"monstrous {seed}")
+    rules = (
+        house.house_rules(dice, edition)
+        if seed % 4
+        else with_settings(load_rules(edition), {"clotting": "2"})
+    )
+    scenario = house.encounter(dice, rules, weathered=seed % 2, equipped=True, monstrous=True)
+    agree(scenario, fights=2, last_turn=12, aftermath=10)
+
+
 def with_everyone(scenario, change):
     sides = tuple(replace(side, fighters=tuple(map(change, side.fighters))) for side in scenario.sides)
     return replace(scenario, sides=sides)
@@ -202,6 +228,16 @@ def test_a_blow_reopens_a_bandage(edition):
     cut = {"lost": Fraction(3)} if edition == "pools" else {"wounds": (Wound("light"),)}
     injuries = dict.fromkeys(scenario.rules.bodies["human"].locations, Injury(**cut, staunched=True))
     agree(with_everyone(scenario, lambda each: replace(each, injuries=injuries)), fights=2)
+
+
+def test_a_sleeper_who_passes_the_check_wakes_and_fights():
+    def asleep(fighter):
+        sleep, sheet = Effect("Asleep", helpless=True), replace(fighter.sheet, perception=15)
+        return replace(fighter, sheet=sheet, checks=(Check("perception"),), effects=(sleep,))
+
+    scenario = with_everyone(brawl("pools", "bleeding", "off"), asleep)
+    assert simulate(scenario, 200, seed=1).turns.value > 2
+    agree(scenario, fights=3, last_turn=3)
 
 
 def test_the_best_of_four_arms_attacks():
@@ -218,7 +254,13 @@ def test_a_fight_that_nobody_can_win_is_a_draw_after_turn_100():
 @pytest.mark.parametrize(
     ("kind", "fields"),
     [
-        (model.Rules, "edition name settings health zones pools wounds rest helpless armours bodies altered"),
+        (
+            model.Rules,
+            "edition name settings health zones pools wounds rest helpless armours bodies altered"
+            " effects aim paces scars",
+        ),
+        (model.Aim, "head trunk limb"),
+        (model.Preset, "fr en aliases turns days ca ced penalty lose gain helpless type"),
         (model.Health, "hp_per_score death_per_score check_die check_per_point usual_score"),
         (model.Zone, "factor bleed_steps eighths_divisor"),
         (model.Pools, "penalty_per_quarter"),

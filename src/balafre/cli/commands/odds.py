@@ -1,7 +1,7 @@
 """Exact odds: one armour, or all of them."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -11,9 +11,8 @@ from balafre.cli.lab.output import deliver, outputs
 from balafre.cli.lab.progress import progress
 from balafre.cli.session import Session
 from balafre.lab import budgets
-
-if TYPE_CHECKING:
-    from balafre.lab.volley import Volley
+from balafre.lab.volley import TARGET_FIELDS, Volley, ask, edition_of
+from balafre.rules.ruleset.loading import load_rules, with_settings
 
 
 def _question(*armour: Decorator) -> Decorator:
@@ -26,14 +25,11 @@ def _question(*armour: Decorator) -> Decorator:
         options.whole("skill", "competence"),
         options.whole("modifier", "modificateur"),
         click.option("--at", "--localisation", "at"),
+        click.option("--aim", "--viser", "aim", shell_complete=options.LOCATIONS),
         options.whole("blows", "coups"),
         click.option("--minor", "--figurant", "minor", is_flag=True),
         click.option("--body", "--corps", "body", shell_complete=options.terms(lambda rules: rules.bodies)),
-        options.whole("spl-modifier", "mod-spl"),
-        options.whole("shield", "bouclier"),
-        options.whole("ced-bonus", "bonus-ced"),
-        options.whole("ca-bonus", "bonus-ca"),
-        options.whole("resistance"),
+        *map(options.field, TARGET_FIELDS),
         click.option("--rules", "--regles", "rules", metavar="R"),
         options.settings(),
         outputs(),
@@ -45,15 +41,13 @@ def _volley(
     blows: int | None,
     at: str | None,
     modifier: int | None,
+    aim: str | None,
     rules: str | None,
     settings: tuple[tuple[str, str], ...],
     **fields: Any,
-) -> "Volley":
-    from balafre.lab.volley import ask, edition_of
-    from balafre.rules.ruleset.loading import load_rules, with_settings
-
+) -> Volley:
     chosen = with_settings(load_rules(rules or edition_of(fields)), dict(settings))
-    return ask(chosen, fields, default_blows if blows is None else blows, at, modifier)
+    return ask(chosen, fields, default_blows if blows is None else blows, at, modifier, aim)
 
 
 @command("odds", section="lab")

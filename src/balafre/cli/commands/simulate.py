@@ -27,6 +27,7 @@ def _question(*more: Decorator) -> Decorator:
         click.option("--encounter", "--rencontre", "encounter", metavar="E"),
         click.option("--join", "--renfort", "join", is_flag=True),
         click.option("--flee", "--fuite", "flee", metavar="[K=]N", multiple=True),
+        click.option("--aim", "--viser", "aim", metavar="[K=]L", multiple=True),
         click.option("--tend", "--panser", "tend", is_flag=True),
         click.option("--fights", "--combats", "fights", type=WHOLE, default=budgets.DEFAULT_FIGHTS),
         options.whole("threads", "fils"),
@@ -41,6 +42,7 @@ def _scenario(
     encounter: str | None,
     join: bool,
     flee: tuple[str, ...],
+    aim: tuple[str, ...],
     tend: bool,
     settings: Pairs,
 ) -> "Scenario":
@@ -60,7 +62,8 @@ def _scenario(
         if scenario
         else campaign_scenario(session.say, session.journal.state, encounter, joins=join)
     )
-    return with_tactics(under(fight, with_settings(fight.rules, dict(settings))), shares, tend)
+    aims = {who.strip(): place for who, _, place in (each.rpartition("=") for each in aim)}
+    return with_tactics(under(fight, with_settings(fight.rules, dict(settings))), shares, tend, aims)
 
 
 @command("simulate", section="lab")

@@ -1,13 +1,14 @@
 """The exact chance of being down after each blow.
 
 It follows the chance of every state in which the target is still conscious. A state is the global PV,
-the armour's wear and the vitals, packed into one integer; no other injury bears on consciousness.
+the wear of the suit and of each piece, and the vitals, packed into one integer; no other injury bears on
+consciousness.
 """
 
 from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, lcm, prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -19,6 +20,8 @@ from balafre.lab.exact.vitals import Whole, vitals
 from balafre.lab.progress import SILENT, Progress
 from balafre.lab.volley import Volley, chance_of
 from balafre.rules import health
+from balafre.rules.blow import slots_met
+from balafre.rules.character import Slot
 from balafre.rules.ruleset.model import ZoneId
 
 _MOVES_AT_ONCE = 500_000
@@ -40,11 +43,12 @@ class _Blows(NamedTuple):
 
 
 class _Site(NamedTuple):
-    """Locations that a blow treats alike. `vital` is the rank of theirs in a state, if they have one."""
+    """Locations that a blow treats alike. `cover` and `vital` are the ranks of theirs in a state."""
 
     chance: float
     zone: ZoneId | None
     location: str
+    cover: int
     vital: int | None
 
 
@@ -57,32 +61,48 @@ class _Moves(NamedTuple):
     chances: Chances
 
 
-def _blows(volley: Volley) -> _Blows:
-    rolled, wears = damage.rolled(volley.damage), damage.wear_matters(volley)
+def _rows(volley: Volley, slot: Slot) -> list[list[tuple[float, int, int]]]:
+    rolled, wears = damage.rolled(volley.damage), damage.wear_matters(volley, slot)
     worn, ranks = [(volley.target, 0)], {frozenset[tuple[str, int]](): 0}
     rows: list[list[tuple[float, int, int]]] = []
     for target, blows in worn:
-        lands = volley.lands(target)
+        lands = volley.lands(target, slot)
         row = [(1 - lands, 0, len(rows))] if lands < 1 else []
         # Wear that only the last blow reaches needs no row of its own.
-        for wear, chances in damage.through(volley, target, rolled) if lands and blows < volley.blows else ():
+        outcomes = damage.through(volley, target, slot, rolled) if lands and blows < volley.blows else ()
+        for wear, chances in outcomes:
             rank = ranks.setdefault(frozenset(wear.items() if wears else ()), len(worn))
             if rank == len(worn):
                 worn.append((replace(target, wear=wear), blows + 1))
             (nets,) = chances.nonzero()
-            row += zip((lands * chances[nets]).tolist(), nets.tolist(), [rank] * len(nets), strict=True)
+            taken = map(volley.taken, nets.tolist()) if volley.target.sheet.takes else nets.tolist()
+            row += zip((lands * chances[nets]).tolist(), taken, [rank] * len(nets), strict=True)
         rows.append(row)
         if len(worn) > budgets.EXACT_WEAR_STATES or len(worn) * len(row) > budgets.EXACT_STATES:
             raise OverBudget
-    width = max(map(len, rows))
-    cells = np.array([row + [(0, 0, 0)] * (width - len(row)) for row in rows], np.float64)
-    return _Blows(cells[..., 0], cells[..., 1].astype(np.int64), cells[..., 2].astype(np.int64))
+    return rows
+
+
+def _blows(volley: Volley, slots: list[Slot]) -> list[_Blows]:
+    """All are as wide as the widest."""
+    every = [_rows(volley, slot) for slot in slots]
+    width = max(len(row) for rows in every for row in rows)
+    padded = (
+        np.array([row + [(0, 0, 0)] * (width - len(row)) for row in rows], np.float64) for rows in every
+    )
+    return [
+        _Blows(each[..., 0], each[..., 1].astype(np.int64), each[..., 2].astype(np.int64)) for each in padded
+    ]
 
 
 class _Chain:
     def __init__(self, volley: Volley) -> None:
-        self.volley, self.blows = volley, _blows(volley)
-        self.most_net = int(self.blows.net.max())
+        slots = list(slots_met(volley.rules, volley.target, volley.blow))
+        self.volley, self.covers = volley, _blows(volley, slots)
+        self.width, self.most_net = (
+            self.covers[0].net.shape[1],
+            max(int(each.net.max()) for each in self.covers),
+        )
         costs = self._read_impacts()
         by_location = vitals(volley, costs)
         self.vitals = list(dict.fromkeys(by_location.values()))
@@ -90,11 +110,16 @@ class _Chain:
         for location, place in volley.places.items():
             vital = by_location.get(location)
             rank = None if vital is None else self.vitals.index(vital)
-            key = place.zone if vital is None else (rank, place.zone, place.effects)
+            cover = slots.index(volley.slot_at(location))
+            key = (cover, place.zone) if vital is None else (cover, rank, place.zone, place.effects)
             chance = chance_of(place) + (sites[key].chance if key in sites else 0)
-            sites[key] = _Site(chance, place.zone, location, rank)
-        self.sites = list(sites.values()) or [_Site(1.0, None, "", None)]
-        self.shape = (self.hp + 1, len(self.blows.net), *(vital.size for vital in self.vitals))
+            sites[key] = _Site(chance, place.zone, location, cover, rank)
+        self.sites = list(sites.values()) or [_Site(1.0, None, "", 0, None)]
+        self.shape = (
+            self.hp + 1,
+            *(len(each.net) for each in self.covers),
+            *(vital.size for vital in self.vitals),
+        )
         if prod(self.shape) > budgets.SCALED:
             raise OverBudget
 
@@ -127,22 +152,28 @@ class _Chain:
             if zone
         }
 
-    def _pack(self, digits: list[Whole], blows_left: int) -> Whole:
-        hp, packed = digits[0], digits[0] * self.shape[1] + digits[1]
-        for vital, numbers in zip(self.vitals, digits[2:], strict=True):
+    def _pack(self, hp: Whole, wears: list[Whole], injuries: list[Whole], blows_left: int) -> Whole:
+        packed = hp
+        for cover, wear in zip(self.covers, wears, strict=True):
+            packed = packed * len(cover.net) + wear if len(cover.net) > 1 else packed
+        for vital, numbers in zip(self.vitals, injuries, strict=True):
             packed = packed * vital.size + vital.forget(numbers, hp, blows_left * self.most_net)
         return packed
 
     def start(self) -> Whole:
-        digits = (self.hp, 0, *(vital.start for vital in self.vitals))
-        return self._pack([np.array([digit]) for digit in digits], self.volley.blows)
+        wears, injuries = [np.array([0])] * len(self.covers), [np.array([each.start]) for each in self.vitals]
+        return self._pack(np.array([self.hp]), wears, injuries, self.volley.blows)
 
     def moves(self, states: Whole, chances: Chances, blows_left: int) -> Iterator[_Moves]:
-        hp, wear, *numbers = (digit[:, None] for digit in np.unravel_index(states, self.shape))
-        row = wear[:, 0]
-        chance = self.blows.chance.take(row, axis=0) * chances[:, None]
-        net, worn = self.blows.net.take(row, axis=0), self.blows.wear.take(row, axis=0)
+        hp, *digits = (digit[:, None] for digit in np.unravel_index(states, self.shape))
+        wears, numbers = digits[: len(self.covers)], digits[len(self.covers) :]
+        met: list[list[Any]] = [
+            [table.take(wear[:, 0], axis=0) for table in cover]
+            for cover, wear in zip(self.covers, wears, strict=True)
+        ]
         for site in self.sites:
+            chance, net, wear = met[site.cover]
+            worn = [wear if rank == site.cover else each for rank, each in enumerate(wears)]
             left = hp - self.losses[site.zone].take(net, mode="clip")
             stays_up = self.resists[site.zone].take(net, mode="clip") * (left > 0)
             after = list(numbers)
@@ -151,10 +182,10 @@ class _Chain:
                     site.location, after[site.vital], net
                 )
                 stays_up *= survives
-            here = site.chance * chance
+            here = chance * (site.chance * chances[:, None])
             reached = here * stays_up
             (kept,) = (reached.ravel() > 0).nonzero()
-            packed = self._pack([left, worn, *after], blows_left)
+            packed = self._pack(left, worn, after, blows_left)
             yield _Moves(here - reached, kept, packed.take(kept), reached.take(kept))
 
 
@@ -173,7 +204,7 @@ def _short_curve(chain: _Chain) -> list[float]:
     size = prod(chain.shape)
     every = list(chain.moves(np.arange(size), np.ones(size), chain.volley.blows))
     falls, kept, reached, weights = (np.concatenate(each, axis=-1) for each in zip(*every, strict=True))
-    falls, left = falls.sum(axis=1), kept // chain.blows.net.shape[1]
+    falls, left = falls.sum(axis=1), kept // chain.width
     chances, down, curve = np.bincount(chain.start(), np.ones(1), size), 0.0, []
     for _ in range(chain.volley.blows):
         down += float(falls.dot(chances))
@@ -184,9 +215,9 @@ def _short_curve(chain: _Chain) -> list[float]:
 
 def _curve_of_hp(chain: _Chain) -> list[float]:
     """Where the state is the PV lost and nothing else, each blow is one convolution."""
-    hp, chance, net = chain.hp, chain.blows.chance[0], chain.blows.net[0]
-    loses, faints = np.zeros(hp + 1), 0.0
+    hp, loses, faints = chain.hp, np.zeros(chain.hp + 1), 0.0
     for site in chain.sites:
+        chance, net = chain.covers[site.cover].chance[0], chain.covers[site.cover].net[0]
         here, resists = site.chance * chance, chain.resists[site.zone].take(net, mode="clip")
         loses += np.bincount(chain.losses[site.zone].take(net, mode="clip"), here * resists, hp + 1)
         faints += float(here.dot(1 - resists))
@@ -202,7 +233,7 @@ def exact_curve(volley: Volley, progress: Progress = SILENT) -> list[float]:
     if health.state(volley.rules, volley.target) != "conscious":
         return [1.0] * volley.blows
     chain = _Chain(volley)
-    size, width = prod(chain.shape), chain.blows.net.shape[1] * len(chain.sites)
+    size, width = prod(chain.shape), chain.width * len(chain.sites)
     if size * width <= _FEW_MOVES and not chain.vitals:
         return _curve_of_hp(chain) if size == chain.hp + 1 <= _FEW_HP else _short_curve(chain)
     states, chances = chain.start(), np.ones(1)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from balafre.lab import probes
 from balafre.lab.volley import Volley
 from balafre.rules import armour
-from balafre.rules.character import Character
+from balafre.rules.character import Character, Slot, wear_key
 from balafre.rules.dice import Dice
 
 Chances = NDArray[np.float64]
@@ -61,22 +61,28 @@ def lessened(chances: Chances, by: int) -> Chances:
     return np.concatenate([[chances[: by + 1].sum()], chances[by + 1 :]])
 
 
-def through(volley: Volley, target: Character, damage: Chances) -> Iterator[tuple[dict[str, int], Chances]]:
-    """For a blow that lands, each wear that it can leave, with the chance of that and of each net damage."""
+def through(
+    volley: Volley, target: Character, slot: Slot, damage: Chances
+) -> Iterator[tuple[dict[str, int], Chances]]:
+    """For a blow that lands there, each wear that it can leave, with the chance of that and of each damage.
+
+    That is what gets past the armour, before any factor.
+    """
     rules, kind = volley.rules, volley.kind
     lowest = int(damage.nonzero()[0][0])
 
     def stopped(points: int) -> dict[str, int]:
-        return armour.absorption(rules, target, points, kind).pieces
+        return armour.absorption(rules, target, points, kind, slot).pieces
 
-    for first, last, pieces in probes.stretches(stopped, lowest, len(damage) - 1):
-        wear = {piece: target.wear.get(piece, 0) + points for piece, points in pieces.items() if points}
-        absorbed = sum(pieces.values()) + armour.ca_bonus(target)
+    for first, last, layers in probes.stretches(stopped, lowest, len(damage) - 1):
+        lost = {wear_key(slot, layer): points for layer, points in layers.items() if points}
+        wear = {key: target.wear.get(key, 0) + points for key, points in lost.items()}
+        absorbed = sum(layers.values()) + armour.ca_bonus(target)
         yield target.wear | wear, lessened(damage[first : last + 1], absorbed - first)
 
 
-def wear_matters(volley: Volley) -> bool:
-    """Not if every piece of the armour is sure to outlast the volley."""
-    most = armour.absorption(volley.rules, volley.target, volley.damage.highest, volley.kind).pieces
-    left = armour.pd_left(volley.rules, volley.target)
-    return any(points * volley.blows > left[piece] for piece, points in most.items())
+def wear_matters(volley: Volley, slot: Slot) -> bool:
+    """Not if every layer there is sure to outlast the volley."""
+    most = armour.absorption(volley.rules, volley.target, volley.damage.highest, volley.kind, slot).pieces
+    left = armour.pd_left(volley.rules, volley.target, slot)
+    return any(points * volley.blows > left[layer] for layer, points in most.items())

@@ -71,6 +71,7 @@ def play(scenario: Scenario, job: Job, fights: int, threads: int | None, progres
         flees=flees,
         fled={side: chance for side, chance in by_side(tally.fled).items() if side in flees},
         tends=scenario.tends,
+        aims={name: place for side in scenario.sides for name, place in side.aims.items()},
     )
 
 

@@ -1,6 +1,6 @@
-"""Tables that fighters of one build share: what they dodge and absorb, and what gets through does."""
+"""Tables that fighters of one build share: what their armour stops, and what gets through does."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from itertools import product
 from math import ceil, lcm, prod
@@ -14,8 +14,9 @@ from balafre.base.refusal import Refusal
 from balafre.lab import budgets, probes
 from balafre.lab.simulation.kernel import layout
 from balafre.lab.simulation.kernel.layout import Array
-from balafre.rules import armour, health, pools
-from balafre.rules.character import Character
+from balafre.lab.weapon_choice import ranked_weapons
+from balafre.rules import armour, creatures, health, pools
+from balafre.rules.character import Character, Sheet
 from balafre.rules.ruleset.model import GRADES, WEAPON_TYPES, Rules, ZoneId
 
 KINDS = (*WEAPON_TYPES, None)
@@ -56,9 +57,10 @@ class SharedTables:
 
     def __init__(self, rules: Rules, highest: int) -> None:
         self._rules, self._highest = rules, highest
-        self.guards = _Table(np.dtype(np.int32), budgets.GUARDS, "lab.error.too-many-guards")
+        self.rankings = _Table(np.dtype(np.uint8), budgets.RANKINGS, "lab.error.too-many-rankings")
+        self.deflections: list[int] = []
         self.soaks = _Table(layout.SOAK, budgets.SOAKS, "lab.error.too-much-armour")
-        self._soaked: dict[str | None, dict[str, int]] = {}
+        self._covers: dict[str | None, dict[str, int]] = {}
         self.impacts = _Table(layout.IMPACT, budgets.IMPACTS, "lab.error.too-many-impacts")
         self._injured: dict[Hashable, dict[str, int]] = {}
         self.levels = _Table(layout.LEVEL, budgets.POOL_POINTS, "lab.error.pools-too-large")
@@ -68,57 +70,59 @@ class SharedTables:
         # Shares add up over every wound that a part can take in a fight.
         scaled(self.whole_share, 2**16)
 
-    def stances_of(self, unhurt: Character) -> int:
-        """With their shield, then once its arm is lost. A lone piece of armour counts as the inner one."""
-        rules, key = self._rules, (replace(unhurt.sheet, name=""), unhurt.effects)
-        if key not in self.guards.spans:
-            stances = [
-                [
-                    probes.defence(rules, worn, kind)
-                    for worn in probes.wear_states(rules, each)
-                    for kind in KINDS
-                ]
-                for each in probes.shield_states(rules, unhurt)
-            ]
-            rows = self.guards.reserve(key, 2 * layout.STANCE)
-            rows.reshape(2, -1)[:] = [np.resize(each, layout.STANCE) for each in stances]
-        return self.guards.spans[key][0]
-
-    def soaks_of(self, character: Character) -> dict[str, int]:
-        rules, key, new = self._rules, character.sheet.armour, Character(character.sheet)
-        if key in self._soaked:
-            return self._soaked[key]
-        full = armour.full_pd(rules, key)
+    def cover(self, row: str | None) -> dict[str, int]:
+        """A row of the armour table, as a suit or as a piece. A lone layer counts as the inner one."""
+        if row in self._covers:
+            return self._covers[row]
+        rules, new, full = self._rules, Character(Sheet("", 1, row)), armour.full_pd(self._rules, row)
+        states = list(probes.wear_states(rules, new))
+        deflections = [armour.deflection(rules, worn, kind) for worn in states for kind in KINDS]
         most = max(
             sum(armour.absorption(rules, worn, self._highest, kind).pieces.values())
-            for worn in probes.wear_states(rules, new)
+            for worn in states
             for kind in WEAPON_TYPES
         )
         tops = [min(pd, max(1, most)) for pd in full.values()]
         outer, inner = [0, 0, *tops][-2:]
         stride = (most + 1) * len(KINDS)
-        rows = self.soaks.reserve(key, prod(top + 1 for top in tops) * stride).reshape(-1, stride)
-        for row, left in zip(rows, product(*(range(top + 1) for top in tops)), strict=True):
-            worn = replace(new, wear={piece: full[piece] - pd for piece, pd in zip(full, left, strict=True)})
+        rows = self.soaks.reserve(row, prod(top + 1 for top in tops) * stride).reshape(-1, stride)
+        for soaks, left in zip(rows, product(*(range(top + 1) for top in tops)), strict=True):
+            worn = replace(new, wear={layer: full[layer] - pd for layer, pd in zip(full, left, strict=True)})
             stopped = (
                 armour.absorption(rules, worn, *blow).pieces for blow in product(range(most + 1), KINDS)
             )
-            row[:] = [(0, 0, *(each.get(piece, 0) for piece in full))[-2:] for each in stopped]
-        self._soaked[key] = {
-            "first_soak": self.soaks.spans[key][0],
+            soaks[:] = [(0, 0, *(each.get(layer, 0) for layer in full))[-2:] for each in stopped]
+        self._covers[row] = {
+            "first_soak": self.soaks.spans[row][0],
+            "first_deflection": len(self.deflections),
             "most_stopped": most,
             "outer_top": outer,
             "inner_top": inner,
             "outer_stride": (inner + 1) * stride,
             "inner_stride": stride,
         }
-        return self._soaked[key]
+        self.deflections += deflections * (4 // len(states))
+        return self._covers[row]
+
+    def ranking(self, sheet: Sheet, targets: Sequence[Sheet]) -> int:
+        """For each target in turn, the ranks that the weapons have against the first, the best one first."""
+        key = (sheet.weapons, *(each.takes for each in targets))
+        if key not in self.rankings.spans:
+            usual = ranked_weapons(self._rules, sheet, targets[0])
+            rows = self.rankings.reserve(key, len(usual) * len(targets))
+            rows[:] = [
+                usual.index(each) for target in targets for each in ranked_weapons(self._rules, sheet, target)
+            ]
+        return self.rankings.spans[key][0]
 
     def impacts_on(self, character: Character, zone: ZoneId | None, unit: int) -> tuple[int, int]:
         sheet = character.sheet
-        key = (sheet.score, sheet.resistance, sheet.body, zone, unit)
+        highest = max(
+            [self._highest, *(creatures.taken(sheet, kind, self._highest) for kind, _ in sheet.takes)]
+        )
+        key = (probes.nature(sheet), sheet.resistance, zone, unit, highest)
         if key not in self.impacts.spans:
-            impacts = probes.Impacts(self._rules, sheet, zone, self._highest)
+            impacts = probes.Impacts(self._rules, sheet, zone, highest)
             rows = self.impacts.reserve(key, impacts.top + 1)
             rows[:] = [
                 (scaled(impact.loss, unit), layout.NO_CHECK if impact.resist is None else impact.resist)
@@ -126,11 +130,11 @@ class SharedTables:
             ]
         return self.impacts.spans[key]
 
-    def injuries_to(self, character: Character, location: str) -> dict[str, int]:
+    def injuries_to(self, character: Character, location: str, gains: bool) -> dict[str, int]:
         """A pool's levels and what its running dry brings, or the burden of each grade of wound."""
         sheet, place = character.sheet, health.place_of(self._rules, character, location)
-        lost, fineness = probes.pool_range(self._rules, character, location)
-        key = (sheet.score, place.zone, place.pool, place.effects, lost, fineness)
+        lost, fineness = probes.pool_range(self._rules, character, location, gains)
+        key = (probes.nature(sheet), place.zone, place.pool, place.effects, lost, fineness)
         if key in self._injured:
             return self._injured[key]
         # Whoever has no PV even unhurt would hide which injuries stun.

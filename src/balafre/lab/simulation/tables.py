@@ -1,22 +1,25 @@
 """From a scenario to the kernel's tables, by asking the real rules."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from math import lcm
 from typing import Any
 
 import numpy as np
 
+from balafre.base import limits
 from balafre.lab import budgets, melee, probes
 from balafre.lab.scenario import Scenario
+from balafre.lab.simulation import effect_tables
+from balafre.lab.simulation.effect_tables import TYPES
+from balafre.lab.simulation.formulas import formula
 from balafre.lab.simulation.kernel import layout
 from balafre.lab.simulation.kernel.layout import Array, Tables, records
 from balafre.lab.simulation.shared_tables import KINDS, SharedTables, scaled
-from balafre.lab.weapon_choice import ranked_weapons
-from balafre.rules import armour, bleeding, checks, countdown, health, weapons, wounds
-from balafre.rules.character import Character, Check, Weapon
-from balafre.rules.dice import Dice, parse_dice
-from balafre.rules.ruleset.model import Body, Rules
+from balafre.lab.weapon_choice import complete_weapons, ranked_weapons
+from balafre.rules import allowed, armour, attack, bleeding, checks, health, weapons, wounds
+from balafre.rules.character import NO_WEAPON, PIECES, SUIT, Character, Check, Slot, Weapon
+from balafre.rules.dice import parse_dice
+from balafre.rules.ruleset.model import WEAPON_TYPES, Body, Rules
 
 _ROUNDINGS = {"exact": layout.EXACT, "down": layout.DOWN, "up": layout.UP}
 _NEVER = 1 << 30
@@ -24,22 +27,29 @@ Row = dict[str, Any]
 
 
 def shared_tables_for(scenario: Scenario) -> SharedTables:
-    held = [weapon for each in scenario.fighters for weapon in ranked_weapons(each.sheet)]
+    held = [weapon for each in scenario.fighters for weapon in complete_weapons(each.sheet)]
     return SharedTables(
         scenario.rules, max((parse_dice(each.damage or "0").highest for each in held), default=0)
     )
 
 
 def fill(scenario: Scenario, shared: SharedTables) -> Tables:
-    builder = _Builder(scenario.rules, shared)
+    builder = _Builder(scenario, shared)
     for side in scenario.sides:
         first = len(builder.rows["sheets"])
         for fighter in side.fighters:
-            builder.add(fighter)
+            builder.add(fighter, side.aims.get(fighter.name))
         builder.rows["sides"].append(
             (first, first + len(side.fighters), melee.losses_to_flee(side) or _NEVER)
         )
-    return builder.tables(scenario)
+    return builder.tables()
+
+
+def covers_in(scenario: Scenario) -> list[tuple[int, Slot]]:
+    """Each cover's wearer, by rank, and slot."""
+    sheets = list(enumerate(each.sheet for each in scenario.fighters))
+    pieces = [(rank, slot) for rank, sheet in sheets for slot in PIECES if getattr(sheet, slot)]
+    return [*((rank, SUIT) for rank, _ in sheets), *pieces]
 
 
 def limb_order(rules: Rules, character: Character) -> list[str | None]:
@@ -68,78 +78,79 @@ def _d100(body: Body) -> Array:
     return ranks
 
 
-def _dice_terms(dice: Dice) -> list[tuple[int, ...]]:
-    each = [(layout.DIE, faces, 1 if count > 0 else -1, 1, 1) for count, faces in dice.groups]
-    return [term for term, (count, _) in zip(each, dice.groups, strict=True) for _ in range(abs(count))]
-
-
-def _start(dice: Dice) -> int:
-    """The kernel's dice count from 0."""
-    return dice.bonus + sum(count for count, _ in dice.groups)
-
-
-def _scaled_terms(dice: Dice) -> Iterator[tuple[int, ...]]:
-    for term in dice.scaled:
-        yield layout.OPEN, 0, _start(term.dice), 1, 1
-        yield from _dice_terms(term.dice)
-        yield from _scaled_terms(term.dice)
-        yield layout.CLOSE, 0, term.times, term.over, term.sign
-
-
 class _Builder:
-    def __init__(self, rules: Rules, shared: SharedTables) -> None:
-        self.rules, self.shared = rules, shared
+    def __init__(self, scenario: Scenario, shared: SharedTables) -> None:
+        self.scenario, self.rules, self.shared = scenario, scenario.rules, shared
         self.rows: defaultdict[str, list[Any]] = defaultdict(list)
+        self.presets, self.effects = effect_tables.presets_in(scenario), effect_tables.effects_in(scenario)
+        self.fleshes = effect_tables.fleshes_in(scenario)
+        self.covers = {cover: row for row, cover in enumerate(covers_in(scenario))}
+        # A minor's build is `None`.
+        self.builds = [*self.rules.bodies, None]
+        self.aims = list(dict.fromkeys([None, *(at for side in scenario.sides for at in side.aims.values())]))
+        self.most_points = max(limits.MODIFIER, *map(effect_tables.most_points, self.effects))
+        self.slots = 0
 
     def _extend(self, name: str, rows: list[Any]) -> tuple[int, int]:
         first = len(self.rows[name])
         self.rows[name] += rows
         return first, first + len(rows)
 
-    def add(self, character: Character) -> None:
+    def add(self, character: Character, aim: str | None) -> None:
         rules, sheet, unit = self.rules, character.sheet, _unit(self.rules, character)
         unusable, order = health.unusable_limbs(rules, character), limb_order(rules, character)
+        unhurt, flesh = Character(sheet), [each.takes for each in self.fleshes].index(sheet.takes)
+        dodges = [probes.defence(rules, each, None) for each in probes.shield_states(rules, unhurt)]
+        # Refused if an effect's loss or gain could overflow.
+        scaled(self.most_points * (limits.FACTOR if flesh else 1), unit)
         row: Row = {
             "unit": unit,
             "max_hp": scaled(health.max_hp(rules, character), unit),
+            "regenerates": sheet.regenerates,
             "constitution": checks.target(character, Check("constitution")),
+            "dodge": dodges[0],
+            "bare_dodge": dodges[-1],
+            "ca_bonus": armour.ca_bonus(unhurt),
+            "first_aid": layout.NO_CHECK if sheet.first_aid is None else sheet.first_aid,
+            "first_ranking": self.shared.ranking(sheet, self.fleshes),
+            "first_aim": len(self.builds) * self.aims.index(aim),
+            "first_slot": self.slots,
+            "flesh": flesh,
+            "first_factor": len(TYPES) * flesh,
+            "build": self.builds.index(None if sheet.minor else sheet.body),
+            "first_roll": 100 * self.builds.index(sheet.body),
             "minor": sheet.minor,
-            "barred": not melee.in_the_fight(rules, Character(sheet, effects=character.effects)),
-            "affected": bool(character.effects),
-            **self.shared.soaks_of(character),
+            "pieced": sheet.has_pieces and not sheet.minor,
+            "brittle": sheet.relentless,
+            "helps": not allowed.helper_refusal(rules, unhurt, "staunch"),
         }
+        self.slots += len(character.effects) + len(self.presets)
         row["first_limb"], row["end_limb"] = self._extend("intact", [limb not in unusable for limb in order])
         limbs = {limb: rank for rank, limb in enumerate(order, row["first_limb"])}
-        held = [self._weapon(character, each, limbs) for each in ranked_weapons(sheet) or [Weapon("")]]
+        held = [self._weapon(character, each, limbs) for each in ranked_weapons(rules, sheet)]
         row["first_weapon"], row["end_weapon"] = self._extend("weapons", held)
+        row["hand"], _ = self._extend("weapons", [self._weapon(character, NO_WEAPON, limbs)])
         shield_arms = [limbs[arm] for arm in probes.shield_arms(rules, character)]
         row["first_shield_grip"], row["end_shield_grip"] = self._extend("grips", shield_arms)
-        row["first_phase"], _ = self._extend("phases", list(self._phases(character, unit)))
         row["first_impact"], row["last_impact"] = self.shared.impacts_on(character, None, unit)
         waiting = [
-            (checks.target(character, check), probes.failure_kills(rules, character, check))
+            (checks.target(character, check), *probes.stakes_of(rules, character, check))
             for check in character.checks
         ]
         row["first_waiting"], row["end_waiting"] = self._extend("waiting", waiting)
-        row["first_roll"] = 100 * list(rules.bodies).index(sheet.body)
         row["first_part"], row["end_part"] = self._parts(character, unit, limbs)
         self.rows["sheets"].append(row)
-
-    def _formula(self, typed: str, unit: int = 1) -> Row:
-        """Refused if its total, in multiples of 1/`unit`, could overflow."""
-        scaled((dice := parse_dice(typed)).highest, unit)
-        first, middle = self._extend("terms", _dice_terms(dice))
-        _, end = self._extend("terms", list(_scaled_terms(dice)))
-        return {"bonus": _start(dice), "first_term": first, "first_scaled": middle, "end_term": end}
 
     def _weapon(self, character: Character, weapon: Weapon, limbs: dict[str | None, int]) -> Row:
         grips = [limbs[arm] for arm in weapons.arms_for(self.rules, character, weapon)] or [limbs[None]]
         every, kind = weapon.hands != "either", probes.armour_kind(weapon.type)
-        row = self._formula(weapon.damage or "0")
+        row: Row = formula(self.rows["terms"], weapon.damage)
         row["first_grip"], row["end_grip"] = self._extend("grips", grips)
         return row | {
             "skill": weapon.skill or 0,
             "kind": KINDS.index(kind),
+            "type": TYPES.index(weapon.type or WEAPON_TYPES[0]),
+            "effect": self.effects[self.presets[weapon.effect]] if weapon.effect else 0,
             "located": kind is not None,
             "one": grips[0],
             "other": grips[-1],
@@ -147,34 +158,16 @@ class _Builder:
             "plain": len(grips) <= (1 if every else 2),
         }
 
-    def _phases(self, character: Character, unit: int) -> Iterator[Row]:
-        """One until the first effect ends, another until the next does, and so on."""
-        ends = sorted({effect.turns for effect in character.effects if effect.turns})
-        for begun, last in zip([0, *ends], [*ends, _NEVER], strict=True):
-            now = countdown.aged(Character(character.sheet, effects=character.effects), begun)
-            row: Row = {
-                "last_turn": last,
-                "hamper": health.effect_penalty(now),
-                "ca_bonus": armour.ca_bonus(now),
-                "first_stance": self.shared.stances_of(now),
-                "helpless": not health.can_act(self.rules, now),
-                "losing": melee.losing(now),
-                "gaining": melee.gaining(now),
-            }
-            losses = [self._formula(each.lose, unit) for each in now.effects if each.lose]
-            gains = [self._formula(each.gain, unit) for each in now.effects if each.gain]
-            row["first_loss"], row["end_gain"] = self._extend("formulas", losses + gains)
-            yield row | {"first_gain": row["first_loss"] + len(losses)}
-
     def _parts(self, character: Character, unit: int, limbs: dict[str | None, int]) -> tuple[int, int]:
-        rules, parts = self.rules, list[Row]()
+        rules, parts, owner = self.rules, list[Row](), len(self.rows["sheets"])
         places = {} if character.sheet.minor else health.body_of(rules, character).locations
         zones: dict[str, Row] = {}
+        gains = effect_tables.may_gain(character, self.presets.values())
         for location, place in places.items():
             if place.zone not in zones:
                 steps, cost = bleeding.draft(rules, place.zone)
                 zone = zones[place.zone] = {
-                    "bleed_steps": steps,
+                    "bleed_steps": 0 if character.sheet.bloodless else steps,
                     "point_loss": scaled(cost * steps, unit) // max(steps, 1),
                 }
                 zone["first_impact"], zone["last_impact"] = self.shared.impacts_on(
@@ -183,38 +176,60 @@ class _Builder:
                 zone["serious"], zone["critical"] = wounds.least_damage(
                     rules, character.sheet.score, place.zone
                 )
-            own = {"owner": len(self.rows["sheets"]), "limb": limbs[place.limb]}
-            parts.append(zones[place.zone] | own | self.shared.injuries_to(character, location))
+            cover = self.covers[owner, armour.slot_at(rules, character, location)]
+            own = {"owner": owner, "limb": limbs[place.limb], "cover": cover}
+            parts.append(zones[place.zone] | own | self.shared.injuries_to(character, location, gains))
         return self._extend("parts", parts)
 
-    def tables(self, scenario: Scenario) -> Tables:
-        rules, rows, shared = self.rules, self.rows, self.shared
+    def _aim(self, location: str | None, build: str | None) -> tuple[int, int]:
+        costs = attack.aim_costs(self.rules, self.rules.bodies[build]) if build and location else {}
+        return (list(costs).index(location), costs[location]) if location in costs else (layout.UNROLLED, 0)
+
+    def _law(self) -> Row:
+        scenario, rules, fighters = self.scenario, self.rules, self.scenario.fighters
         asphyxia = rules.settings.suffocation_turns is not None
-        law = {
+        unusual = any(each.sheet.has_pieces or each.sheet.takes or each.sheet.relentless for each in fighters)
+        return {
             "light_per_serious": rules.wounds.light_per_serious,
             "serious_per_critical": rules.wounds.serious_per_critical,
-            "whole_share": shared.whole_share,
+            "whole_share": self.shared.whole_share,
             "check_die": rules.health.check_die,
             "aftermath": budgets.AFTERMATH,
+            "clotting": rules.settings.clotting or 0,
             "rounding": _ROUNDINGS[rules.settings.rounding],
             "pools": rules.edition == "pools",
             "body_merging": rules.settings.merging == "body",
             "asphyxia": asphyxia,
-            "eventful": asphyxia or any(each.effects for each in scenario.fighters),
-            "fresh": all(is_fresh(rules, each) for each in scenario.fighters),
+            "eventful": asphyxia or len(self.effects) > 1 or any(each.sheet.regenerates for each in fighters),
+            "fresh": all(is_fresh(rules, each) for each in fighters),
+            "intricate": unusual or bool(self.presets or self.aims[1:]),
             "fleeing": any(side.flees for side in scenario.sides),
             "tends": scenario.tends,
         }
+
+    def tables(self) -> Tables:
+        rules, rows, shared, fighters = self.rules, self.rows, self.shared, self.scenario.fighters
+        covers = [shared.cover(armour.worn(fighters[rank].sheet, slot)) for rank, slot in self.covers]
+        effects = [
+            effect_tables.effect_row(rules, each, [*self.presets.values()], rows["terms"], rows["formulas"])
+            for each in self.effects
+        ]
         return Tables(
-            law=records([law], layout.LAW),
+            law=records([self._law()], layout.LAW),
             sides=np.array(rows["sides"], layout.SIDE),
             sheets=records(rows["sheets"], layout.SHEET),
             weapons=records(rows["weapons"], layout.WEAPON),
             grips=np.array(rows["grips"], np.uint32),
             terms=np.array(rows["terms"], layout.TERM),
-            phases=records(rows["phases"], layout.PHASE),
+            rankings=shared.rankings.array(),
+            aims=np.array([self._aim(at, build) for at in self.aims for build in self.builds], layout.AIM),
+            factors=np.array(
+                [row for each in self.fleshes for row in effect_tables.factor_rows(each)], layout.FACTOR
+            ),
+            effects=records(effects, layout.EFFECT),
             formulas=records(rows["formulas"], layout.FORMULA),
-            guards=shared.guards.array(),
+            covers=records(covers, layout.COVER),
+            deflections=np.array(shared.deflections, np.int32),
             soaks=shared.soaks.array(),
             impacts=shared.impacts.array(),
             waiting=np.array(rows["waiting"], layout.WAITING),

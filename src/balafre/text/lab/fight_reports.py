@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from balafre.lab import results
 from balafre.lab.results import DANGERS, Balance, Comparison, Simulation, danger_level
-from balafre.lab.scenario import Scenario, group_of
+from balafre.lab.scenario import Scenario, group_of, places_of
 from balafre.text.lab.chances import chance, decimal, grouped, mean, percent, rough_percent
 from balafre.text.lab.reports import Report, context, headers
 from balafre.text.lab.sweeps import varied_name, varied_value
@@ -50,6 +50,16 @@ def _cast(say: Language, scenario: Scenario, varied: Sequence[str] = ()) -> list
         lines.append(say("lab.pair", key=side.name, value=names))
     lines += [
         say("lab.report.flees", side=side.name, percent=side.flees) for side in scenario.sides if side.flees
+    ]
+    aiming: defaultdict[str, list[str]] = defaultdict(list)
+    for side in scenario.sides if not any(key.endswith(".aim") for key in varied) else ():
+        for name, place in side.aims.items():
+            aiming[place].append(group_of(name))
+    places = places_of(scenario.rules, scenario.fighters)
+    lines += [
+        say("lab.report.aims", location=places[place], names=list(dict.fromkeys(names)))
+        for place, names in aiming.items()
+        if place in places
     ]
     return lines + [say("lab.report.tends")] * scenario.tends
 

@@ -1,10 +1,13 @@
 """The odds of a volley, and the ranking of armours, in words and tables."""
 
 from balafre.lab.results import Odds, OneBlow, Ranking
-from balafre.lab.volley import TARGET_FIELDS, Volley
+from balafre.lab.volley import DEFENCES, Volley
+from balafre.rules import attack
 from balafre.rules.blow import NOWHERE
+from balafre.rules.character import PIECES
 from balafre.rules.ruleset.model import HUMAN
 from balafre.rules.terms import FIELDS
+from balafre.text import phrases
 from balafre.text.lab.chances import chance, decimal, grouped, percent
 from balafre.text.lab.reports import Report, context, headers
 from balafre.text.language import Language, capital
@@ -20,16 +23,21 @@ def _volley_words(say: Language, volley: Volley, *, armour: bool) -> tuple[str, 
     target += [say.value(rules.armours[sheet.armour])] if armour and sheet.armour else []
     target += [say.value(rules.bodies[sheet.body])] if sheet.body != HUMAN else []
     target += [say.value(FIELDS["minor"])] if sheet.minor else []
-    for field in TARGET_FIELDS:
+    for slot in (each for each in PIECES if getattr(sheet, each)):
+        row = rules.armours.get(getattr(sheet, slot)) or say("lab.label.unarmoured")
+        target.append(say("lab.pair", key=FIELDS[slot], value=row))
+    for field in DEFENCES:
         if value := getattr(sheet, field):
             target.append(f"{say.value(FIELDS[field])} {say.number(value)}")
+    target += phrases.sheet_traits(say, sheet)
     weapon = str(volley.damage) + (f" {say.value(volley.type, 'type')}" if volley.type else "")
     aim = say("lab.report.all-land") if volley.skill is None else say("lab.report.skill", skill=volley.skill)
     facts = [aim, *([say("lab.report.modifier", modifier=volley.modifier)] if volley.modifier else [])]
     if volley.at == NOWHERE:
         facts.append(say("lab.report.nowhere"))
     elif volley.at in volley.places:
-        facts.append(say("lab.report.at", location=volley.places[volley.at]))
+        form, cost = "aimed" if volley.aimed else "at", attack.aim_cost(rules, volley.target, volley.blow)
+        facts.append(say(f"lab.report.{form}", location=volley.places[volley.at], cost=-cost))
     return say("lab.report.against", weapon=weapon, target=", ".join(target)), context(say, rules, *facts)
 
 

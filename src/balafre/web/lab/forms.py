@@ -11,13 +11,14 @@ from balafre.base.refusal import Refusal, located
 from balafre.campaign.state import State
 from balafre.lab import budgets
 from balafre.lab.balance import search
-from balafre.lab.scenario import Scenario, group_of, is_called, with_tactics
+from balafre.lab.scenario import Scenario, aiming, group_of, is_called, with_tactics
 from balafre.lab.scenario_file import parse_scenario
 from balafre.lab.variation import under
 from balafre.lab.volley import TARGET_FIELDS, ask
+from balafre.rules.fields import SHEET_FIELDS
 from balafre.rules.ruleset.loading import with_settings
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import score_field
+from balafre.rules.sheets import parse_takes, score_field
 from balafre.rules.terms import FIELDS
 from balafre.text.lab import fight_reports, volley_reports
 from balafre.text.lab.casts import campaign_scenario
@@ -55,7 +56,11 @@ def scenario_of(say: Language, state: State, form: Form, file: bytes) -> Scenari
         absent, joins = form.ids("absent"), form.flag("join")
         scenario = campaign_scenario(say, state, form.text("encounter"), absent, joins=joins)
     flee = {"": form.whole("foes_flee"), scenario.sides[0].name: form.whole("party_flees")}
-    return with_tactics(under(scenario, _tried(scenario.rules, form)), flee, form.flag("tend"))
+    scenario = with_tactics(under(scenario, _tried(scenario.rules, form)), flee, form.flag("tend"), {})
+    for rank, side in enumerate(scenario.sides):
+        if place := form.text("foes_aim" if rank else "party_aims"):
+            scenario = aiming(scenario, [each.name for each in side.fighters], place)
+    return scenario
 
 
 def _varied(form: Form, axis: str) -> tuple[str, str]:
@@ -68,6 +73,17 @@ def _risk(form: Form) -> float:
         return float(parse_number((form.text("risk") or str(budgets.DEFAULT_RISK)).removesuffix("%")))
 
 
+def _field(form: Form, key: str) -> object:
+    match SHEET_FIELDS[key].kind:
+        case "whole":
+            return form.whole(key)
+        case "switch":
+            return form.flag(key)
+        case "factors":
+            return parse_takes(form.text(key) or "")
+    return form.text(key)
+
+
 def question_of(say: Language, state: State, form: Form, file: bytes) -> Question:
     asked, seed, fights = form.text("ask") or "", form.whole("seed"), form.whole("fights")
     if asked not in QUESTIONS:
@@ -75,15 +91,24 @@ def question_of(say: Language, state: State, form: Form, file: bytes) -> Questio
     within(FIELDS["seed"], seed or 0, -limits.SEED, limits.SEED)
     task = partial(Task, asked, fights=budgets.DEFAULT_FIGHTS if fights is None else fights, seed=seed)
     if asked in ("odds", "armours"):
-        fields: dict[str, Any] = {key: form.text(key) for key in ("damage", "type", "armour", "body")}
-        fields |= {key: form.whole(key) for key in (score_field(state.rules), "skill", *TARGET_FIELDS)}
-        blows = form.whole("blows")
+        keys = (
+            score_field(state.rules),
+            "skill",
+            "damage",
+            "type",
+            "armour",
+            "body",
+            "minor",
+            *TARGET_FIELDS,
+        )
+        blows, at, aimed = form.whole("blows"), form.text("at"), form.flag("aimed")
         volley = ask(
             _tried(state.rules, form),
-            fields | {"minor": form.flag("minor")},
+            {key: _field(form, key) for key in keys},
             budgets.DEFAULT_BLOWS if blows is None else blows,
-            form.text("at"),
+            None if aimed else at,
             form.whole("modifier"),
+            at if aimed else None,
         )
         report = volley_reports.odds_report if asked == "odds" else volley_reports.armours_report
         return Question(task(volley), volley.rules, partial(report, say, volley))

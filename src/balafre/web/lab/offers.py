@@ -1,20 +1,25 @@
 """What the lab's forms offer to choose from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from balafre.lab.volley import TARGET_FIELDS
+from balafre.lab import volley
+from balafre.lab.variation import LABELS
 from balafre.rules import weapons
-from balafre.rules.blow import NOWHERE
-from balafre.rules.character import Sheet, Weapon
+from balafre.rules.character import PIECES as PIECES, Sheet
+from balafre.rules.fields import OWN_WEAPON
 from balafre.rules.ruleset.model import HUMAN, Rules
-from balafre.rules.sheets import score_field
-from balafre.rules.terms import DAMAGE_TYPES, FIELDS, NONE
+from balafre.rules.sheets import SWITCHES, score_field
+from balafre.rules.terms import NONE
+from balafre.text.lab.sweeps import varied_choices
 from balafre.text.language import Language
 from balafre.web.forms import setting_fields
 
-DEFENCES = TARGET_FIELDS
+DEFENCES = volley.DEFENCES
+TRAIT_SWITCHES = tuple(key for key in volley.TRAITS if key in SWITCHES)
 FLIGHTS = (25, 50, 75)
+# A name, and what choosing it puts in the form's fields.
+Source = tuple[str, dict[str, object]]
 
 
 class Variable(NamedTuple):
@@ -22,51 +27,74 @@ class Variable(NamedTuple):
 
     label: object
     values: str = ""
-    choices: dict[str, Any] | None = None
+    choices: Mapping[str, Any] | None = None
 
 
-def named(sheets: Iterable[Sheet]) -> list[tuple[str, Sheet]]:
-    return [(sheet.name, sheet) for sheet in sheets]
+def targets(say: Language, rules: Rules, sheets: Iterable[Sheet]) -> list[Source]:
+    def fields(sheet: Sheet) -> dict[str, object]:
+        takes = ", ".join(f"{say.value(kind, 'type')} ×{factor}" for kind, factor in sheet.takes)
+        held = {key: getattr(sheet, key) for key in ("armour", "body", "minor", *volley.TARGET_FIELDS)}
+        return held | {score_field(rules): sheet.score, "takes": takes}
+
+    return [(sheet.name, fields(sheet)) for sheet in sheets]
 
 
-def weapons_of(sheets: Iterable[Sheet]) -> list[tuple[str, Weapon]]:
-    held = ((sheet.name, weapon) for sheet in sheets for weapon in weapons.carried(sheet))
-    return [(f"{name} · {weapon.name}" if weapon.name else name, weapon) for name, weapon in held]
+def weapons_of(sheets: Iterable[Sheet]) -> list[Source]:
+    return [
+        (
+            " · ".join(filter(None, (sheet.name, weapon.name))),
+            {key: getattr(weapon, key) for key in OWN_WEAPON},
+        )
+        for sheet in sheets
+        for weapon in weapons.carried(sheet)
+    ]
 
 
-def places(say: Language, rules: Rules) -> dict[str, tuple[object, str]]:
-    """Where blows can be aimed: each one's name, and the bodies that have it."""
+def places(rules: Rules) -> dict[str, tuple[object, str]]:
+    """Where blows can fall: each one's name, and the bodies that have it."""
     found: dict[str, tuple[object, str]] = {}
     for body in dict.fromkeys((HUMAN, *rules.bodies)):
         for key, place in rules.bodies[body].locations.items():
             name, bodies = found.get(key, (place, ""))
             found[key] = name, f"{bodies} {body}".strip()
-    return found | {NOWHERE: (say("lab.report.nowhere"), " ".join(rules.bodies))}
+    return found
 
 
-def sheet_variables(rules: Rules) -> dict[str, Variable]:
-    pools = rules.edition == "pools"
+def aims(rules: Rules, enemies: Iterable[Sheet]) -> dict[str, object]:
+    """The locations that those enemies have; a human's if there are none."""
+    bodies = dict.fromkeys(sheet.body for sheet in enemies) or [HUMAN]
+    return {key: place for body in bodies for key, place in rules.bodies[body].locations.items()}
+
+
+def sheet_variables(say: Language, rules: Rules) -> dict[str, Variable]:
+    pools, fire = rules.edition == "pools", say.value("fire", "type")
+    trunk = [say.value(place) for place in rules.bodies[HUMAN].locations.values() if not place.limb]
     typed = {
         "count": "1..8",
         score_field(rules): "8..18..2" if pools else "40..90..10",
         "skill": "30..90..10",
         "damage": "1d6; 2d6; 2d6+2; 3d6" if pools else "1d10; 2d10; 3d10; 4d10",
         "shield": "0..30..10",
+        "aim": "; ".join([say.value(NONE), *trunk]),
+        "regenerates": "0..4",
+        "takes": f"{fire} 0; {fire} 1; {fire} 2",
+        "first_aid": "30..90..20",
     }
-    ticked: dict[str, dict[str, Any]] = {
-        "armour": {"none": NONE, **rules.armours},
-        "type": DAMAGE_TYPES,
-        "body": rules.bodies,
-    }
-    return {key: Variable(FIELDS[key], values) for key, values in typed.items()} | {
-        key: Variable(FIELDS[key], choices=choices) for key, choices in ticked.items()
+    ticked = ("armour", *PIECES, "type", "effect", "body", *TRAIT_SWITCHES)
+    return {key: Variable(LABELS[key], values) for key, values in typed.items()} | {
+        key: Variable(LABELS[key], choices=varied_choices(rules, key)) for key in ticked
     }
 
 
 def setting_variables(say: Language, rules: Rules) -> dict[str, Variable]:
     """Not those that a fight has no use for."""
     off = say("lab.page.off")
-    typed = {"spl_percent": "0; 1; 5", "shock_threshold": f"1/2; 1; {off}", "suffocation_turns": f"3; {off}"}
+    typed = {
+        "spl_percent": "0; 1; 5",
+        "shock_threshold": f"1/2; 1; {off}",
+        "suffocation_turns": f"3; {off}",
+        "clotting": f"2; 3; 5; {off}",
+    }
     return {
         key: Variable(say(f"rule.setting.{key}.label"), typed.get(key, ""), choices)
         for key, _, choices in setting_fields(say, rules)

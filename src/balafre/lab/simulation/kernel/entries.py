@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from balafre.lab.simulation.kernel.blows import conscious, lands, roll_checks, strike
+from balafre.lab.simulation.kernel.blows import conscious, lands, line_up, roll_checks, strike
 from balafre.lab.simulation.kernel.compiling import entry, inlined, source_digest
 from balafre.lab.simulation.kernel.layout import Array, State, Tables, Tally
 from balafre.lab.simulation.kernel.melee import fight
@@ -38,8 +38,10 @@ def _entries(digest: int) -> tuple[Kernel, Kernel]:
         for number in range(first, end):
             _restart(state, block, fresh, seed, number)
             for blow in range(blows):
-                if lands(below(cursor, 100), tables.guards, weapon.skill, weapon.kind, who):
-                    strike(tables, state, weapon, np.uint32(0))
+                at, cover, _ = line_up(tables, state, sheet, weapon, np.uint32(0))
+                wear = state.wear[cover]
+                if lands(below(cursor, 100), tables.deflections, weapon.skill, weapon.kind, who, wear):
+                    strike(tables, state, weapon, np.uint32(0), at, cover)
                     roll_checks(cursor, tables.law[0], sheet, who)
                 if not conscious(who):
                     tally.lengths[blow] += 1

@@ -37,6 +37,7 @@ def pierce(levels: Array, state: State, who: Any, part: Any, at: Any, net: int) 
     state.flowing[cursor.flowing] = at
     cursor.flowing += opens
     pool.flowing |= opens
+    pool.turns = 0
     if dries:
         run_dry(state.limbs, who, part)
 
@@ -47,22 +48,6 @@ def refill(levels: Array, limbs: Array, who: Any, part: Any, pool: Any, points: 
     level = max(np.int64(pool.level) - points * part.levels_a_point, np.int64(part.first_row))
     who.stuns -= part.stuns * ((pool.level == part.last_row) > (level == part.last_row))
     _move(levels, limbs, who, part, pool, level, pool.flowing)
-
-
-@inlined
-def staunch(state: State, sheet: Any, who: Any) -> None:
-    """By a bandage, or by death."""
-    plain_loops()
-    who.rate = 0
-    for at in range(sheet.first_part, min(sheet.end_part, len(state.wounded))):
-        state.wounded[at].flowing, state.wounded[at].loss = False, 0
-    cursor, kept = state.cursor[0], np.uint32(0)
-    for rank in range(cursor.flowing):
-        at = state.flowing[rank]
-        state.flowing[kept] = at
-        state.pools[at].flowing = another = (at < sheet.first_part) | (at >= sheet.end_part)
-        kept = np.uint32(kept + another)
-    cursor.flowing = kept
 
 
 @inlined
@@ -85,7 +70,7 @@ def _add(tables: Tables, state: State, who: Any, at: int, grade: int, count: int
 def inflict(tables: Tables, state: State, sheet: Any, who: Any, at: Any, net: int) -> None:
     plain_loops()
     part, law = tables.parts[at], tables.law[0]
-    state.wounded[at].flowing = True
+    state.wounded[at].flowing, state.wounded[at].turns = True, 0
     _add(tables, state, who, at, (net >= part.serious) + (net >= part.critical), 1)
     first, end = (sheet.first_part, sheet.end_part) if law.body_merging else (at, at + 1)
     for lesser in range(2):

@@ -1,16 +1,18 @@
-"""One fight, turn by turn, as `rules.melee` plays it."""
+"""One fight, turn by turn, as `lab.melee` plays it."""
 
 from typing import Any
 
 import numpy as np
 
 from balafre.lab.simulation.kernel.aftermath import count_deaths, count_fallen, lingers
-from balafre.lab.simulation.kernel.blows import lands, strike
+from balafre.lab.simulation.kernel.bleeding import bleed, clot, count_turn
+from balafre.lab.simulation.kernel.blows import lands, line_up, strike
 from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
-from balafre.lab.simulation.kernel.layout import Array, State, Tables, Tally
-from balafre.lab.simulation.kernel.standing import arm_penalty, flee, settle
+from balafre.lab.simulation.kernel.effects import lay
+from balafre.lab.simulation.kernel.layout import UNROLLED, Array, State, Tables, Tally
+from balafre.lab.simulation.kernel.standing import arm_penalty, flee, settle, weapon_against
 from balafre.lab.simulation.kernel.stream import below
-from balafre.lab.simulation.kernel.turns import answer_waiting, bleed, run_effects, suffocate
+from balafre.lab.simulation.kernel.turns import answer_waiting, run_effects, suffocate
 
 # As an index, it is that of the draws.
 _UNDECIDED = -1
@@ -22,10 +24,19 @@ def _enemy(cursor: Any, standing: Array, who: Any) -> Any:
 
 
 @inlined
+def _has_gone(order: Array, rank: int, fighter: Any) -> Any:
+    plain_loops()
+    gone = False
+    for earlier in range(rank):
+        gone |= order[earlier] == fighter
+    return gone
+
+
+@inlined
 def _attacks(tables: Tables, state: State) -> None:
     """Targets and rolls are drawn ahead, so that the processor learns sooner whether an attack lands."""
     plain_loops()
-    cursor, count = state.cursor[0], state.bounds[-1]
+    cursor, count, intricate = state.cursor[0], state.bounds[-1], tables.law[0].intricate
     for rank in range(count):
         fighter = state.standing[rank]
         who, swapped = state.fighters[fighter], np.uint32(below(cursor, rank + 1))
@@ -33,16 +44,23 @@ def _attacks(tables: Tables, state: State) -> None:
         state.order[rank] = state.order[swapped]
         state.order[swapped] = fighter
     for rank in range(count):
-        who = state.fighters[state.order[rank]]
-        if not who.enemies:
+        fighter = state.order[rank]
+        who = state.fighters[fighter]
+        if who.helpless or not who.enemies:
             continue
         target = who.target
         if not state.fighters[target].standing:
             target = _enemy(cursor, state.standing, who)
-        weapon, struck = tables.weapons[who.weapon], state.fighters[target]
-        skill = weapon.skill - who.hamper - arm_penalty(tables.grips, state.limbs, weapon)
-        if lands(who.roll, tables.guards, skill, weapon.kind, struck):
-            strike(tables, state, weapon, target)
+        held, struck, at, cover, cost = who.weapon, state.fighters[target], UNROLLED, target, 0
+        if intricate:
+            sheet, flesh = tables.sheets[fighter], tables.sheets[target].flesh
+            held = weapon_against(tables, state, sheet, flesh) if flesh else held
+            at, cover, cost = line_up(tables, state, sheet, tables.weapons[held], target)
+        weapon = tables.weapons[held]
+        skill = weapon.skill - cost - who.hamper - arm_penalty(tables.grips, state.limbs, weapon)
+        if lands(who.roll, tables.deflections, skill, weapon.kind, struck, state.wear[cover]):
+            if strike(tables, state, weapon, target, at, cover) and intricate and weapon.effect:
+                lay(tables, state, target, weapon.effect, _has_gone(state.order, rank, target))
             if struck.hp <= struck.alarm:
                 settle(tables, state, target)
 
@@ -55,12 +73,12 @@ def _look_over(tables: Tables, state: State, turn: int) -> None:
     for fighter in range(len(state.fighters)):
         sheet, who = tables.sheets[fighter], state.fighters[fighter]
         if not turn:
-            answer_waiting(state.cursor[0], law, tables.waiting, sheet, who)
+            answer_waiting(tables, state, sheet, who)
         elif law.eventful and not who.dead:
             if law.asphyxia and who.chokes:
                 suffocate(who)
-            if sheet.affected:
-                run_effects(tables, state, sheet, who, turn)
+            if who.end_slot > sheet.first_slot or sheet.regenerates:
+                run_effects(tables, state, sheet, who)
         if who.hp <= who.alarm:
             settle(tables, state, np.uint32(fighter))
 
@@ -83,6 +101,8 @@ def fight(tables: Tables, state: State, tally: Tally, last_turn: int) -> None:
     while True:
         if alarmed | law.eventful:
             _look_over(tables, state, turn)
+        if law.clotting and turn:
+            clot(tables, state)
         if turn and not ended:
             if law.fleeing and _winner(state.fighters, state.standing, state.bounds) == _UNDECIDED:
                 flee(tables.sides, state)
@@ -94,6 +114,8 @@ def fight(tables: Tables, state: State, tally: Tally, last_turn: int) -> None:
             _attacks(tables, state)
         elif turn == ended + law.aftermath or not lingers(tables, state):
             break
+        if law.clotting:
+            count_turn(tables, state)
         alarmed = bleed(tables, state)
         turn += 1
     tally.wins[winner] += 1

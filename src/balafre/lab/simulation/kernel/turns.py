@@ -1,58 +1,28 @@
-"""The end of a turn: bleeding, then suffocation and effects."""
+"""What follows a turn's bleeding: suffocation and effects. And the checks that come before the first turn."""
 
 from typing import Any
 
 from balafre.lab.simulation.kernel.blows import conscious
 from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
 from balafre.lab.simulation.kernel.dice import total
-from balafre.lab.simulation.kernel.injuries import refill, run_dry
-from balafre.lab.simulation.kernel.layout import AT_ONCE, EXACT, UP, Array, State, Tables
+from balafre.lab.simulation.kernel.effects import run_down, taken
+from balafre.lab.simulation.kernel.injuries import refill
+from balafre.lab.simulation.kernel.layout import AT_ONCE, State, Tables
 from balafre.lab.simulation.kernel.stream import below
 
 
 @inlined
-def rounded(rounding: int, loss: int, unit: int) -> Any:
-    return loss if rounding == EXACT else (loss + (unit - 1) * (rounding == UP)) // unit * unit
-
-
-@inlined
-def bleed(tables: Tables, state: State) -> Any:
-    """Tells whether it raised anyone's alarm."""
-    plain_loops()
-    rounding, alarmed = tables.law[0].rounding, False
-    if rounding == EXACT:
-        for fighter in range(len(state.fighters)):
-            who = state.fighters[fighter]
-            who.hp -= who.rate
-            alarmed |= who.hp <= who.alarm
-    else:
-        for fighter in range(len(state.fighters)):
-            who = state.fighters[fighter]
-            who.hp -= rounded(rounding, who.rate, tables.sheets[fighter].unit)
-            alarmed |= who.hp <= who.alarm
-    for rank in range(state.cursor[0].flowing):
-        at = state.flowing[rank]
-        part, pool = tables.parts[at], state.pools[at]
-        who, level = state.fighters[part.owner], tables.levels[pool.level]
-        pool.level = level.bled
-        who.rate += level.more_points * part.point_loss
-        who.hamper += level.more_hamper
-        state.limbs[part.limb] += level.more_limb
-        if level.dries:
-            run_dry(state.limbs, who, part)
-            alarmed = True
-    return alarmed
-
-
-@inlined
-def answer_waiting(cursor: Any, law: Any, waiting: Array, sheet: Any, who: Any) -> None:
-    """The checks that were owed before the fight."""
+def answer_waiting(tables: Tables, state: State, sheet: Any, who: Any) -> None:
     plain_loops()
     for index in range(sheet.first_waiting, sheet.end_waiting):
-        if conscious(who) and below(cursor, law.check_die) >= waiting[index].highest:
+        check = tables.waiting[index]
+        if not conscious(who):
+            break
+        if below(state.cursor[0], tables.law[0].check_die) < check.highest:
+            run_down(tables.effects, state.slots, sheet, who, 0, check.wakes)
+        else:
             who.stuns += 1
-            if waiting[index].deadly:
-                who.hp = who.death
+            who.hp = who.death if check.deadly else who.hp
 
 
 @inlined
@@ -63,27 +33,44 @@ def suffocate(who: Any) -> None:
 
 
 @inlined
-def run_effects(tables: Tables, state: State, sheet: Any, who: Any, turn: int) -> None:
-    """Losses, gains for whoever lives and lacks something, then durations."""
+def _can_gain(tables: Tables, state: State, sheet: Any, who: Any) -> Any:
+    """They live, and lack something."""
     plain_loops()
-    phase, last_pool = tables.phases[who.phase], min(sheet.end_part, len(state.pools))
-    for index in range(phase.first_loss, phase.end_gain):
-        gains, hurt = index >= phase.first_gain, who.hp < sheet.max_hp
-        for at in range(sheet.first_part, last_pool):
-            hurt |= state.pools[at].level != tables.parts[at].first_row
-        if gains and not (hurt and who.hp > who.death):
-            break
-        dice = tables.formulas[index]
-        formula = dice.bonus, dice.first_term, dice.first_scaled, dice.end_term
-        points = total(state.cursor[0], tables.terms, state.sums, *formula)
-        if gains:
-            who.hp = min(who.hp + points * sheet.unit, sheet.max_hp)
-            for at in range(sheet.first_part, last_pool):
-                refill(tables.levels, state.limbs, who, tables.parts[at], state.pools[at], points)
-        else:
-            who.hp = max(who.hp - points * sheet.unit, who.death)
-    if turn == phase.last_turn:
-        who.phase += 1
-        who.hamper += tables.phases[who.phase].hamper - phase.hamper
-        who.ca_bonus = tables.phases[who.phase].ca_bonus
-    who.alarm = AT_ONCE
+    hurt = who.hp < sheet.max_hp
+    for at in range(sheet.first_part, 0 if hurt else min(sheet.end_part, len(state.pools))):
+        hurt |= state.pools[at].level != tables.parts[at].first_row
+    return hurt & (who.hp > who.death) & (conscious(who) | (not sheet.brittle))
+
+
+@inlined
+def _gain(tables: Tables, state: State, sheet: Any, who: Any, points: int) -> None:
+    plain_loops()
+    who.hp = min(who.hp + points * sheet.unit, sheet.max_hp)
+    for at in range(sheet.first_part, min(sheet.end_part, len(state.pools))):
+        refill(tables.levels, state.limbs, who, tables.parts[at], state.pools[at], points)
+
+
+@inlined
+def run_effects(tables: Tables, state: State, sheet: Any, who: Any) -> None:
+    """Losses, gains, a creature's own regeneration, then durations."""
+    plain_loops()
+    for gains in range(2):
+        for index in range(sheet.first_slot, who.end_slot):
+            slot = state.slots[index]
+            effect = tables.effects[slot.effect]
+            works = effect.gains and _can_gain(tables, state, sheet, who) if gains else effect.loses
+            if not works or (slot.overtime and slot.turns == 1):
+                continue
+            dice = tables.formulas[effect.first_formula + gains]
+            formula = dice.bonus, dice.first_term, dice.first_scaled, dice.end_term
+            points = total(state.cursor[0], tables.terms, state.sums, *formula)
+            if gains:
+                _gain(tables, state, sheet, who, points)
+            else:
+                factor = tables.factors[sheet.first_factor + effect.type]
+                who.hp = max(who.hp - taken(factor, points) * sheet.unit, who.death)
+                who.seared |= factor.sears & (points > 0)
+    if sheet.regenerates and not who.seared and _can_gain(tables, state, sheet, who):
+        _gain(tables, state, sheet, who, sheet.regenerates)
+    run_down(tables.effects, state.slots, sheet, who, 1, False)
+    who.seared, who.alarm = False, AT_ONCE
