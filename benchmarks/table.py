@@ -1,9 +1,8 @@
-"""From the GM's tap to every player's fresh view: against the release, at length, and with a crowd.
+"""From the GM's tap to every player's fresh view: with a short past, a long one, and a crowd.
 
 The clients do what the pages do, over plain sockets so that they take little of the machine: the GM posts a
 blow and fetches their screen; each player gets their view with the event, or fetches it when the event is
-bare. The release plays without the order, weapons and effects, which it lacks. Then the same in Chromium, to
-the paint. `python -m benchmarks.table TAPS` takes fewer taps.
+bare. Then the same in Chromium, to the paint. `python -m benchmarks.table TAPS` takes fewer taps.
 """
 
 import asyncio
@@ -22,24 +21,21 @@ from urllib.parse import urlencode
 from playwright.sync_api import sync_playwright
 
 from balafre.web.server.streams import PROBATION_SECONDS
-from benchmarks.release import unpack_release
 from tests import chromium
 from tests.browser.screens import PHONE, Screens, choose
 from tests.table import Served
 
 NPCS, KNIGHTS = 32, 8
-TAPS, WARM_UP = int(sys.argv[1]) if sys.argv[1:] else 300, 10
+TAPS, WARM_UP = int(sys.argv[1]) if sys.argv[1:] else 150, 10
 
 
 class Case(NamedTuple):
     label: str
     entries: int = 100
     players: int = 8
-    released: bool = False
 
 
 CASES = (
-    Case("Release 0.1.0, 100 entries", released=True),
     Case("100 entries"),
     Case("10,000 entries", entries=10_000),
     Case("80 players, 100 entries", players=80),
@@ -47,7 +43,7 @@ CASES = (
 
 
 def script(case):
-    """A cast that has fought for that many entries."""
+    """A cast that has fought for that many entries. Every hundredth leaves a player a scar."""
     counts = {"Player": case.players, "Knight": KNIGHTS, "Brigand": NPCS - KNIGHTS}
     names = [f"'{name} {number + 1}'" for name, count in counts.items() for number in range(count)]
     lines = [
@@ -55,22 +51,25 @@ def script(case):
         f"add Knight --con 1000 --armour plate --npc --count {counts['Knight']}",
         f"add Brigand --con 1000 --minor --count {counts['Brigand']}",
     ]
-    last = []
-    if not case.released:
-        last = [f"weapon {name} Sword --skill 60 --damage 2d6 --type slashing" for name in names[:8]]
-        last += [f"effect {' '.join(names[: case.players + KNIGHTS])} Blessing --turns 50 --penalty -10"]
-        last += ["order Knight Player", "next"]
-    for number in range(case.entries - len(lines) - len(last)):
-        name = names[number // 3 % len(names)]
-        lines.append((f"hit {name} 1d4 --type slashing", f"heal {name} 2", "turn")[number % 3])
+    last = [f"weapon {name} Sword --skill 60 --damage 2d6 --type slashing" for name in names[:8]]
+    last += [f"effect {' '.join(names[: case.players + KNIGHTS])} Blessing --turns 50 --penalty -10"]
+    last += ["order Knight Player", "next"]
+    while (number := len(lines)) < case.entries - len(last):
+        name, scarred = names[number // 3 % len(names)], names[number // 100 % case.players]
+        if number % 100 == 3:
+            lines += [
+                f"hit {scarred} 600 --type fire --at left-hand",
+                f"heal {scarred} 600 --at left-hand --both",
+            ]
+        else:
+            lines.append((f"hit {name} 1d4 --type slashing", f"heal {name} 2", "turn")[number % 3])
     return "\n".join(lines + last)
 
 
-def served(case, folder):
+def served(case, folder, **env):
     folder.mkdir()
-    env, path = {"BALAFRE_HOME": str(folder), "BALAFRE_BACKGROUND": "off"}, folder / "campaign.balafre"
-    if case.released:
-        env["PYTHONPATH"] = str(unpack_release(folder))
+    env |= {"BALAFRE_HOME": str(folder), "BALAFRE_BACKGROUND": "off"}
+    path = folder / "campaign.balafre"
     for words, lines in ((["new"], ""), (["run", "-"], script(case))):
         command = [sys.executable, "-m", "balafre", "--file", path, "--seed", "1", *words]
         subprocess.run(command, input=lines, text=True, env=os.environ | env, check=True, capture_output=True)
@@ -187,29 +186,37 @@ _TIME_PAINTS = """() => {
 }"""
 
 
-def to_the_paint(table, tokens):
-    """Seconds from Enter on the GM's screen to the victim's phone, and to the GM's own."""
-    phones, own = [], []
+class Pair:
+    """The GM's screen and the victim's phone, with the seconds that each took from Enter to the paint."""
+
+    def __init__(self, screens, table, tokens):
+        self.gm = screens.open(table.link)
+        self.phone = screens.open(f"{table.origin}/join/{tokens[min(tokens)]}", PHONE)
+        self.phones, self.own = [], []
+        choose(self.gm, "Player 1")
+        for page in (self.gm, self.phone):
+            page.evaluate(_TIME_PAINTS)
+
+    def tap(self, number):
+        self.gm.locator("#blow [name=damage]").fill("5")
+        self.gm.wait_for_timeout(400)
+        self.gm.keyboard.press("Enter")
+        self.gm.wait_for_timeout(300)
+        for page, times in ((self.phone, self.phones), (self.gm, self.own)):
+            painted = page.wait_for_function("number => painted[number]", arg=number).json_value()
+            times.append((painted - self.gm.evaluate("tapped")) / 1000)
+
+
+def to_the_paint(tables, taps):
     with sync_playwright() as playwright:
         screens = Screens(chromium.launch(playwright))
-        gm, phone = (
-            screens.open(table.link),
-            screens.open(f"{table.origin}/join/{tokens[min(tokens)]}", PHONE),
-        )
-        choose(gm, "Player 1")
-        for page in (gm, phone):
-            page.evaluate(_TIME_PAINTS)
-        gm.wait_for_timeout(1000 * PROBATION_SECONDS)
-        for number in range(WARM_UP + TAPS // 5):
-            gm.locator("#blow [name=damage]").fill("5")
-            gm.wait_for_timeout(400)
-            gm.keyboard.press("Enter")
-            gm.wait_for_timeout(300)
-            for page, times in ((phone, phones), (gm, own)):
-                painted = page.wait_for_function("number => painted[number]", arg=number).json_value()
-                times.append((painted - gm.evaluate("tapped")) / 1000)
+        pairs = [Pair(screens, table, tokens) for table, tokens in tables]
+        pairs[0].gm.wait_for_timeout(1000 * PROBATION_SECONDS)
+        for number in range(WARM_UP + taps):
+            for pair in pairs:
+                pair.tap(number)
         screens.close()
-    return phones, own
+    return pairs
 
 
 def p95(seconds):
@@ -227,16 +234,21 @@ def main():
             stack.enter_context(served(case, Path(folder, str(rank)))) for rank, case in enumerate(CASES)
         ]
         seated = [(table, invite(table, case.players)) for table, case in zip(tables, CASES, strict=True)]
-        released, short, long = parties = asyncio.run(measure(seated[:-1]))
+        short, long = parties = asyncio.run(measure(seated[:-1]))
         parties = [*parties, *asyncio.run(measure(seated[-1:]))]
         print("| Table | Every player, median | Every player, p95 | GM, p95 | Bare request, p95 |")
         print("|---|---|---|---|---|")
         for case, party in zip(CASES, parties, strict=True):
             print(row(case.label, party.taps, party.own, party.bare))
-        print(f"\np95 over the release's: {p95(short.taps) / p95(released.taps):.2f} (target: at most 0.75)")
-        print(f"p95 at 10,000 entries over 100: {p95(long.taps) / p95(short.taps):.2f} (target: at most 1.5)")
-        print("\n| Tap to paint | Phone, median | Phone, p95 | GM, p95 |\n|---|---|---|---|", flush=True)
-        print(row("Chromium", *to_the_paint(*seated[1])))
+        print(
+            f"\np95 at 10,000 entries over 100: {p95(long.taps) / p95(short.taps):.2f} (target: at most 1.5)"
+        )
+        print(
+            "\n| Tap to paint, in Chromium | GM, median | GM, p95 | Phone, p95 |\n|---|---|---|---|",
+            flush=True,
+        )
+        (pair,) = to_the_paint(seated[:1], TAPS // 4)
+        print(row(CASES[0].label, pair.own, pair.phones))
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def test_what_is_typed_is_what_is_played(screens, table, script):
     attacker.select_option(label="Aude")
     field(gm, "roll").fill("61")
     member(gm, "Brigand 2").click(modifiers=["Shift"])
-    expect(settled(gm).locator(".outcomes li")).to_contain_text(["A miss (61 against 60)"] * 2)
+    expect(settled(gm).locator(".outcomes li")).to_contain_text(["A miss (61, needed 60)"] * 2)
     assert [each["roll"] for each in confirm(gm, table)["attacks"]] == [61, 61]
 
     # Whoever was on show is not burnt, and fire does not stick.
@@ -98,7 +98,9 @@ def test_weapons_show_their_chance_and_the_last_comes_back(screens, table, scrip
 
     # With a marker, a bare blow is still the target, the damage and Enter.
     gm.keyboard.type("4")
-    assert confirm(gm, table).items() >= {"kind": "hit", "damage": "4", "type": "slashing"}.items()
+    assert (
+        confirm(gm, table).items() >= {"kind": "hit", "damage": "4", "by": "Aude", "weapon": "dagger"}.items()
+    )
 
     table.play("attack", attacker="Aude", target="Ogre", weapon="bow")
     expect(gm.locator(".entry").first).to_contain_text("(bow)")

@@ -9,7 +9,8 @@ from tests.browser.screens import choose, expect_order, field, from_menu, member
 
 def fill_sheet(gm, **fields):
     for name, value in fields.items():
-        control = gm.locator(f"dialog [name={name}]").first
+        column = f"weapons.{name}" if name in ("skill", "damage") else name
+        control = gm.locator(f"dialog [name='{column}']").first
         control.check() if value is True else control.fill(str(value))
     gm.locator("dialog [name=name]").first.press("Enter")
 

@@ -78,7 +78,7 @@ def test_a_pools_fight_from_the_first_visit(screens):
 
         from_menu(gm, ".tools", "Pass days")
         gm.get_by_label("Number of days").fill("5")
-        press(gm.locator("dialog"), "Rest")
+        gm.keyboard.press("Enter")
         expect(hp).to_have_text("20/39")
         choose(gm, "Aude")
         press(gm, "Heal")
@@ -156,7 +156,7 @@ def test_attacks_and_blows_on_several(screens, table, cli):
     field(gm, "attacker").select_option(label="Aude")
     preview = gm.locator("#blow .preview")
     gm.locator("#blow [name=roll]").fill("66")
-    expect(preview).to_contain_text("A miss (66 against 65)")
+    expect(preview).to_contain_text("A miss (66, needed 65)")
     gm.locator("#blow [name=roll]").fill("65")
     expect(preview).to_contain_text("Brigand 1 takes 5 damage")
     press(gm, "Attack Brigand 1")

@@ -8,23 +8,38 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Assault, Attack, Hit
 from balafre.campaign.state import State
 from balafre.rules import attack
+from balafre.rules.blow import NOWHERE
 from balafre.rules.dice import parse_dice
+from balafre.rules.ruleset.model import WEAPON_TYPES
 from balafre.web.forms.form import Form
 
 
 def read(form: Form, state: State) -> Hit | Attack | Assault:
-    """A `direct` blow has landed already, whoever is shown as attacking."""
-    damage, kind, at = form.text("damage"), form.text("type"), form.text("d100") or form.text("at")
-    bare = form.flag("ignore_armour")
+    """A `direct` blow is the attacker's, and has landed already."""
+    damage, kind, bare = form.text("damage"), form.text("type"), form.flag("ignore_armour")
+    at, aim = location(form)
     if not form.flag("attacker") or form.flag("direct"):
         if damage is None:
             raise Refusal("web.error.no-damage")
-        return Hit(form.names(state), _critical(form, damage), kind or _weapon_type(form, state), at, bare)
-    shared = Attack("", "", form.text("roll"), form.whole("skill"), damage, kind, at, bare)
+        hit = Hit(form.names(state), _critical(form, damage), kind, at or aim, bare)
+        if not form.flag("attacker"):
+            return hit
+        # A fireball carries no weapon's venom.
+        weapon = _weapon(form, form.ids("attacker")[0]) if kind in (None, *WEAPON_TYPES) else None
+        return replace(hit, by=form.name(state, "attacker"), weapon=weapon)
+    shared = Attack("", "", form.text("roll"), form.whole("skill"), damage, kind, at, bare, aim=aim)
     if modifier := form.whole("modifier"):
         shared = replace(shared, modifier=modifier, why=form.text("why"))
     attacks = tuple(_attack(form, state, shared, key, target) for key, target in pairs(form, state))
     return attacks[0] if len(attacks) == 1 else Assault(attacks)
+
+
+def location(form: Form) -> tuple[str | None, str | None]:
+    """Where the blow falls, or else where it is aimed."""
+    named = form.text("at")
+    if form.flag("aiming") and named not in (None, NOWHERE):
+        return None, named
+    return form.text("d100") or named, None
 
 
 def _attack(form: Form, state: State, shared: Attack, key: int, target: str) -> Attack:
@@ -64,12 +79,3 @@ def pairs(form: Form, state: State) -> list[tuple[int, str]]:
 
 def _weapon(form: Form, attacker: int) -> str | None:
     return form.text(f"weapon.{attacker}") or form.text("weapon")
-
-
-def _weapon_type(form: Form, state: State) -> str | None:
-    """With an attacker on show, no type means that of their weapon."""
-    if not form.names(state, "attacker"):
-        return None
-    key = form.ids("attacker")[0]
-    sheet, wanted = state.cast[key].sheet, _weapon(form, key)
-    return next((weapon.type for weapon in sheet.weapons if weapon.name == wanted), sheet.type)

@@ -8,15 +8,15 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Assault, Attack
 from balafre.campaign.journal import Journal, Played
 from balafre.campaign.state import State
-from balafre.rules.attack import Option
-from balafre.rules.character import Weapon
+from balafre.rules import attack, parsing
+from balafre.rules.character import Character
 from balafre.rules.steps import Step
 from balafre.rules.terms import DAMAGE_TYPES
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
-from balafre.views.log import line_of
+from balafre.views.log import Line, line_of
 from balafre.views.status import Status, status_of
-from balafre.web.forms import Form, command_of
+from balafre.web.forms import Form, blows, command_of
 from balafre.web.gm import weapon_chips
 
 # Refusals that advise a command or an option, and what the table says instead.
@@ -25,6 +25,7 @@ _REWORDED = {
     "type-needed": "web.blow.type-needed",
     "off-stage": "web.blow.absent",
 }
+_NO_ARMS = {"chips": None, "chances": {}}
 
 
 @contextmanager
@@ -65,7 +66,8 @@ def blow_preview(say: Language, journal: Journal, form: Form) -> dict[str, Any]:
         "volley": _volley(narrator, played) if played and isinstance(command, Assault) else None,
         "fault": fault,
         "narrator": narrator,
-        "chips": _chips(form, state, attackers[0], targets if aimed else []) if len(attackers) == 1 else None,
+        **(_arms(form, state, attackers[0], targets if aimed else []) if len(attackers) == 1 else _NO_ARMS),
+        "traits": _traits(narrator, line) if line else [],
         "weapon": form.text("weapon") or "",
         "keys": {state.cast[key].name: key for key in (*attackers, *targets)},
         "targets": {key: state.cast[key].name for key in targets},
@@ -102,20 +104,37 @@ def _attackers(form: Form, state: State) -> list[int]:
     return [key for key in form.ids("attacker") if key in state.cast]
 
 
-def _chips(form: Form, state: State, attacker: int, targets: list[int]) -> list[tuple[Weapon, Option]]:
-    """Against several targets there is no one chance to give. A number being mistyped counts as none."""
-    numbers: dict[str, Any] = {}
+def _traits(narrator: Narrator, line: Line) -> list[str]:
+    """What the targets' traits change in this blow, each said once."""
+    steps = (step for step in line.entry.steps if step.rule.startswith("creature."))
+    return list(dict.fromkeys(narrator.step(step, line.entry.names[step.who]) for step in steps))
+
+
+def _arms(form: Form, state: State, key: int, targets: list[int]) -> dict[str, Any]:
+    """The weapons and, for who aims, the chance at each part. Several targets have no one chance to give."""
+    attacker, target = state.cast[key], state.cast[targets[0]] if len(targets) == 1 else None
+    typed = _typed(form, state, target)
+    chips = weapon_chips.chips(state.rules, attacker, target, typed)
+    usable = [chip.option.weapon for chip in chips if chip.option.chance is not None]
+    held = next((each for each in usable if each.name == (typed.weapon or "")), next(iter(usable), None))
+    if not (form.flag("aiming") and target and held):
+        return {"chips": chips, "chances": {}}
+    chances = attack.aimed_chances(state.rules, attacker, target, held, typed.modifier, typed.ignore_armour)
+    return {"chips": chips, "chances": chances}
+
+
+def _typed(form: Form, state: State, target: Character | None) -> Attack:
+    """What bears on a weapon's chance. A value being mistyped counts as none."""
+    given: dict[str, Any] = {}
     for name in ("skill", "modifier"):
         with suppress(Refusal):
-            numbers |= {name: number} if (number := form.whole(name)) is not None else {}
-    kind = form.text("type")
-    typed = Attack(
-        "",
-        "",
-        type=kind if kind in DAMAGE_TYPES else None,
-        ignore_armour=form.flag("ignore_armour"),
-        weapon=form.text("weapon"),
-        **numbers,
+            given |= {name: number} if (number := form.whole(name)) is not None else {}
+    kind, (at, aim) = form.text("type"), blows.location(form)
+    kind = kind if kind in DAMAGE_TYPES else None
+    if target:
+        with suppress(Refusal):
+            blow = parsing.blow(state.rules, target, 0, kind, at, False, aim=aim)
+            given["aim" if blow.aimed else "at"] = blow.at
+    return Attack(
+        "", "", type=kind, ignore_armour=form.flag("ignore_armour"), weapon=form.text("weapon"), **given
     )
-    target = state.cast[targets[0]] if len(targets) == 1 else None
-    return weapon_chips.chips(state.rules, state.cast[attacker], target, typed)

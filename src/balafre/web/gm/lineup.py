@@ -11,37 +11,55 @@ from balafre.views.status import Status
 
 
 class Pack(NamedTuple):
-    """Numbered copies that follow one another in the order, or one character alone."""
+    """Numbered copies that follow one another in the order, or one character alone.
+
+    `goes` has for each of them "marked", "spent" or `None`, and their initiative.
+    """
 
     stem: str
     side: str
     keys: tuple[int, ...]
     statuses: list[Status]
+    goes: tuple[tuple[str | None, int | float | None], ...]
 
 
 class EncounterCard(NamedTuple):
-    """An encounter that could be sprung, with how many of each kind wait in it."""
+    """An encounter that waits off stage: how many of each kind could fight, and who is `left` alive."""
 
     name: str
     counts: tuple[tuple[str, int], ...]
+    left: tuple[int, ...]
+    statuses: list[Status]
 
 
 class Lineup(NamedTuple):
     """`order` has everyone on stage; each of them is also in one of `packs`, or among the `fallen`.
 
-    `fit` can attack.
+    Those off stage are in `off_stage` or `left` in a `fought` encounter, unless they are dead NPCs: these are
+    among the `fallen` while there is something to `clear`, and then nowhere. `fit` can attack.
     """
 
     order: list[int]
     marked: int | None
     packs: list[Pack]
     fallen: list[int]
+    clear: bool
     off_stage: list[int]
     prepared: list[EncounterCard]
     fought: list[EncounterCard]
     fit: dict[int, str]
     foes: list[int]
     foes_standing: bool
+
+    @property
+    def listed(self) -> list[int]:
+        """Everyone who has a row, and so can be chosen."""
+        return [
+            *self.order,
+            *self.off_stage,
+            *self.fallen,
+            *(key for each in self.fought for key in each.left),
+        ]
 
     def attackers(self, targets: tuple[int, ...]) -> tuple[tuple[str, str], ...]:
         """Who could attack these, as the blow form lists them: each alone, then each pack."""
@@ -54,25 +72,42 @@ class Lineup(NamedTuple):
 
 
 def lineup_of(state: State, cast: dict[int, Status]) -> Lineup:
-    order, marked = stage.order(state), stage.acting(state)
-    fallen = {key: None for key in order if key != marked and _folds_away(cast[key])}
-    foes = [key for key in order if cast[key].sheet.foe]
-    off_stage = [key for key, character in state.cast.items() if character.off_stage]
-    standing = (key for key in order if key not in fallen)
-    runs = groupby(standing, lambda key: (numbered(cast[key].name)[0], cast[key].sheet.side))
-    packs = ((stem, side, tuple(keys)) for (stem, side), keys in runs)
+    order, marked, dead = stage.order(state), stage.acting(state), stage.dead_to_clear(state)
+    free = [key for key in order if not stage.is_prisoner(state.cast[key])]
+    foes = [key for key in free if cast[key].sheet.foe]
+    fallen = {
+        key: None for key in (*filter(lambda key: _folds_away(cast[key]), order), *dead) if key != marked
+    }
+    prepared, fought = _encounters(state, cast, {cast[key].sheet.encounter for key in foes})
+    filed = {key for each in fought for key in each.left}
+    waiting = [
+        key for key, each in state.cast.items() if each.off_stage and not (each.dead and each.sheet.npc)
+    ]
     return Lineup(
         order=order,
         marked=marked,
-        packs=[Pack(stem, side, keys, [cast[key] for key in keys]) for stem, side, keys in packs],
+        packs=_packs(state, cast, [key for key in order if key not in fallen]),
         fallen=list(fallen),
-        off_stage=sorted(off_stage, key=lambda key: cast[key].sheet.foe),
-        prepared=_prepared([cast[key] for key in off_stage]),
+        clear=bool(dead),
+        off_stage=sorted((key for key in waiting if key not in filed), key=lambda key: cast[key].sheet.foe),
+        prepared=prepared,
+        fought=fought,
         fit={key: cast[key].name for key in order if "attack" in cast[key].allowed},
         foes=foes,
         foes_standing=any(cast[key].state == "conscious" for key in foes),
-        fought=[],
     )
+
+
+def _packs(state: State, cast: dict[int, Status], standing: list[int]) -> list[Pack]:
+    goes = dict.fromkeys(stage.spent(state), "spent") | {stage.acting(state): "marked"}
+    numbers, packs = stage.initiative(state), []
+    for (stem, side), run in groupby(
+        standing, lambda key: (numbered(cast[key].name)[0], cast[key].sheet.side)
+    ):
+        keys = tuple(run)
+        own = tuple((goes.get(key), numbers.get(key)) for key in keys)
+        packs.append(Pack(stem, side, keys, [cast[key] for key in keys], own))
+    return packs
 
 
 def _folds_away(status: Status) -> bool:
@@ -80,12 +115,21 @@ def _folds_away(status: Status) -> bool:
     return status.state == "dead" or (status.state != "conscious" and status.sheet.foe)
 
 
-def _prepared(waiting: list[Status]) -> list[EncounterCard]:
-    counts: dict[str, Counter[str]] = {}
-    for status in waiting:
-        if status.sheet.encounter and status.state == "conscious":
-            counts.setdefault(status.sheet.encounter, Counter())[numbered(status.name)[0]] += 1
-    return [EncounterCard(name, tuple(kinds.items())) for name, kinds in counts.items()]
+def _encounters(
+    state: State, cast: dict[int, Status], under_way: set[str | None]
+) -> tuple[list[EncounterCard], list[EncounterCard]]:
+    """Those that are prepared, among them the reserves of one that is under way; and those that were fought."""
+    prepared, fought = [], []
+    for name, members in stage.encounters(state).items():
+        waiting = [key for key in members if not cast[key].on_stage]
+        kinds = Counter(numbered(cast[key].name)[0] for key in stage.standing(state, waiting))
+        left = tuple(key for key in waiting if cast[key].state != "dead")
+        card = EncounterCard(name, tuple(kinds.items()), left, [cast[key] for key in left])
+        if waiting and name not in under_way and stage.has_been_fought(state, members):
+            fought.append(card)
+        elif kinds:
+            prepared.append(card)
+    return prepared, fought
 
 
 def most_urgent(lineup: Lineup, cast: dict[int, Status]) -> list[int]:

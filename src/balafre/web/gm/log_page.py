@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from balafre.campaign.command_table import row_of
 from balafre.campaign.commands import Next
 from balafre.campaign.state import Entry
 from balafre.campaign.storage.store import Store
@@ -30,7 +31,9 @@ class LogPage(NamedTuple):
 
     @staticmethod
     def kills(entry: Entry) -> bool:
-        return any(step.form == "dies" for step in entry.steps)
+        living = {key for key, each in entry.before.cast.items() if each and not each.dead}
+        killed = any(each and each.dead and key in living for key, each in entry.after.cast.items())
+        return killed and not (row_of(entry).reversal or row_of(entry).correction)
 
 
 def log_page(store: Store, head: int, wanted: int) -> LogPage:

@@ -16,7 +16,6 @@ class Moment(NamedTuple):
     """
 
     name: Literal["preparing", "fighting", "resting"]
-    day: int
     ordered: bool
     ticking: bool
     last_go: bool
@@ -29,13 +28,12 @@ class Moment(NamedTuple):
 
 def moment_of(state: State, lineup: Lineup, cast: dict[int, Status]) -> Moment:
     present = [cast[key] for key in lineup.order if cast[key].state != "dead"]
-    ordered = bool(state.stage.had) or any(cast[key].sheet.encounter for key in lineup.foes)
-    day = 1
-    lived = day > 1 or bool(lineup.fought) or any(each.hp < each.max_hp or each.effects for each in present)
+    prepared = any(cast[key].sheet.encounter for key in lineup.foes)
+    hurt = any(each.hp < each.max_hp or each.effects for each in present)
+    lived = state.clock.day > 1 or bool(lineup.fought) or hurt
     return Moment(
-        name="fighting" if ordered or lineup.foes else "resting" if lived else "preparing",
-        day=day,
-        ordered=ordered,
+        name="fighting" if stage.fight_is_on(state) else "resting" if lived else "preparing",
+        ordered=bool(state.stage.had or stage.initiative(state)) or prepared,
         ticking=any(map(_ticks, present)),
         last_go=stage.upcoming(state) is None,
         doomed=[each for each in present if each.dies_in == 1 and not each.sheet.npc],
@@ -43,5 +41,6 @@ def moment_of(state: State, lineup: Lineup, cast: dict[int, Status]) -> Moment:
 
 
 def _ticks(status: Status) -> bool:
-    running = any(effect.turns or effect.gain for effect in status.effects)
-    return bool(status.bleeding) or status.dies_in is not None or running
+    running = any(effect.turns or (effect.gain and not effect.days) for effect in status.effects)
+    mending = status.sheet.regenerates and status.hp < status.max_hp
+    return bool(status.bleeding or running or mending) or status.dies_in is not None

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from balafre.campaign.state import State
 from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Location
+from balafre.table.views import CachedViews
 from balafre.text.language import Language
 from balafre.text.narration import Narrator
 from balafre.views.status import Status
@@ -24,11 +24,11 @@ def locations_of(statuses: Iterable[Status]) -> dict[str, Location]:
     return {key: at for body in bodies[:1] for key, at in body.items() if all(key in each for each in bodies)}
 
 
-def screen_of(
-    say: Language, store: Store, state: State, cast: dict[int, Status], query: Form
-) -> dict[str, Any]:
+def screen_of(say: Language, store: Store, views: CachedViews, query: Form) -> dict[str, Any]:
     """The `query` says `who` is chosen, and how long the `log` is."""
+    state, cast = views.state, views.statuses
     lineup = lineup_of(state, cast)
+    marked = cast.get(lineup.marked or 0)
     selection = selection_of(query.ids("who"), lineup, cast)
     return {
         "state": state,
@@ -39,7 +39,8 @@ def screen_of(
         "selection": selection,
         "urgent": most_urgent(lineup, cast),
         "due": checks_due(store, state, cast),
-        "helper": None,
+        "helper": (lineup.marked, marked) if marked and marked.can_bandage else None,
+        "scars": views.scars(store).get(selection.keys[0], ()) if selection.keys else (),
         "weapons": weapon_chips.proposed_weapons(store, state.head, {key: cast[key] for key in lineup.fit}),
         "locations": locations_of(selection.statuses),
         "shown": log_page(store, state.head, query.whole("log") or 0),

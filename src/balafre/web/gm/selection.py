@@ -39,8 +39,9 @@ class Selection(NamedTuple):
 
 def selection_of(wanted: Iterable[int], lineup: Lineup, cast: dict[int, Status]) -> Selection:
     """Failing anyone wanted: the one marked, or the first."""
-    keys = [key for key in dict.fromkeys(wanted) if key in cast]
-    keys = keys or [lineup.marked or key for key in (lineup.order or lineup.off_stage)[:1]]
+    listed = lineup.listed
+    keys = [key for key in dict.fromkeys(wanted) if key in listed]
+    keys = keys or [lineup.marked or key for key in listed[:1]]
     # It takes a body to pick a location on.
     keys.sort(key=lambda key: cast[key].sheet.minor)
     return Selection(tuple(keys), [cast[key] for key in keys])

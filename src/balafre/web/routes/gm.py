@@ -21,7 +21,7 @@ from balafre.web.server.access import AnyRequest, table_of
 def _screen(request: AnyRequest, template: str, **more: object) -> Response[str]:
     table = table_of(request)
     with table.current.reading() as (store, views):
-        values = screen_of(language_of(request), store, views.state, views.statuses, query_of(request))
+        values = screen_of(language_of(request), store, views, query_of(request))
     proposed = proposals.waiting_html(request)
     return page(request, template, **values, **more, proposals=proposed, backup_faults=table.backup_faults)
 

@@ -1,5 +1,7 @@
 // The blow form's fold. It stays as the GM left it, and while closed says what is set in it.
 
+import { setText } from "../shared/morph.js";
+
 const form = document.getElementById("blow");
 const fold = document.getElementById("options");
 const fields = form?.elements;
@@ -31,8 +33,8 @@ export function paint(whole) {
     for (const chip of form.querySelectorAll(`[data-${name}]`)) chip.setAttribute("aria-pressed", chip.dataset[name] === fields[name].value);
   }
   const { at } = fields;
-  if (!at.disabled) at.options[0].text = at.dataset[whole ? "whole" : "rolled"];
-  fold.querySelector("summary span").textContent = whatIsSet().join(" · ");
+  if (!at.disabled) setText(at.options[0], at.dataset[whole ? "whole" : "rolled"]);
+  setText(fold.querySelector("summary span"), whatIsSet().join(" · "));
   form.classList.toggle("unfolded", fold.open || Boolean(fields.critical.value));
   document.body.classList.toggle("blind", fields.blind.checked);
 }

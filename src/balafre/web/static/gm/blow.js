@@ -1,9 +1,9 @@
 // The blow form: a bare blow, or an attack by one or several.
 
-import { markPart, onPick } from "./body-picker.js";
+import { markPart, onPick, showChances } from "./body-picker.js";
 import * as options from "./blow-options.js";
 import { reseed } from "../shared/fields.js";
-import { hiddenFields } from "../shared/morph.js";
+import { hiddenFields, setText } from "../shared/morph.js";
 import { preview } from "../shared/previews.js";
 
 export const form = document.getElementById("blow");
@@ -30,19 +30,22 @@ const usualTypeShown = () => ownType.selected || "usual" in fields.type.selected
 /** Whoever has the go is on show in order to act. They become the target once a blow on them is begun. */
 const awaitingTarget = () => named === null && targets.join() === fields.attacker.dataset.go && !fields.damage.value && !fields.at.value && !fields.d100.value;
 
+const rowOf = (key) => document.getElementById(`member-${key}`);
+export const targetsAreFriendsOf = (key) => targets.every((target) => rowOf(target)?.matches(".foes") === rowOf(key)?.matches(".foes"));
+
 function attackers() {
   const { marked, fit } = fields.attacker.dataset;
   if (named !== null) return named.split(",").filter((key) => fit.split(",").includes(key)).join();
   if (awaitingTarget()) return marked;
-  // A fall or a fire is not the doing of someone who merely has the go.
-  const accident = fields.direct.checked && !usualTypeShown();
+  // Merely having the go does not make one the cause of a fall, a fire, or a blow on a friend.
+  const accident = fields.direct.checked && !prepared && (!usualTypeShown() || targetsAreFriendsOf(marked));
   return resting || accident || targets.includes(marked) ? "" : marked;
 }
 
 function showAttackers(keys) {
   const select = fields.attacker;
   if (![...select.options].some(({ value }) => value === keys)) {
-    const alone = document.querySelector(`.member[data-who="${keys}"]`)?.dataset.name;
+    const alone = rowOf(keys)?.firstElementChild.dataset.name;
     select.add(new Option(alone ?? select.dataset.several.replace("#", keys.split(",").length), keys));
   }
   select.value = keys;
@@ -79,7 +82,9 @@ export function paint() {
   for (const name of ATTACK_FIELDS) fields[name].disabled = !keys.length;
   fields.roll.disabled = fields.direct.disabled = keys.length !== 1;
   fields.why.hidden = !fields.modifier.value;
-  fields.d100.disabled = fields.at.disabled;
+  fields.aiming.disabled = !keys.length || direct || fields.at.disabled;
+  const aiming = fields.aiming.checked && !fields.aiming.disabled;
+  fields.d100.disabled = fields.at.disabled || aiming;
   fields.damage.required = !keys.length || direct;
 
   const usable = [...form.querySelectorAll(".chip input:enabled")];
@@ -91,25 +96,26 @@ export function paint() {
   ownType.hidden = ownType.disabled = !keys.length;
   ownType.value = untyped ? usualType : "";
   const kind = untyped ? usualType : weapon.kind;
-  ownType.text = [...fields.type.options].slice(1).find(({ value }) => value === kind)?.text ?? ownType.dataset.text;
+  setText(ownType, [...fields.type.options].slice(1).find(({ value }) => value === kind)?.text ?? ownType.dataset.text);
   fields.skill.placeholder = weapon.skill ?? "";
   fields.damage.placeholder = weapon.damage ?? fields.damage.dataset.example;
 
   form.classList.toggle("weapons-type", ownType.selected && !direct);
 
-  paintWords(keys.length, direct, aimless);
+  paintWords(keys.length, direct ? "lands" : aiming ? "aims" : "attacks", aimless);
   options.paint(!usualTypeShown());
   markPart(fields.at.value);
+  showChances(new Map(aiming ? [...byId("arms").querySelectorAll("data")].map((each) => [each.value, each.textContent]) : []));
 }
 
 /** The heading says who acts, and the button on whom. */
-function paintWords(count, direct, aimless) {
+function paintWords(count, deed, aimless) {
   const [doer, strike, box] = [byId("doer"), byId("strike"), form.querySelector(".preview")];
-  const wording = doer.dataset[!count ? "bare" : count > 1 ? "attackTogether" : direct ? "lands" : "attacks"];
+  const wording = doer.dataset[!count ? "bare" : count > 1 ? "attackTogether" : deed];
   const heading = wording.replace("#", () => fields.attacker.selectedOptions[0].text);
-  doer.textContent = awaitingTarget() ? fields.attacker.dataset.acting : heading;
+  setText(doer, awaitingTarget() ? fields.attacker.dataset.acting : heading);
   strike.disabled = aimless || "barred" in strike.dataset;
-  strike.textContent = strike.dataset.barred ?? strike.dataset[aimless ? "aim" : count && !direct ? "attack" : "strike"];
+  setText(strike, strike.dataset.barred ?? strike.dataset[aimless ? "aim" : count && deed !== "lands" ? "attack" : "strike"]);
   box.dataset.hint = awaitingTarget() ? fields.attacker.dataset.hint : aimless ? "" : box.dataset.usual;
 }
 
@@ -138,7 +144,7 @@ export function attackWith(keys) {
 /** A weapon's type stays, since the same weapons come back. Fire or poison would skip the next armour. */
 export function clear() {
   for (const name of [...ATTACK_FIELDS, "at", "d100", "damage", "critical"]) fields[name].value = "";
-  fields.ignore_armour.checked = fields.direct.checked = prepared = false;
+  fields.ignore_armour.checked = fields.aiming.checked = fields.direct.checked = prepared = false;
   showUsualType();
   named = null;
   resting = true;
@@ -155,7 +161,7 @@ function edited(field) {
   if (field === fields.attacker) attackWith([field.value]);
   if (field === fields.type && !attacking() && "usual" in field.selectedOptions[0].dataset) usualType = field.value;
   if (field === fields.direct) prepared = true;
-  if (ATTACK_FIELDS.includes(field.name)) {
+  if (ATTACK_FIELDS.includes(field.name) || field === fields.aiming) {
     prepared = true;
     fields.direct.checked = false;
   }
@@ -197,5 +203,7 @@ if (form) {
   form.addEventListener("input", ({ target }) => {
     edited(target);
     paint();
+    const pickNext = target === fields.aiming && target.checked && !fields.at.value;
+    if (pickNext && narrow.matches) byId("body").scrollIntoView({ behavior: "smooth", block: "start" });
   });
 }

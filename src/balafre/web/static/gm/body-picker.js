@@ -12,6 +12,21 @@ export function markPart(at) {
   }
 }
 
+/** While the attacker aims, each part's chance takes the place of its PV or wounds. */
+export function showChances(chances) {
+  for (const part of parts()) {
+    const [chance, shown] = [chances.get(part.dataset.at), part.querySelector(".chance")];
+    if (chance === shown?.textContent) continue;
+    shown?.remove();
+    if (!chance) continue;
+    const name = part.querySelector(".name");
+    const line = Object.assign(name.cloneNode(), { textContent: chance });
+    line.setAttribute("class", "chance");
+    line.setAttribute("dy", "1.15em");
+    name.after(line);
+  }
+}
+
 /** `callback(location, tapped)` */
 export function onPick(callback) {
   body.addEventListener("click", ({ target }) => {

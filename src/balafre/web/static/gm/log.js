@@ -18,10 +18,14 @@ async function unfold(details) {
   }
 }
 
+// Asking how far it is scrolled would make the browser lay the page out.
+let scrolled = false;
+log.parentElement.addEventListener("scroll", ({ target }) => (scrolled = target.scrollTop > 0));
+
 export const refill = () => log.querySelectorAll(".entry > details[open]").forEach(unfold);
 
 export function showLatest() {
-  log.parentElement.scrollTop = 0;
+  if (scrolled) log.parentElement.scrollTop = 0;
 }
 
 export function onOlder(callback) {

@@ -18,7 +18,8 @@ let timer;
 
 /** Draw the move in hand, which a refresh wipes. */
 export function paint() {
-  const all = rows();
+  // Finding the rows in sight makes the browser lay the page out.
+  const all = move ? rows() : [...cast.querySelectorAll("#order .member")];
   for (const member of all) {
     const row = member.parentElement.classList;
     row.toggle("moving", Boolean(move?.keys.includes(keyOf(member))));
@@ -43,6 +44,7 @@ function drop() {
 function cancel() {
   clearTimeout(timer);
   press?.ghost?.remove();
+  document.body.classList.remove("dragging");
   move = press = null;
   paint();
 }
@@ -68,6 +70,7 @@ function lift() {
   move = { keys: press.keys };
   press.ghost = Object.assign(document.createElement("p"), { className: "ghost", textContent: press.label });
   document.body.append(press.ghost);
+  document.body.classList.add("dragging");
   track(press);
 }
 

@@ -2,6 +2,7 @@
 
 import * as blow from "./blow.js";
 import { dialog } from "../shared/dialogs.js";
+import * as fitting from "./fitting.js";
 import { afterSending } from "../shared/forms.js";
 import { follow } from "../shared/live.js";
 import * as log from "./log.js";
@@ -22,17 +23,6 @@ let catchingUp = null;
 /** Whether the GM has chosen someone since pressing "Next", without waiting for the table. */
 let ahead = false;
 
-/** The order takes less room only when it needs to. */
-function fitCast() {
-  const [cast, order] = [byId("cast"), byId("order")];
-  const { classList } = cast.parentElement;
-  const folds = cast.querySelector("details[open]") ? cast.querySelector("summary") : byId("folds");
-  classList.remove("dense", "terse");
-  for (const tighter of ["dense", "terse"]) {
-    if (order?.offsetHeight + folds.offsetHeight > cast.clientHeight - 4) classList.add(tighter);
-  }
-}
-
 function show(html) {
   const [before, location] = [clock(), blow.form?.elements.at.value];
   const unplaced = update(html);
@@ -41,11 +31,13 @@ function show(html) {
   // Another campaign, a first character or none left: the page has another shape.
   if (!same || unplaced.length || Boolean(blow.form) !== members().length > 0) {
     if (same && dialog.open) return dialog.addEventListener("close", refresh, { once: true });
+    // A tap on the page that is leaving would be lost.
+    document.body.inert = true;
     return window.location.replace(`${ROOT}/?${same ? query() : ""}`);
   }
   const [changed, lost] = [seen !== before.seen, reconcile()];
   ordering.paint();
-  if (changed) fitCast();
+  fitting.watch();
   log.refill();
   if (marked !== before.marked && !blow.narrow.matches) members("[aria-current]")[0]?.scrollIntoView({ block: "nearest" });
   if (blow.form) {
@@ -80,8 +72,8 @@ onChoose(async (how) => {
 
 /** Someone of the marked one's own side is more often chosen for care than for a blow. */
 function friendOfMarked() {
-  const side = (selector) => members(selector)[0]?.parentElement.matches(".foes");
-  return blow.form.elements.attacker.value === clock().marked && side("[aria-current]") === side("[aria-pressed=true]");
+  const { marked } = clock();
+  return blow.form.elements.attacker.value === marked && blow.targetsAreFriendsOf(marked);
 }
 
 function backToCast() {
@@ -113,7 +105,12 @@ afterSending((form, reply, submitter) => {
     blow.clear();
     backToCast();
     form.dispatchEvent(new Event("played"));
-    return choose(chosen.slice(0, 1));
+    if (chosen.length > 1) return choose(chosen.slice(0, 1));
+    blow.changed();
+  }
+  if (form.id === "note") {
+    form.reset();
+    document.activeElement.blur();
   }
   if (submitter?.matches("#next, #give-go")) return followMarker();
   if (submitter?.matches("#end-fight")) return choose([]);
@@ -130,8 +127,7 @@ document.addEventListener("click", ({ target }) => {
 });
 
 log.onOlder(refresh);
-fitCast();
-addEventListener("resize", fitCast);
+fitting.watch();
 if (blow.form) {
   blow.aimAt(chosen, true);
   blow.changed();

@@ -23,6 +23,11 @@ export function morphParts(html) {
   return page;
 }
 
+/** Writing the same text again would have the page laid out again. */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 export const hiddenFields = (name, values) =>
   values.map((value) => Object.assign(document.createElement("input"), { type: "hidden", name, value }));
 
@@ -47,17 +52,31 @@ function copyAttributes(known, fresh) {
 
 const kindOf = (node) => `${node.nodeName}#${node.getAttribute?.("id") ?? ""}`;
 
-/** Elements that stay are never moved unless their order changed: moving one drops its focus. */
+/** What stays is never moved unless the order changed: moving an element drops its focus. */
 function copyChildren(known, fresh) {
   const spare = new Map();
-  for (const element of known.children) spare.set(kindOf(element), [...(spare.get(kindOf(element)) ?? []), element]);
+  for (const element of known.children) spare.get(kindOf(element))?.push(element) ?? spare.set(kindOf(element), [element]);
   const pairs = [...fresh.childNodes].map((node) => [spare.get(kindOf(node))?.shift(), node]);
-  const kept = new Set(pairs.map(([element]) => element));
-  for (const node of [...known.childNodes]) if (!kept.has(node)) node.remove();
+  for (const element of [...spare.values()].flat()) element.remove();
+  const isText = (node) => node && node.nodeType !== Node.ELEMENT_NODE;
   let next = known.firstChild;
+  const dropTexts = () => {
+    for (let text = next; isText(text); text = next) {
+      next = text.nextSibling;
+      text.remove();
+    }
+  };
   for (const [element, node] of pairs) {
-    if (element) morph(element, node);
-    if (element === next) next = next.nextSibling;
-    else known.insertBefore(element ?? node, next);
+    if (isText(node) && next?.nodeType === node.nodeType) {
+      if (next.data !== node.data) next.data = node.data;
+      next = next.nextSibling;
+    } else if (!element) known.insertBefore(node, next);
+    else {
+      morph(element, node);
+      dropTexts();
+      if (element === next) next = next.nextSibling;
+      else known.insertBefore(element, next);
+    }
   }
+  dropTexts();
 }
