@@ -4,11 +4,22 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 TOOLS := .venv-tools/bin/python
 
-.PHONY: run test lint bench soak screenshots constraints
+.PHONY: run site run-site check-site test lint bench soak screenshots constraints
 .PHONY: dist check-windows check-launcher check-install check-wheels check-lowest check-browsers check-proxy check-buttons
 
 run: .venv/.run
 	$(BIN)/balafre $(ARGS)
+
+# `make site DOWNLOADS=ADDRESS` links to where the installed Balafre can be had.
+site: .venv/.run
+	$(BIN)/python -m distribution.static_site $(DOWNLOADS)
+
+run-site: site
+	$(BIN)/python -m distribution.serve_site
+
+check-site: .venv/.dev site
+	$(BIN)/python -m tests.chromium
+	$(BIN)/pytest tests/site/check_evening.py $(ARGS)
 
 # More workers than a small machine has cores: the browser's tests spend much of their time waiting.
 WORKERS ?= 4
@@ -26,7 +37,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-logo
 
 # `make bench ONLY=table` runs one of them.
-ONLY ?= lab table commands rosters effects corrections
+ONLY ?= lab table commands rosters effects corrections site
 bench: .venv/.dev .venv-peers/.ready
 	set -e; for name in $(ONLY); do $(BIN)/python -m benchmarks.$$name; done
 

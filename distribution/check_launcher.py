@@ -10,7 +10,7 @@ from distribution.tools import BUILD, conda_forge, copy_of_project, expect, fake
 
 
 def upgrade_python(scratch: Path, balafre: Installed) -> None:
-    """As a system's upgrade does: the environment's link now leads to the newest Python, and no other is left."""
+    """As a system's upgrade does: the environment now leads to the newest Python, and no other is left."""
     newest = conda_forge(BUILD / "newest-python", f"python={PYTHONS[-1]}") / "bin" / "python3"
     environment = Path(balafre.words[0]).parent / ".venv-play" / "env"
     for link in environment.glob("bin/python*"):

@@ -92,7 +92,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      - run: make site
+      - run: make site DOWNLOADS="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist/site
