@@ -1,5 +1,7 @@
 """Every screen tells the same recent entries again after each blow. They are read and decoded once."""
 
+from collections.abc import Iterator
+
 from balafre.campaign.history.entry_lookup import EntryLookup
 from balafre.campaign.state import Entry
 from balafre.campaign.storage.store import Marks, Store
@@ -38,6 +40,11 @@ class CachedStore(Store):
         if len(self._entries) > _MOST_KEPT:
             del self._entries[next(iter(self._entries))]
         return entry
+
+    def entries(self, first: int = 1, last: int = 2**62, *, newest_first: bool = False) -> Iterator[Entry]:
+        if first == last == self._head != 0:
+            return iter([self.entry(first)])
+        return super().entries(first, last, newest_first=newest_first)
 
     def marks(self, number: int) -> Marks:
         if number not in self._known_marks:

@@ -75,8 +75,7 @@ class _Scars(ScarIndex):
         super().__init__()
         self._told: dict[int, tuple[object, tuple[Scar, ...]]] = {}
 
-    def as_known(self, store: Store, state: State, key: int) -> tuple[Scar, ...]:
-        own = self.scars(store, state).get(key, ())
+    def as_known(self, key: int, own: tuple[Scar, ...]) -> tuple[Scar, ...]:
         if self._told.get(key, (None,))[0] is not own:
             self._told[key] = own, for_players(own)
         return self._told[key][1]
@@ -91,6 +90,7 @@ class CachedViews:
         self._players_views: dict[int | None, PlayersView] = {}
         self._stories: _Stories = previous._stories if previous else _Stories()
         self._scars: _Scars = previous._scars if previous else _Scars()
+        self._scarred: dict[int, tuple[Scar, ...]] | None = None
         if previous and previous.state.rules is state.rules:
             untouched = {key for key, each in state.cast.items() if previous.state.cast.get(key) is each}
             self._statuses = {key: known for key, known in previous._statuses.items() if key in untouched}
@@ -107,7 +107,9 @@ class CachedViews:
         return {key: self.status(key) for key in self.state.cast}
 
     def scars(self, store: Store) -> dict[int, tuple[Scar, ...]]:
-        return self._scars.scars(store, self.state)
+        if self._scarred is None:
+            self._scarred = self._scars.scars(store, self.state)
+        return self._scarred
 
     def owned(self, key: int) -> Status:
         """With only the fields of the sheet that the field table shows to its owner."""
@@ -160,7 +162,7 @@ class CachedViews:
             story = merged(own.episodes, public.episodes, character.name)
             self._players_views[key] = replace(
                 self._players_view([key], self.lineup(key), story),
-                scars=self._scars.as_known(store, self.state, key),
+                scars=self._scars.as_known(key, self.scars(store).get(key, ())),
             )
         return self._players_views[key]
 

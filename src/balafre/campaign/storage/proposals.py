@@ -37,13 +37,10 @@ class Proposal(msgspec.Struct, frozen=True, omit_defaults=True):
         return kind_of(self.command)
 
 
-_DECODER = msgspec.json.Decoder(Proposal)
-
-
 def _select(store: Store, clause: str, *values: object) -> list[Proposal]:
     rows = store.connection.execute(f"SELECT body FROM proposals WHERE {clause}", values).fetchall()
     try:
-        return [_DECODER.decode(body) for (body,) in rows]
+        return [msgspec.json.decode(body, type=Proposal) for (body,) in rows]
     except msgspec.MsgspecError as error:
         raise store.damaged(str(error)) from None
 

@@ -20,15 +20,18 @@ HEARTBEAT_SECONDS = 10
 # could flush a proxy's buffer, and make a stream that is held back pass for a live one.
 PROBATION_SECONDS = 3.5
 _ROUND = 10
+_SPACES = bytes.maketrans(b"\r\n", b"  ")
 _ENDINGS = ("table.error.no-seat", "web.error.no-token")
 
 
 View = Callable[[], object]
 
 
-def _event(name: str, data: str, retry: int | None = None) -> ServerSentEventMessage:
-    """On one line: no view has text in which line ends count."""
-    return ServerSentEventMessage(data.replace("\n", " "), name, retry=retry)
+class _View(ServerSentEventMessage):
+    def encode(self) -> bytes:
+        """No view has text in which line ends count. Looking for them would take a tenth of a blow's time."""
+        line = str(self.data).encode().translate(_SPACES)
+        return b"event: change\r\ndata: %b\r\n\r\n" % line
 
 
 def _seen(view: View) -> object:
@@ -82,20 +85,20 @@ def follow(request: AnyRequest, view: View, link: str | None = None) -> ServerSe
         try:
             changed, opened = table.changed, time.monotonic()
             seen, beat_at = await rounds.look(view), opened + HEARTBEAT_SECONDS
-            yield _event("change", "hello", retry=1_000)
+            yield ServerSentEventMessage("hello", "change", retry=1_000)
             while not table.closing and seen not in _ENDINGS:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(beat_at - time.monotonic()):
                         await changed.wait()
                 if time.monotonic() >= beat_at:
                     beat_at = time.monotonic() + HEARTBEAT_SECONDS
-                    yield _event("beat", "beat")
+                    yield ServerSentEventMessage("beat", "beat")
                 if changed.is_set():
                     changed = table.changed
                     if (now := await rounds.look(view)) != seen:
                         seen, proven = now, time.monotonic() > opened + PROBATION_SECONDS
                         whole = proven and isinstance(now, str) and now.startswith("<")
-                        yield _event("change", str(now) if whole else "change")
+                        yield _View(str(now)) if whole else ServerSentEventMessage("change", "change")
         finally:
             table.listeners -= 1
             server.streams[link or ""] -= 1
