@@ -41,8 +41,8 @@ class Hero:
     def turn(self, turns=1):
         return self.play("turn", turns=turns)
 
-    def rest(self, days):
-        return self.play("rest", days=days)
+    def rest(self, days, **options):
+        return self.play("rest", days=days, **options)
 
     def pool(self, location):
         return self["locations"][location]["hp"]

@@ -64,7 +64,7 @@ def test_checks_lapse_with_consciousness():
 
 
 def test_a_failed_check_lasts_until_woken():
-    hero = Hero(con=12).hit(12).do("check", answer="fail").do("heal", points=12).rest(3)
+    hero = Hero(con=12).hit(12).do("check", answer="fail").do("heal", points=12).turn(3)
     assert hero["state"] == "unconscious"
     assert hero.do("wake")["state"] == "conscious"
 

@@ -110,5 +110,5 @@ def test_the_number_of_effects_is_limited():
 @pytest.mark.parametrize("edition", ["pools", "wounds"])
 def test_each_preset_can_be_laid_as_it_is(edition):
     presets = effects.presets(preset(edition), "fr")
-    assert list(presets) == ["poison", "burning", "regeneration", "ward", "blessing", "stunned", "asleep"]
+    assert " ".join(presets) == "poison burning regeneration ward blessing stunned asleep infection"
     assert [effects.checked(each) for each in presets.values()] == list(presets.values())

@@ -1,3 +1,4 @@
+from fractions import Fraction
 from typing import get_args, get_type_hints
 
 import pytest
@@ -6,7 +7,7 @@ from msgspec.structs import asdict, replace
 from balafre.base.refusal import Refusal
 from balafre.rules import sheets
 from balafre.rules.character import Sheet, Weapon
-from balafre.rules.fields import SHEET_FIELDS, Field
+from balafre.rules.fields import OWN_WEAPON, SHEET_FIELDS, Field
 from balafre.rules.ruleset.loading import preset
 from balafre.rules.terms import FIELDS
 from balafre.text.language import Language
@@ -22,8 +23,13 @@ def test_the_typed_structs_have_the_tables_fields_with_its_types():
         {key: without_none(hint) for key, hint in get_type_hints(struct).items()}
         for struct in (sheets.SheetFields, Sheet)
     )
-    assert typed == {field.id: TYPES[field.kind] for field in SHEET_FIELDS.values()}
-    assert stored == {field.attribute: TYPES[field.kind] for field in SHEET_FIELDS.values()}
+    assert (typed.pop("takes"), stored.pop("takes")) == (
+        dict[str, int | float | str],
+        tuple[tuple[str, Fraction], ...],
+    )
+    plain = [field for field in SHEET_FIELDS.values() if field.kind != "factors"]
+    assert typed == {field.id: TYPES[field.kind] for field in plain}
+    assert stored == {field.attribute: TYPES[field.kind] for field in plain if field.id not in OWN_WEAPON}
 
 
 @pytest.mark.parametrize("field", SHEET_FIELDS.values(), ids=SHEET_FIELDS)
@@ -32,7 +38,7 @@ def test_a_field_has_what_its_kind_needs(field):
     assert (field.bounds != (0, 0)) == (field.kind in ("whole", "text"))
     if field.kind == "choice":
         assert sheets.choices(preset("pools"), field.id)
-        assert Language("fr").has(f"step.gm.sheet.{field.id}")
+        assert Language("fr").has(f"step.gm.sheet.{'piece' if field.group == 'pieces' else field.id}")
 
 
 def test_a_field_is_secret_unless_the_table_says_who_may_see_it():
@@ -40,7 +46,7 @@ def test_a_field_is_secret_unless_the_table_says_who_may_see_it():
         return {key for key, value in asdict(sheets.seen_by(marked, audience)).items() if value == "marked"}
 
     marked = Sheet(**dict.fromkeys(Sheet.__struct_fields__, "marked"))
-    assert shown("table") == {"name", "npc", "gender"}
+    assert shown("table") == {"name", "npc", "gender", "body"}
     assert {"hidden", "encounter", "memo"}.isdisjoint(shown("owner"))
     assert shown("gm") == set(Sheet.__struct_fields__) > shown("owner") > {"score", "weapons"}
     assert not Field("luck", "whole", "checks", FIELDS["die"]).is_seen_by("owner")

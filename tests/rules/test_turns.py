@@ -27,7 +27,7 @@ class Worst:
 
 
 def test_many_turns_at_once_are_as_many_single_turns_with_the_same_dice():
-    for seed in range(250):
+    for seed in range(400):
         dice = Random(seed)
         (rules, start), turns = battered(dice, DICE), dice.choice([2, 3, 8, 30])
         slowly = start
@@ -38,7 +38,7 @@ def test_many_turns_at_once_are_as_many_single_turns_with_the_same_dice():
 
 def test_dies_in_is_what_playing_the_turns_out_with_the_worst_rolls_gives():
     outcomes = set()
-    for seed in range(120):
+    for seed in range(200):
         rules, start = battered(Random(seed), DICE)
         before, after, turns = None, start, 0
         while (
@@ -52,6 +52,22 @@ def test_dies_in_is_what_playing_the_turns_out_with_the_worst_rolls_gives():
     assert len(outcomes) > 20
 
 
+def test_many_days_at_once_are_as_many_single_days_with_the_same_dice():
+    ends = set()
+    for seed in range(400):
+        dice = Random(seed)
+        rules, start = battered(dice, [*DICE, "9"], by_the_day=1)
+        start = start if start.dead else care.staunch(rules, start, None)[0]
+        if not allowed.refusal(rules, start, "rest"):
+            slowly, days, pace = start, dice.choice([2, 3, 8, 30]), dice.choice(["march", "rest", "nursed"])
+            for number in range(1, days + 1):
+                if not slowly.dead:
+                    slowly, _ = rest.rest(rules, slowly, 1, pace, Later(SeededRoller(seed), number))
+            assert rest.rest(rules, start, days, pace, SeededRoller(seed))[0] == slowly, seed
+            ends.add("dead" if slowly.dead else "worse" if slowly.lost > start.lost else "better")
+    assert ends == {"dead", "worse", "better"}
+
+
 def test_recovery_days_are_the_rest_after_which_nothing_more_heals():
     def hurts(character):
         wounds = {
@@ -60,12 +76,13 @@ def test_recovery_days_are_the_rest_after_which_nothing_more_heals():
         return character.lost, wounds
 
     outcomes = set()
-    for seed in range(200):
+    for seed in range(250):
         dice = Random(seed)
-        rules, character = battered(dice, FIXED)
+        rules, character = battered(dice, FIXED, by_the_day=0.6)
         days = rest.recovery_days(rules, character)
         character = character if character.dead else care.staunch(rules, character, None)[0]
-        assert (days is None) == bool(allowed.refusal(rules, character, "rest")), seed
+        is_ill = any(effect.days and effect.lose for effect in character.effects)
+        assert (days is None) == bool(allowed.refusal(rules, character, "rest") or is_ill), seed
         if days:
             character = rest.rest(rules, character, begun := dice.randrange(days))[0]
             days = rest.recovery_days(rules, character)

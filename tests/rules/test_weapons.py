@@ -1,7 +1,7 @@
 import pytest
 
 from balafre.base import limits
-from balafre.rules import attack, blow, weapons
+from balafre.rules import attack, blow
 from balafre.rules.character import Character, Sheet, Weapon
 from balafre.rules.dice import SeededRoller, parse_dice
 from balafre.rules.ruleset.loading import preset
@@ -117,5 +117,8 @@ def test_the_chance_offered_for_a_weapon_is_the_share_of_rolls_that_land():
 
 
 def test_a_weapon_with_no_type_has_no_chance_against_armour_that_needs_one():
-    brawler, knight = Character(Sheet("A", 12, skill=50, damage="3")), Character(Sheet("B", 12, "plate"))
+    brawler, knight = (
+        Character(Sheet("A", 12, weapons=(Weapon("", 50, "3"),))),
+        Character(Sheet("B", 12, "plate")),
+    )
     assert attack.options(RULES, brawler, knight) == [(brawler.sheet.own_weapon, None, None)]

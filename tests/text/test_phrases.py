@@ -28,7 +28,7 @@ def test_french_agrees_with_the_character(french, gender, e):
         f"guéri{e} dans 6 jours",
     ):
         assert words in sheet
-    assert f"A : inconscient{e}." in french("edit A --state unconscious")
+    assert f"A est maintenant inconscient{e}." in french("edit A --state unconscious")
     assert f"inconscient{e} " in french("show")
     assert f"A reste mort{e}." in french("hit A 50", "edit A --hp 3")
     assert f"  mort{e}\n" in french("show A")
@@ -37,7 +37,7 @@ def test_french_agrees_with_the_character(french, gender, e):
 def test_english_has_nothing_to_agree(cli):
     cli("new")
     cli("add A --con 12 --gender feminine")
-    assert "A: unconscious." in cli("edit A --state unconscious")
+    assert "A is now unconscious." in cli("edit A --state unconscious")
 
 
 def test_a_lost_foot_is_not_a_lost_leg(french):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from balafre.base import limits
 from balafre.base.numbers import within
-from balafre.base.refusal import Refusal
+from balafre.base.refusal import Refusal, located
 from balafre.rules import allowed, effects, health
 from balafre.rules.aftermath import conclude
 from balafre.rules.character import Character, Check
@@ -107,8 +107,8 @@ def finish(
     if situation == "bound":
         penalty = numbers.bound_penalty if penalty is None else penalty
         low, high = numbers.bound_range
-        if not low <= penalty <= high:
-            raise Refusal("bound-penalty", low=low, high=high)
+        with located("bound-penalty", low=low, high=high):
+            within(FIELDS["penalty"], penalty, low, high)
         penalty += numbers.blind_penalty if blind else 0
     within(FIELDS["penalty"], penalty or 0, -limits.MODIFIER, limits.MODIFIER)
     if character.dead:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from balafre.base import limits
 from balafre.base.numbers import within
-from balafre.base.refusal import Refusal
+from balafre.base.refusal import Refusal, located
 from balafre.rules import armour, health, pools, weapons
 from balafre.rules.aftermath import must_be_storable
 from balafre.rules.character import PIECES, SUIT, Character, Sheet, Slot, Wound, wear_key
@@ -77,9 +77,8 @@ def change_rules(was: Rules, rules: Rules, character: Character) -> Outcome:
 
 def set_hp(rules: Rules, character: Character, hp: Fraction) -> Outcome:
     most = health.max_hp(rules, character)
-    if hp > most:
-        raise Refusal("hp-above-maximum", name=character.name, most=most)
-    within(FIELDS["hp"], hp, -100 * limits.DAMAGE, most)
+    with located("hp-above-maximum" if hp > 0 else "hp-too-low", name=character.name, most=most):
+        within(FIELDS["hp"], hp, -100 * limits.DAMAGE, most)
     told = step(rules, character, "gm.overrule.hp", before=health.hp(rules, character), after=hp)
     after = replace(character, lost=most - hp)
     must_be_storable(character, after, limits.TYPED_DENOMINATOR)
