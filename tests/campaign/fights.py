@@ -69,7 +69,7 @@ def weapon(dice):
 
 
 def stage_deeds(dice, who, other):
-    some, pack = dice.choice([[who], [who, other]]), dice.choice(["Meute", "Guet"])
+    some, pack = dice.choice([[who], [who, other]]), dice.choice(["Meute", "Meute", "Meute", "Guet"])
     return [
         (6, "next", {}),
         (0.7, "next", {"name": who}),
@@ -78,10 +78,10 @@ def stage_deeds(dice, who, other):
         (0.6, "bench", {"names": some}),
         (2.5, "enter", {"names": [who, other]}),
         (0.4, "reveal", {"names": some, "hide": dice.random() < 0.5}),
-        (0.8, "edit", {"name": who, "encounter": pack, "ally": dice.random() < 0.3}),
-        (0.8, "encounter", {"action": "start", "name": pack, "join": dice.random() < 0.5}),
-        (0.6, "encounter", {"action": "end", "keep": dice.choice([[], [3], [who]])}),
-        (0.7, "encounter", {"action": "renew", "name": pack}),
+        (2, "edit", {"name": who, "encounter": pack, "ally": dice.random() < 0.3}),
+        (1.5, "encounter", {"action": "start", "name": pack, "join": dice.random() < 0.5}),
+        (1, "encounter", {"action": "end", "keep": dice.choice([[], [3], [who]])}),
+        (1.5, "encounter", {"action": "renew", "name": pack}),
         (0.4, "encounter", {"action": "clear"}),
         (0.3, "note", {"text": "Il pleut", "public": dice.random() < 0.5}),
         (0.2, "encounter", {"action": "rename", "name": pack, "to": "Guet"}),
@@ -149,6 +149,11 @@ def care_deeds(dice, who, other):
     ]
 
 
+def weighted_choice(dice, deeds):
+    ((_, kind, fields),) = dice.choices(deeds, [row[0] for row in deeds])
+    return Action({"kind": kind} | fields, dice.getrandbits(32))
+
+
 def any_deed(dice):
     who, other = dice.sample(range(4), 2)
     blow = {"damage": damage(dice), "type": weapon(dice), "at": dice.choice([None, place(dice)])}
@@ -174,8 +179,7 @@ def any_deed(dice):
         *creature_deeds(dice, who, other),
         *care_deeds(dice, who, other),
     ]
-    ((_, kind, fields),) = dice.choices(weighted, [row[0] for row in weighted])
-    return Action({"kind": kind} | fields, dice.getrandbits(32))
+    return weighted_choice(dice, weighted)
 
 
 def by_name(given, seats):

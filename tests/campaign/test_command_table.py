@@ -1,5 +1,6 @@
 """The table of commands, held to the commands themselves."""
 
+import re
 from typing import get_args
 
 import pytest
@@ -29,5 +30,7 @@ def test_an_action_has_a_handler_and_amends_only_fields_that_exist(kind):
 def test_every_command_can_be_typed_in_a_script_and_is_in_the_librarys_manual():
     manual = (ROOT / "docs" / "library.md").read_text("utf-8")
     assert [
-        kind for kind in COMMANDS if not registry.COMMANDS[kind].scripted or f"`{kind}`" not in manual
+        kind
+        for kind in COMMANDS
+        if not registry.COMMANDS[kind].scripted or not re.search(f"`{kind}[`(]", manual)
     ] == []

@@ -77,3 +77,8 @@ def test_a_fight_is_on_until_it_is_ended_and_its_fallen_can_be_searched_until_th
     assert [stage.fight_is_on(state) for state in states] == [False, True, True, False, True]
     assert [sorted(stage.fallen(state)) for state in states] == [[], [], [4000], [4000, 4001], [4001]]
     assert stage.possible_prisoners(states[3]) == [4001, 4002]
+
+
+def test_the_dead_who_lie_through_a_rest_are_no_fight():
+    slain = [c.Add(name="Orc", con=8, npc=True), c.Hit(("Orc",), 99, "fire")]
+    assert (stage.fight_is_on(played(*slain)), stage.fight_is_on(played(*slain, c.Rest(1)))) == (True, False)

@@ -52,7 +52,7 @@ REFUSALS = {
     "add X --con 9 --count 998": "at most 1000 characters",
     "add X --con 9 --count 1001": "from 1 to 1000",
     "edit Aude": "Say what to change",
-    "edit Aude --hp 40": "to 39",
+    "edit Aude --hp 40": "at most 39",
     "edit Aude --pool head": "takes KEY=VALUE",
     "edit Aude --wounds head=1": "give three numbers",
     "edit Aude --wounds head=1,0,0": "belongs to the other edition",

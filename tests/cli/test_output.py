@@ -56,7 +56,8 @@ def test_the_log_tells_every_entry_and_details_one(cli):
     for line in ("add A --con 12", "hit A 3 --type fire", "void 2", "undo"):
         cli(line)
     assert cli("log --last 2").splitlines() == [
-        "3  Entry 2 is struck out. ✗ A takes 3 damage (39 → 36 PV). Once corrected, A has 39 PV. [undone]",
+        "3  Entry 2 is struck out. ✗ Fire: A takes 3 damage (39 → 36 PV). "
+        "Once corrected, A has 39 PV. [undone]",
         "4  Entry 3 is undone. ↶ Entry 2 is struck out.",
     ]
     assert "Global PV: 39 − 3 = 36." in cli("log 2")

@@ -98,7 +98,7 @@ def test_the_default_campaign_is_in_the_data_folder(tmp_path, monkeypatch):
     ("typed", "offered"),
     [
         ("sta", ["staunch"]),
-        ("--lang fr ban", ["bander"]),
+        ("--lang fr pan", ["panser"]),
         ("hit ce", ["Céleste"]),
         ("coup Aude 3 --at left-f", ["left-forearm", "left-foot", "left-foreleg"]),
         ("--lang fr coup Aude 3 --type tr", ["tranchant"]),

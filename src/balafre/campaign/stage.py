@@ -79,17 +79,15 @@ def is_prisoner(character: Character) -> bool:
 
 
 def fight_is_on(state: State) -> bool:
-    """From its start, the first foe on stage or the first `next`, until it is ended."""
-    present = (each for each in state.cast.values() if not each.off_stage)
-    return (
-        state.stage.fighting
-        or bool(state.stage.had)
-        or any(each.sheet.foe and not is_prisoner(each) for each in present)
-    )
+    """From its start, the first foe on stage or the first `next`, until it is ended or closed by a rest."""
+    if state.stage.fighting or state.stage.had:
+        return True
+    foes = [key for key in order(state) if state.cast[key].sheet.foe and not is_prisoner(state.cast[key])]
+    return bool(standing(state, foes) or set(foes).difference(state.appearances.last_foes))
 
 
 def _last_foes(state: State) -> list[int]:
-    """The foes on stage, then those whom the end of this fight took off it."""
+    """The foes on stage, then those of the last fight who have left it."""
     gone = [key for key in state.appearances.last_foes if key in state.cast and state.cast[key].off_stage]
     return [key for key in (*order(state), *gone) if state.cast[key].sheet.foe]
 
@@ -109,10 +107,6 @@ def dead_to_clear(state: State) -> list[int]:
     """The dead NPCs, but for those already folded away in their encounter."""
     dead = ((key, each) for key, each in state.cast.items() if each.dead and each.sheet.npc)
     return [key for key, each in dead if not (each.off_stage and each.sheet.encounter)]
-
-
-def benched(state: State) -> list[int]:
-    return [key for key, each in state.cast.items() if each.off_stage and not each.sheet.encounter]
 
 
 def standing(state: State, members: Iterable[int]) -> list[int]:

@@ -43,7 +43,8 @@ class Stage(Struct, frozen=True, omit_defaults=True):
 class Appearances(Struct, frozen=True, omit_defaults=True):
     """What renewing an encounter needs to know: who began `hidden`, and which members have `fought` since.
 
-    `last_foes` are those whom `encounter end` took off stage, until the next fight or rest.
+    `last_foes` are those done with, until the next fight or rest: taken off stage at its end or once dead,
+    or left lying there by a rest.
     """
 
     hidden: tuple[int, ...] = ()

@@ -65,7 +65,7 @@ class Narrator(StepNarrator):
         if ends_turns and not self._anyone_suffers(entry):
             told.insert(0, self.say("brief.entry.quiet"))
         elif isinstance(command, c.ChangeRules):
-            told = [*filter(None, map(self.setting, entry.steps)), *told]
+            told = [*self.rule_changes(entry.steps), *told]
         elif isinstance(command, c.Hit) and told and command.type not in (None, *WEAPON_TYPES):
             told[0] = self.say("brief.entry.typed", type=command.type, told=told[0])
         return [first, *told] if first else told

@@ -138,7 +138,8 @@ def test_the_table_can_be_seen_as_it_stood_at_any_entry(fight):
         27,
         24,
     ]
-    assert fight.json("show --entry 0") == {"turn": 1, "characters": [], "order": [], "acting": None}
+    empty = {"characters": [], "order": [], "acting": None, "spent": [], "initiative": {}}
+    assert fight.json("show --entry 0") == {"turn": 1, "day": 1} | empty
 
 
 def story(cli, more=""):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.released.support import RELEASE
+from tests.released.support import RELEASE, departures, open_frozen, recorded
 
 
 @pytest.fixture
@@ -49,3 +49,17 @@ def test_the_preview_names_what_a_mended_ruling_alone_changes(old):
     assert "Entry 19 also changes because we have since mended" in old("amend 17 --damage 2 --dry-run")
     assert old.json("amend 17 --damage 2")["entry"]["rulings"] == [19]
     assert shown(old, "Dormeur")["hp"] == 39 - 2 - 3
+
+
+@pytest.mark.parametrize("name", ["pools", "wounds", "corrected"])
+def test_its_corrected_past_is_told_as_the_release_of_format_2_told_it(cli, name):
+    """Today's handlers retell it, and must come to the same steps whatever has changed in them since."""
+    open_frozen(cli, name)
+    told = recorded("tellings")
+    corrected = {
+        str(each["id"]): each["corrected"] for each in cli.json("log")["entries"] if "corrected" in each
+    }
+    assert (corrected.keys(), departures(told[name], corrected)) == (told[name].keys(), [])
+    stories = cli.json("story --all")["characters"]
+    points = [[each["name"], [[point["entry"], point["hp"]] for point in each["hp"]]] for each in stories]
+    assert points == list(told[f"{name}.story"].values())

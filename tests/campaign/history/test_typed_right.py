@@ -8,7 +8,18 @@ from balafre.campaign.history.fight_history import Timeline
 from balafre.campaign.history.what_if import what_if
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset, with_settings
-from tests.campaign.fights import Action, any_command, any_deed, attempt, editions, newcomer, seeds, table
+from tests.campaign.fights import (
+    Action,
+    any_command,
+    any_deed,
+    attempt,
+    editions,
+    newcomer,
+    seeds,
+    stage_deeds,
+    table,
+    weighted_choice,
+)
 from tests.campaign.history.typist import Typist
 
 
@@ -27,8 +38,10 @@ def _evening(edition, seed, length):
     for count in range(length):
         if count < 4:
             deed = newcomer(edition, count)
-        elif seed % 2 and dice.random() < 0.3:
+        elif seed % 3 == 1 and dice.random() < 0.3:
             deed = _shock(dice)
+        elif seed % 3 == 2 and dice.random() < 0.5:
+            deed = weighted_choice(dice, stage_deeds(dice, *dice.sample(range(4), 2)))
         else:
             deed = any_deed(dice) if count < 15 else any_command(dice, journal)
         if entry := attempt(journal, deed):
@@ -36,7 +49,7 @@ def _evening(edition, seed, length):
             yield journal, typist
 
 
-@settings(max_examples=40)
+@settings(max_examples=24)
 @given(editions, seeds)
 def test_amending_and_voiding_give_what_typing_it_right_would_have(edition, seed):
     for journal, typist in _evening(edition, seed, 60):

@@ -82,12 +82,16 @@ def _end(draft: Draft, command: Encounter) -> Encounter:
         with draft.for_one(name):
             kept.append(_take_prisoner(draft, draft.find(name), kept, command.lang))
     leaving = [key for key in stage.order(draft.state) if draft.cast[key].sheet.foe and key not in kept]
-    presence.take_off(draft, leaving)
-    last_foes = with_ids(draft.appearances.last_foes, leaving)
-    draft.appearances = replace(draft.appearances, last_foes=last_foes)
+    _put_away(draft, leaving)
     for key in stage.order(draft.state) if leaving or not kept else ():
         _warn_of_bleeding(draft, key)
     return Encounter("end", keep=draft.spelt(kept), lang=command.lang if kept else "en")
+
+
+def _put_away(draft: Draft, keys: list[int]) -> None:
+    """They can still be searched, or taken prisoner."""
+    presence.take_off(draft, keys)
+    draft.appearances = replace(draft.appearances, last_foes=with_ids(draft.appearances.last_foes, keys))
 
 
 def _take_prisoner(draft: Draft, key: int, kept: list[int], lang: str) -> int:
@@ -119,7 +123,7 @@ def _clear(draft: Draft) -> Encounter:
     if not (dead := stage.dead_to_clear(draft.state)):
         raise Refusal("no-dead")
     members = [key for key in dead if draft.cast[key].sheet.encounter]
-    presence.take_off(draft, members)
+    _put_away(draft, members)
     cast.dismiss(draft, [key for key in dead if key not in members])
     return Encounter("clear")
 

@@ -9,7 +9,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.commands import Fight, Next, Turn
 from balafre.campaign.draft import Draft
-from balafre.campaign.state import Clock, Entry, Stage
+from balafre.campaign.state import Clock, Entry, Stage, with_ids
 from balafre.rules import allowed
 from balafre.rules.steps import step
 from balafre.rules.terms import FIELDS
@@ -75,6 +75,7 @@ def pass_days(draft: Draft, days: int) -> None:
     """For a rest of everyone, which closes the fight."""
     if not draft.is_old:
         _start_afresh(draft, "")
+        draft.appearances = replace(draft.appearances, last_foes=with_ids((), stage.fallen(draft.state)))
     draft.clock = replace(draft.clock, day=draft.clock.day + days)
 
 

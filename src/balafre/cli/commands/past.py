@@ -77,7 +77,7 @@ def redo(session: Session) -> None:
 @click.option("--aim", "--viser", "aim", shell_complete=options.LOCATIONS)
 @click.option("--by", "--par", "by", shell_complete=options.NAMES)
 @options.whole("days", "jours")
-@click.option("--pace", "--allure", "pace")
+@click.option("--pace", "--rythme", "pace")
 @click.option("--wound", "--blessure", "wound")
 @options.whole("part", "attaque")
 @options.dry_run()
