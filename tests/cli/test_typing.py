@@ -132,6 +132,7 @@ def test_a_rule_is_found_by_id_title_or_chapter(cli):
     assert cli("rules armour.worn --lang fr") == cli("règles usure --lang fr")
     assert [line.split()[0] for line in cli("règles soins --lang fr").splitlines()[::3]] == [
         "Panser",
+        "Premiers",
         "Soigner",
         "Un",
         "Ranimer",
