@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from balafre.campaign import invites
+from balafre.campaign.commands import Hit
 from balafre.table.open_campaign import OpenCampaign
 from balafre.views import chronicle
 from tests.campaign import fights
@@ -157,6 +158,17 @@ def test_views_kept_up_blow_by_blow_are_those_of_a_table_just_opened(edition):
                     assert kept == views(fresh), number
                 told += any(episode.events for story, *_ in kept.values() for episode in story)
     assert told > 5
+
+
+def test_what_was_foreseen_is_shown_only_if_it_was_saved(evening):
+    aude = evening.player("Aude")
+    for foreseen, played, hp in ((9, 2, 37), (3, 3, 34)):
+        aude.view()
+        evening.table.cache.foresee(
+            evening.table.preview(Hit(("Aude",), foreseen, "spell", "chest"))[0].entry
+        )
+        evening.hit("Aude", played, type="spell", at="chest")
+        assert aude.view()["characters"][0]["hp"] == hp
 
 
 def test_the_search_for_something_to_tell_is_bounded_and_loses_nothing_of_one_s_own(

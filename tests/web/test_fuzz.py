@@ -19,7 +19,7 @@ FIELDS = [
     "attacker", "roll", "skill", "points", "what", "days", "turns", "title", "entry", "answer", "die",
     "situation", "penalty", "pd", "hp", "state", "note", "reopen", "seed", "request", "log", "whole",
     "forget", "pool.head", "light.head", "pd.mail", "disabled.left-hand", "disabled.tail",
-    "set.bleeding", "set.spl_percent", "set.nothing",
+    "set.bleeding", "set.spl_percent", "set.nothing", "draft", "typed", "act", "unfolded", "pasted",
 ]  # fmt: skip
 VALUES = [
     "", " ", "0", "1", "3", "5", "12", "-1", "2,5", "1/0", "1e99", "9" * 30, "9" * 5_000, "nan", "2d6",
@@ -34,7 +34,8 @@ ACTIONS = [
     "/gm/invite",
     "/gm/bestiary",
     "/history/what-if",
-    "/rules/settings",
+    "/rules/draft",
+    "/rules/apply",
     "/rules/preview",
     "/gm/roster",
 ]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Command, Correction
 from balafre.campaign.journal import Expect, Journal, Played, Progress
-from balafre.campaign.state import State
+from balafre.campaign.state import Entry, State
 from balafre.campaign.storage import folder
 from balafre.campaign.storage.store import Store
 from balafre.views.log import Line, line_of
@@ -90,10 +90,12 @@ class OpenCampaign:
         expect: Expect | None = None,
         progress: Progress | None = None,
         catch_up: bool = False,
+        while_saving: Callable[[Entry], None] = lambda _: None,
     ) -> tuple[Played, Line]:
         """As the GM. A function reads the command off the very state that it will meet.
 
         A correction's long part takes no lock. With `catch_up`, `expect` need only hold when it begins.
+        `while_saving` is called just before the wait for the disk.
         """
         journal, known_as, prepared = self.writer, request_id(GM, request), None
         if isinstance(command, Correction):
@@ -105,7 +107,9 @@ class OpenCampaign:
 
         def work(_: Store) -> tuple[Played, Line]:
             given = command(journal.state) if callable(command) else command
-            return self.told(journal.play(given, seed, known_as, expect, prepared=prepared))
+            told = self.told(journal.play(given, seed, known_as, expect, prepared=prepared))
+            while_saving(told[0].entry)
+            return told
 
         return self.once(known_as, self.recall, work)
 

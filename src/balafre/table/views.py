@@ -12,9 +12,10 @@ from balafre.campaign import invites
 from balafre.campaign.cached_store import CachedStore
 from balafre.campaign.history.entry_lookup import EntryLookup, past_of
 from balafre.campaign.journal import Journal
-from balafre.campaign.state import State
+from balafre.campaign.state import Entry, State
 from balafre.campaign.storage import proposals
 from balafre.campaign.storage.store import Store
+from balafre.rules.character import Character
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import seen_by
 from balafre.table.seats import Seat, can_be_played
@@ -84,6 +85,7 @@ class _Scars(ScarIndex):
 class CachedViews:
     def __init__(self, state: State, previous: "CachedViews | None" = None) -> None:
         self.state = state
+        self._foreseen: dict[int, tuple[Character, Status]] = {}
         self._statuses: dict[int, Status] = {}
         self._as_owned: dict[int, Status] = {}
         self._public: dict[int, PublicCharacter] = {}
@@ -94,8 +96,16 @@ class CachedViews:
         if previous and previous.state.rules is state.rules:
             untouched = {key for key, each in state.cast.items() if previous.state.cast.get(key) is each}
             self._statuses = {key: known for key, known in previous._statuses.items() if key in untouched}
+            self._statuses |= {
+                key: known for key, (was, known) in previous._foreseen.items() if was == state.cast.get(key)
+            }
             self._as_owned = {key: known for key, known in previous._as_owned.items() if key in untouched}
             self._public = {key: known for key, known in previous._public.items() if key in untouched}
+
+    def foresee(self, entry: Entry) -> None:
+        """Work out what an entry will show, before it is saved. The next views take what came true."""
+        rules, changed = self.state.rules, {} if entry.after.rules else entry.after.cast
+        self._foreseen = {key: (each, status_of(rules, each)) for key, each in changed.items() if each}
 
     def status(self, key: int) -> Status:
         if key not in self._statuses:
@@ -212,6 +222,9 @@ class ViewCache:
                 yield self._under_way
             finally:
                 self._under_way = self._seats = None
+
+    def foresee(self, entry: Entry) -> None:
+        self._views.foresee(entry)
 
     def linked_seats(self) -> list[Seat]:
         """Those that a link leads to just now."""

@@ -147,7 +147,7 @@ def serve_table(
         listener = stack.enter_context(addresses.listen(port, network.lan))
         network.port = listener.getsockname()[1]
         stack.enter_context(running_tables.alive())
-        stack.enter_context(console.when_closed(lambda: (table.stop(), table.close())))
+        stack.enter_context(console.when_closed(table.close))
         warnings = table.open_first()
         if network.lan and not addresses.adapters():
             warnings.append(Refusal("web.error.no-network"))

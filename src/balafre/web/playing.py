@@ -26,8 +26,14 @@ def campaign_for(request: AnyRequest, form: Form) -> OpenCampaign:
 
 def play(request: AnyRequest, form: Form, read: Callable[[State], Command]) -> dict[str, Any]:
     """`read` runs under the write lock, on the state that its command will meet."""
-    campaign, named = campaign_for(request, form), form.text("request")
-    return reply_to(request, *campaign.play(read, seed=form.whole("seed"), request=named, expect=form.expect))
+    played, line = campaign_for(request, form).play(
+        read,
+        seed=form.whole("seed"),
+        request=form.text("request"),
+        expect=form.expect,
+        while_saving=table_of(request).foresee,
+    )
+    return reply_to(request, played, line)
 
 
 def correct(request: AnyRequest, form: Form, command: Correction) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+from balafre.campaign.state import Entry
+from balafre.render.hosting import HOSTING
 from balafre.table.campaign_holder import CampaignHolder
 
 T = TypeVar("T")
@@ -28,6 +30,11 @@ class Table(CampaignHolder):
     async def in_turn(self, work: Callable[..., T], *arguments: object) -> T:
         """Every screen wants its view at the same instant. On several threads they only fight for the GIL."""
         return await asyncio.get_running_loop().run_in_executor(self._viewer, work, *arguments)
+
+    def foresee(self, entry: Entry) -> None:
+        """While the disk syncs, the processor is free to work out what screens are about to ask."""
+        if HOSTING.installed and self.listeners and (campaign := self.campaign):
+            self._viewer.submit(campaign.cache.foresee, entry)
 
     def stop(self) -> None:
         """Event streams end, and a write that is waiting for the lock is refused while it can be told so."""
