@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.web.support import Inside, keys
+from tests.web.support import Inside, do, keys, text_of
 
 MARKUP = "<i x='\"'>"
 
@@ -48,3 +48,41 @@ def test_the_screen_offers_what_the_rules_allow_and_keeps_text_as_text(table):
 
     table.play("edit", name="Aude", state="dead")
     assert offered("Aude") == ["Sheet"]
+
+
+def test_what_is_nil_is_left_out_and_a_hero_s_alert_comes_first(table):
+    table.play("add", name="Aude", ste=60)
+    table.play("add", name="Orc", ste=60, npc=True)
+    table.play("weapon", name="Aude", weapon="axe", skill=50, damage=5)
+    view = table.gm.get("/gm/view").text
+    assert re.findall(r'id="facts-(\w+)', view) == ["weapons", "armour"]
+    assert "defence" not in view
+    # A kind of entry is no class: the sheet's form has a style for "weapon".
+    assert '<li id="entry-3" class="entry" data-kind="weapon">' in view
+    assert "axe" in text_of(view, "entry-3")
+
+    table.play("hit", targets=["Aude", "Orc"], damage=21, at="left-thigh")
+    table.play("edit", name="Orc", hp=1)
+    assert table.character("Orc")["dies_in"] < table.character("Aude")["dies_in"]
+    view = table.gm.get("/gm/view").text
+    assert re.findall(r'id="urgent-(\d+)', view) == [keys(table)["Aude"], keys(table)["Orc"]]
+    assert re.findall(r'id="facts-(\w+)', view) == ["wounds", "costs", "weapons", "armour"]
+
+
+def test_the_dead_are_cleared_at_once_and_fill_no_bench(table):
+    def listed(fold):
+        view = table.gm.get("/gm/view").text
+        return re.findall(
+            r'data-name="([^"]+)" aria-pressed', view.partition(f'id="{fold}"')[2].partition("</details>")[0]
+        )
+
+    table.play("add", name="Aude", ste=60)
+    table.play("add", name="Rat", ste=10, minor=True)
+    table.play("add", name="Orc", ste=10, minor=True, count=2, encounter="Pass")
+    table.play("encounter", action="start", name="Pass")
+    table.play("hit", targets=["Rat", "Orc 1"], damage=99, type="fire")
+    table.play("encounter", action="end")
+    assert [listed(fold) for fold in ("fallen", "off-stage", "fought")] == [["Rat"], [], ["Orc 2"]]
+    assert do(table, "encounter", action="clear").is_success
+    assert listed("fallen") == []
+    assert list(keys(table)) == ["Aude", "Orc 1", "Orc 2"]

@@ -118,7 +118,7 @@ def _folds_away(status: Status) -> bool:
 def _encounters(
     state: State, cast: dict[int, Status], under_way: set[str | None]
 ) -> tuple[list[EncounterCard], list[EncounterCard]]:
-    """Those that are prepared, among them the reserves of one that is under way; and those that were fought."""
+    """The prepared, among them the reserves of one that is under way; and the fought."""
     prepared, fought = [], []
     for name, members in stage.encounters(state).items():
         waiting = [key for key in members if not cast[key].on_stage]

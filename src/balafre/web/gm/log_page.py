@@ -24,8 +24,9 @@ class LogPage(NamedTuple):
 
     @staticmethod
     def summary(narrator: Narrator, line: Line) -> str:
-        if isinstance((entry := line.told).command, Next) and not line.lost and not line.marks.voided_by:
-            steps = tuple(step for step in entry.steps if not step.rule.startswith("fight.order"))
+        entry = line.told
+        steps = tuple(step for step in entry.steps if (step.rule, step.form) != ("fight.order", "acts"))
+        if steps != entry.steps and not line.lost and not line.marks.voided_by:
             line = line._replace(entry=replace(entry, steps=steps), retold=None)
         return narrator.summary(line)
 

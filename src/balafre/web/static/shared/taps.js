@@ -11,9 +11,9 @@ let last, warned;
 export function confirmed(button, at) {
   const warning = button?.dataset.confirm;
   if (!warning) return true;
-  const elapsed = warned?.warning === warning ? at - warned.at : Infinity;
+  const elapsed = warned?.button === button && warned.warning === warning ? at - warned.at : Infinity;
   const meant = elapsed >= WARNING.least && elapsed < WARNING.most;
-  warned = meant ? undefined : { warning, at };
+  warned = meant ? undefined : { button, warning, at };
   if (!meant) tell([warning], "fault");
   return meant;
 }
