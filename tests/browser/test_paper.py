@@ -52,6 +52,25 @@ def test_each_sheet_and_the_reference_fill_one_a4_page(screens, cli, tmp_path, e
     assert page_count(printed(screens, cli, tmp_path, f"--lang {language}")) == 2 + 1 + 1
 
 
+@pytest.mark.parametrize(("edition", "score", "blow"), [("pools", "--con 14", 8), ("wounds", "--ste 70", 30)])
+def test_pieces_traits_and_scars_still_fit(screens, cli, tmp_path, edition, score, blow):
+    cli("new --rules", edition)
+    cli(f"add Aude {score} --armour mail --helmet plate --bracers none --greaves leather --first-aid 45")
+    cli("weapon Aude dague --skill 55 --damage 1d4 --type piercing --effect poison")
+    cli(f"add Aragne {score} --body spider --npc --bloodless --painless --relentless --takes fire=2")
+    cli(f"hit Aude {blow} --type blunt --at left-hand --by Aragne")
+    cli("effect Aude --preset infection")
+    page = printed(screens, cli, tmp_path, "--lang fr")
+    aude, aragne, reference = page.locator("article").all()
+    for words in ("Casque de plates, 35/35", "Jour 1, de la main d’Aragne", "7 jours", "+ Poison", "45 %"):
+        expect(aude).to_contain_text(words)
+    expect(aragne).to_contain_text("exsangue, insensible, implacable, feu ×2")
+    expect(aragne).not_to_contain_text(re.compile("Pansée|Saignement|Inconscient"))
+    expect(reference).to_contain_text("Implacable")
+    expect(reference).not_to_contain_text("Régénération")
+    assert page_count(page) == 3
+
+
 def test_a_pools_sheet_has_that_character_s_thresholds(screens, cli, tmp_path):
     cli("new")
     cli("add Aude --con 12")

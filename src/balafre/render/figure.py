@@ -275,21 +275,22 @@ def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
 def legend(say: Language, status: Status | None = None, scars: Iterable[str] = ()) -> Markup:
     """Scars are in it only if the figure has some, and covers only if there is more than a suit to tell."""
     if status is None:
-        return _legend(say, False, ())
+        return _legend(say, False, False, ())
     covers = (
         dict.fromkeys(_cover(say, part) for part in status.parts.values()) if status.sheet.has_pieces else {}
     )
-    return _legend(say, not status.parts.keys().isdisjoint(scars), tuple(covers))
+    return _legend(say, status.sheet.bloodless, not status.parts.keys().isdisjoint(scars), tuple(covers))
 
 
 @lru_cache(maxsize=256)
-def _legend(say: Language, scarred: bool, covers: tuple[_Cover, ...]) -> Markup:
+def _legend(say: Language, bloodless: bool, scarred: bool, covers: tuple[_Cover, ...]) -> Markup:
     item = Markup('<li><svg viewBox="-16 -12 32 24" aria-hidden="true">{}</svg>{}</li>')
     mark, listed = Markup('<use href="#mark-{}"/>'), Markup('<ul class="legend">{}</ul>')
     swatch = Markup(
         '<g class="tier-0 in-{0}"><path class="flesh" d="{1}"/><path class="rivets" d="{1}"/></g>'
     )
-    names = {name: say(f"status.part.{name}") for name in ("bleeding", "staunched", "disabled")}
+    states = ["disabled"] if bloodless else ["bleeding", "staunched", "disabled"]
+    names = {name: say(f"status.part.{name}") for name in states}
     names |= {"scar": say("figure.scar")} if scarred else {}
     lists = [
         [item.format(swatch.format(kind, "M-11,-8H11V8H-11Z"), name) for kind, name in covers],

@@ -11,7 +11,7 @@ from balafre.rules.terms import FIELDS
 from balafre.text import phrases
 from balafre.text.language import Language, capital
 from balafre.text.rulebook import TextTable
-from balafre.views.status import status_of
+from balafre.views.status import Status, status_of
 
 _MEMO_SHOWN = 30
 
@@ -26,12 +26,24 @@ def sheets_grid(say: Language, rules: Rules, recruits: Iterable[Recruit]) -> Tex
     return TextTable("", [headers[rank] for rank in used], [[row[rank] for rank in used] for row in rows])
 
 
-def armour_words(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
+def outline(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
+    """A creature in a few lines: what it is and wears, its traits, its weapons. Any may be empty."""
+    kind = [_identity(say, status_of(rules, Character(sheet))), *_armour(say, rules, sheet)]
+    kind += [say("exchange.preview.ally", feminine=sheet.feminine)] * sheet.ally
+    return [" · ".join(each) for each in (kind, phrases.sheet_traits(say, sheet), _weapons(say, rules, sheet))]
+
+
+def _identity(say: Language, status: Status) -> str:
+    """Without the side."""
+    return phrases.identity(say, replace(status, sheet=replace(status.sheet, npc=False, ally=False)))
+
+
+def _armour(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
     suit = [say.value(rules.armours[sheet.armour])] if sheet.armour else []
     return [*suit, *phrases.sheet_pieces(say, rules, sheet)]
 
 
-def weapon_words(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
+def _weapons(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
     numbers = {each.name: phrases.weapon_numbers(say, each, rules) for each in sheet.weapons}
     return [f"{name} ({words})" if name else words for name, words in numbers.items()]
 
@@ -39,15 +51,13 @@ def weapon_words(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
 def _row(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
     status, memo = status_of(rules, Character(sheet)), " ".join((sheet.memo or "").split())
     side = "foe" if sheet.foe else "ally" if sheet.npc else "pc"
-    # The side has its own column.
-    identity = phrases.identity(say, replace(status, sheet=replace(sheet, npc=False, ally=False)))
     gender = [say.value(sheet.gender, "gender")] if sheet.gender else []
     return [
         sheet.name,
         say(f"exchange.preview.{side}", feminine=sheet.feminine),
-        " · ".join([identity, *gender, *phrases.other_scores(say, status)]),
-        "\n".join(armour_words(say, rules, sheet)),
-        "\n".join(weapon_words(say, rules, sheet)),
+        " · ".join([_identity(say, status), *gender, *phrases.other_scores(say, status)]),
+        "\n".join(_armour(say, rules, sheet)),
+        "\n".join(_weapons(say, rules, sheet)),
         "\n".join(phrases.sheet_traits(say, sheet)),
         sheet.encounter or "",
         memo if len(memo) <= _MEMO_SHOWN else f"{memo[:_MEMO_SHOWN]}…",

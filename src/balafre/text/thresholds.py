@@ -25,6 +25,10 @@ def locations_grid(say: Language, rules: Rules, character: Character) -> TextTab
     if pools:
         headers = [say(f"paper.column.{key}") for key in ("factor", "quarter-1", "quarter-2", "quarter-3")]
         headers += [say("rule.page.per-quarter"), say("paper.column.bleeding")]
+        # These two columns mean nothing to a creature that feels no pain, or has no blood.
+        for at, moot in ((-2, character.sheet.painless), (-1, character.sheet.bloodless)):
+            for row in (headers, *rows) if moot else ():
+                del row[at]
     else:
         headers = [say("paper.column.grade", grade=grade) for grade in ("light", "serious", "critical")]
     return TextTable(say("paper.locations"), [say("status.label.location"), "d100", *headers], rows)

@@ -1,13 +1,15 @@
-"""The bestiary: listing it, adding from it, saving, forgetting and restoring a sheet."""
+"""The bestiary: searching it and adding from it; saving, forgetting and restoring a sheet; moving it whole."""
 
 import re
+from pathlib import Path
 
 import click
 from msgspec import to_builtins
 
+from balafre.base.files import at_home, read_bytes, write_bytes
 from balafre.base.names import Named, pick
 from balafre.base.numbers import parse_whole
-from balafre.base.refusal import Refusal
+from balafre.base.refusal import Refusal, located
 from balafre.campaign.draft import find_in
 from balafre.cli import options
 from balafre.cli.commands.exchange import show_sheets
@@ -18,11 +20,13 @@ from balafre.exchange.bestiary import creatures
 
 _ACTION = Named(fr="action", en="action")
 _ACTIONS = {
-    "list": Named(fr="lister", en="list", aliases=("liste",)),
+    "list": Named(fr="lister", en="list", aliases=("liste", "chercher", "search")),
     "add": Named(fr="ajouter", en="add"),
     "save": Named(fr="enregistrer", en="save"),
     "forget": Named(fr="oublier", en="forget"),
     "restore": Named(fr="rétablir", en="restore", aliases=("restaurer",)),
+    "export": Named(fr="exporter", en="export"),
+    "import": Named(fr="importer", en="import"),
 }
 
 
@@ -32,6 +36,7 @@ _ACTIONS = {
 @options.whole("count", "nombre")
 @options.field("encounter")
 @options.field("ally")
+@click.option("--force", "--ecraser", "force", is_flag=True)
 @options.dry_run()
 def bestiary(
     session: Session,
@@ -40,20 +45,25 @@ def bestiary(
     count: int | None,
     encounter: str | None,
     ally: bool | None,
+    force: bool,
     dry_run: bool,
 ) -> None:
     action, name = pick(action, _ACTIONS, _ACTION), " ".join(words)
-    misnamed = action != "restore" and (action == "list") == bool(name)
-    if misnamed or (action != "add" and (count, encounter, ally) != (None, None, None)):
+    misnamed = action not in ("list", "restore") and not name
+    if misnamed or (force and action != "export") or (action != "add" and (count, encounter, ally) != (None, None, None)):
         raise Refusal("exchange.bestiary.usage")
     if action == "list":
-        _list(session)
+        _list(session, name)
     elif action == "add":
         _add(session, name, count, encounter, ally, dry_run)
     elif session.held is not None:
         raise Refusal("cli.error.script-command", command=f"bestiary {action}")
     elif action == "save":
         _save(session, name, dry_run)
+    elif action == "export":
+        _export(session, at_home(name), force, dry_run)
+    elif action == "import":
+        _import(session, at_home(name), dry_run)
     elif action == "forget":
         _tell(session, "forgotten", (creatures.saved_name if dry_run else creatures.forget)(name), dry_run)
     else:
@@ -71,20 +81,42 @@ def _save(session: Session, name: str, dry_run: bool) -> None:
         _tell(session, "replaced", name, dry_run, replaced=to_builtins(old))
 
 
+def _export(session: Session, path: Path, force: bool, dry_run: bool) -> None:
+    data = creatures.exported()
+    if path.suffix.lower() != ".json":
+        raise Refusal("exchange.bestiary.extension", path=path)
+    session.may_write(path, force)
+    if not dry_run:
+        write_bytes(path, data, overwrite=force)
+    sentence = session.say(f"exchange.bestiary.{'would.' if dry_run else ''}exported", path=path)
+    session.answer({"file": str(path)} | ({"dry_run": True} if dry_run else {}), sentence)
+
+
+def _import(session: Session, path: Path, dry_run: bool) -> None:
+    data = read_bytes(path)
+    with located("in-file", path=path):
+        intake = creatures.take_in(data, dry_run=dry_run)
+    sentences = intake.sentences(session.say) + [session.say("exchange.bestiary.would.imported")] * dry_run
+    session.answer(intake._asdict() | ({"dry_run": True} if dry_run else {}), "\n".join(sentences))
+
+
 def _tell(session: Session, what: str, name: str, dry_run: bool, **more: object) -> None:
     sentence = session.say(f"exchange.bestiary.{'would.' if dry_run else ''}{what}", name=name)
     session.answer({"name": name} | more | ({"dry_run": True} if dry_run else {}), sentence)
 
 
-def _list(session: Session) -> None:
+def _list(session: Session, wanted: str) -> None:
     from balafre.rules.ruleset.loading import preset
 
     say = session.say
     rules = session.journal.state.rules if session.path.exists() else preset("pools")
-    found = creatures.entries(rules, say.code)
+    found = creatures.search(rules, wanted, say)
     if session.json:
         listed = [{"saved": each.saved, "sheet": to_builtins(each.fields)} for each in found]
         session.print_json({"creatures": listed, "restorable": creatures.restorable()})
+        return
+    if not found:
+        session.print(say("exchange.bestiary.none-found"))
         return
     show_sheets(session, rules, (each.fields for each in found))
     lines = [_noted(session, each.fields.name, note) for each in found for note in each.notes]

@@ -30,6 +30,7 @@ def sheet(
     force: bool,
 ) -> None:
     from balafre.render.paper import Pages, printable
+    from balafre.views.scars import ScarIndex
 
     state, say = session.journal.state, session.say
     keys = list(dict.fromkeys(find_in(state, name) for name in names))
@@ -39,8 +40,10 @@ def sheet(
     if path.suffix.lower() not in (".html", ".htm"):
         raise Refusal("paper.sheet.extension", path=path)
     session.may_write(path, force)
-    pages = Pages([state.cast[key] for key in keys], blank, reference, memos)
-    document = printable(Language(say.code, typeset=True), state, pages, served=False)
+    pages = Pages(keys, blank, reference, memos)
+    with session.journal.reading() as store:
+        scars = ScarIndex().scars(store, state)
+    document = printable(Language(say.code, typeset=True), state, pages, scars, served=False)
     write_bytes(path, document.encode(), overwrite=force)
     session.answer({"file": str(path)}, say("paper.sheet.done", path=path))
 

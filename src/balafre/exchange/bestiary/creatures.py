@@ -1,4 +1,4 @@
-"""Saved sheets, and a few of our own, to add to any campaign in one step.
+"""Saved sheets, and our own creatures, to add to any campaign in one step.
 
 `lang` is a language's code: it names our own creatures. A damaged file makes every function refuse.
 """
@@ -6,6 +6,8 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,22 +18,32 @@ from balafre.base.names import Named, choose, fold, words
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.commands import Add
 from balafre.exchange.bestiary import saved_file
-from balafre.rules.character import Sheet
+from balafre.rules.character import BARE, PIECES, Sheet, Weapon
+from balafre.rules.ruleset.loading import preset
 from balafre.rules.ruleset.model import Rules
-from balafre.rules.sheets import STE_PER_CON, Recruit, as_recruit, converted, recruit, score_field
+from balafre.rules.sheets import STE_PER_CON, Recruit, as_recruit, choices, converted, recruit, score_field
 from balafre.text.language import Language
+from balafre.text.sheet_rows import outline
 
+MOST_IMPORTED = 1_000
 _CREATURE = Named(fr="bestiaire", en="bestiary")
+# An import compares each name with every other.
+_folded = lru_cache(maxsize=4 * MOST_IMPORTED)(fold)
 _OURS = Path(__file__).parent / "creatures.toml"
 
 
 class Creature(NamedTuple):
-    """`fields` suit the campaign's rules, and `notes` say what had to change for that."""
+    """`fields`, which make `sheet`, suit the campaign's rules, and `notes` say what had to change for that."""
 
     fields: Recruit
+    sheet: Sheet
     notes: list[Refusal]
     saved: bool
     labels: tuple[str, ...]
+
+    def words(self, say: Language, rules: Rules) -> str:
+        """What a search looks through: its names in both languages, and all that its row says."""
+        return " ".join(words(" ".join([*self.labels, *outline(say, rules, self.sheet)])))
 
     def added(self, count: int, *, encounter: str | None = None, ally: bool | None = None) -> Add:
         """Unless `ally` says otherwise, on the side that the sheet was saved with."""
@@ -51,6 +63,11 @@ def entries(rules: Rules, lang: str) -> list[Creature]:
         found = [_fitted(rules, fields, True, (fields.name,)) for fields in saved.values()]
     found += [each for each in _ours(rules, lang) if fold(each.fields.name) not in saved]
     return sorted(found, key=lambda each: fold(each.fields.name))
+
+
+def search(rules: Rules, typed: str, say: Language) -> list[Creature]:
+    wanted = [re.sub("(?<=...)[sx]$", "", word) for word in words(typed)]
+    return [each for each in entries(rules, say.code) if all(word in each.words(say, rules) for word in wanted)]
 
 
 def find(rules: Rules, name: str, lang: str) -> Creature:
@@ -130,6 +147,44 @@ def restore(name: str | None = None) -> str:
     return name
 
 
+def exported() -> bytes:
+    """The saved sheets, of both editions, as a file that `take_in` reads on another computer."""
+    if not (saved := saved_file.read().creatures):
+        raise Refusal("exchange.bestiary.none-to-export")
+    return saved_file.encode(saved, [])
+
+
+class Intake(NamedTuple):
+    """Names. What was `replaced` can be restored."""
+
+    added: list[str]
+    replaced: list[str]
+    same: list[str]
+
+    def sentences(self, say: Language) -> list[str]:
+        told = {kind: list(dict.fromkeys(names)) for kind, names in self._asdict().items() if names}
+        return [
+            say(f"exchange.bestiary.intake.{kind}", count=len(names), names=names) for kind, names in told.items()
+        ] or [say("exchange.bestiary.intake.empty")]
+
+
+def take_in(data: bytes, *, dry_run: bool = False) -> Intake:
+    """Adds an exported bestiary's sheets to the saved ones: all of them, or if one is unsound, none."""
+    arrivals, intake = saved_file.decode(data).creatures, Intake([], [], [])
+    if len(arrivals) > MOST_IMPORTED:
+        raise Refusal("exchange.bestiary.too-many", most=MOST_IMPORTED)
+    for fields in arrivals:
+        _fitted(preset("wounds" if fields.con is None else "pools"), fields, True, ())
+    with nullcontext(saved_file.read()) if dry_run else saved_file.changing() as kept:
+        for fields in arrivals:
+            old = _put(kept.creatures, [fields])
+            (intake.added if not old else intake.same if old == [fields] else intake.replaced).append(fields.name)
+            kept.dropped.extend([old] if old and old != [fields] else [])
+        if len(intake.replaced) > saved_file.MOST_DROPPED:
+            raise Refusal("exchange.bestiary.too-many-replaced", most=saved_file.MOST_DROPPED)
+    return intake
+
+
 def _among(sheets: list[Recruit], typed: str, if_none: str) -> str:
     names = list({fold(each.name): each.name for each in sheets}.values())
     if not names:
@@ -139,7 +194,7 @@ def _among(sheets: list[Recruit], typed: str, if_none: str) -> str:
 
 def _rivals(one: Recruit, other: Recruit) -> bool:
     """A name has one sheet in each edition."""
-    return fold(one.name) == fold(other.name) and (one.con is None) == (other.con is None)
+    return (one.con is None) == (other.con is None) and _folded(one.name) == _folded(other.name)
 
 
 def _put(creatures: list[Recruit], sheets: list[Recruit]) -> list[Recruit]:
@@ -153,11 +208,20 @@ def _is_native(rules: Rules, fields: Recruit) -> bool:
     return getattr(fields, score_field(rules)) is not None
 
 
+@lru_cache(maxsize=1)
+def _our_rows() -> dict[str, Any]:
+    return tomllib.loads(_OURS.read_text("utf-8"))
+
+
 def _ours(rules: Rules, lang: str) -> Iterator[Creature]:
-    for row in tomllib.loads(_OURS.read_text("utf-8")).values():
-        named = convert(row["name"], Named)
-        fields = Recruit(name=Language(lang).value(named), npc=True, **row["sheet"], **row[rules.edition])
-        yield _fitted(rules, fields, False, (named.fr, named.en, *named.aliases))
+    for key, row in _our_rows().items():
+        named, say = convert(row["name"], Named), Language(lang)
+        weapons = tuple(
+            Weapon(each[lang], each["skill"], each[rules.edition], each["type"], each.get("hands", "either"), each.get("effect"))
+            for each in row.get("weapons", ())
+        )
+        fields = Recruit(name=say.value(named), npc=True, weapons=weapons, **row["sheet"], **row[rules.edition])
+        yield _fitted(rules, fields, False, (named.fr, named.en, key, *named.aliases))
 
 
 def _fitted(rules: Rules, fields: Recruit, saved: bool, labels: tuple[str, ...]) -> Creature:
@@ -166,13 +230,18 @@ def _fitted(rules: Rules, fields: Recruit, saved: bool, labels: tuple[str, ...])
     if not _is_native(rules, fields) and (fields.con or fields.ste):
         fields = converted(rules, fields)
         notes.append(Refusal("exchange.bestiary.converted", factor=STE_PER_CON))
-    for key, known in (("armour", rules.armours), ("body", rules.bodies)):
-        if (wanted := getattr(fields, key)) is not None and wanted not in known:
+    for key in ("armour", "body", *PIECES):
+        if (wanted := getattr(fields, key)) not in (None, BARE, *choices(rules, key)):
             changes[key] = None
-            notes.append(Refusal(f"exchange.bestiary.no-{key}", wanted=wanted))
+            notes.append(Refusal(f"exchange.bestiary.no-{'piece' if key in PIECES else key}", wanted=wanted))
+    weapons = list(fields.weapons or ())
+    for rank, weapon in enumerate(weapons):
+        if weapon.effect and weapon.effect not in rules.effects:
+            weapons[rank] = replace(weapon, effect=None)
+            notes.append(Refusal("exchange.bestiary.no-effect", wanted=weapon.effect))
     with located("exchange.bestiary.at-creature", name=fields.name):
-        (sheet,) = recruit(rules, replace(fields, **changes))
-    return Creature(as_recruit(rules, sheet), notes, saved, labels)
+        (sheet,) = recruit(rules, replace(fields, weapons=tuple(weapons), **changes))
+    return Creature(as_recruit(rules, sheet), sheet, notes, saved, labels)
 
 
 def _choose(typed: str, labels: list[tuple[str, ...]]) -> int:

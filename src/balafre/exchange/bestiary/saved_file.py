@@ -15,7 +15,8 @@ from balafre.campaign.storage.folder import data_folder, made_data_folder
 from balafre.exchange import versioned
 from balafre.rules.sheets import Recruit
 
-FORMAT = 2
+# Each format has only added keys, so the earlier ones read as they are.
+FORMAT = 3
 MOST_DROPPED = 100
 _NAME = "bestiary.json"
 
@@ -31,12 +32,21 @@ def path() -> Path:
     return data_folder() / _NAME
 
 
+def decode(data: bytes) -> Bestiary:
+    return versioned.load(data, Bestiary, "bestiary", FORMAT)
+
+
+def encode(creatures: list[Recruit], dropped: list[list[Recruit]]) -> bytes:
+    document = Bestiary("bestiary", FORMAT, creatures=creatures, dropped=dropped)
+    return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+
+
 def read() -> Bestiary:
     if not path().exists():
         return Bestiary(creatures=[])
     data = read_bytes(path())
     try:
-        return versioned.load(data, Bestiary, "bestiary", FORMAT)
+        return decode(data)
     except Refusal as cause:
         raise Refusal("exchange.bestiary.unreadable", path=path(), cause=cause) from None
 
@@ -47,10 +57,7 @@ def changing() -> Iterator[Bestiary]:
     with _alone():
         kept = read()
         yield kept
-        document = Bestiary(
-            "bestiary", FORMAT, creatures=kept.creatures, dropped=kept.dropped[-MOST_DROPPED:]
-        )
-        data = msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+        data = encode(kept.creatures, kept.dropped[-MOST_DROPPED:])
         check_size(len(data))
         if path().exists():
             write_bytes(path().with_name(f"{_NAME}.bak"), read_bytes(path()), overwrite=True)

@@ -125,10 +125,11 @@ def print_dialog(request: AnyRequest) -> Response[str]:
 
 @get("/print", sync_to_thread=True)
 def printable(request: AnyRequest) -> Response[str]:
-    state, query = table_of(request).current.reader.state, query_of(request)
+    with table_of(request).current.reading() as (store, views):
+        state, scars, query = views.state, views.scars(store), query_of(request)
     keys = [key for key in query.ids("who") if key in state.cast]
-    pages = paper.Pages([state.cast[key] for key in keys], *map(query.flag, ("blank", "reference", "memos")))
-    return html(paper.printable(language_of(request), state, pages, served=True))
+    pages = paper.Pages(keys, *map(query.flag, ("blank", "reference", "memos")))
+    return html(paper.printable(language_of(request), state, pages, scars, served=True))
 
 
 ROUTES = [roster_preview, roster_import, export_dialog, export, print_dialog, printable]
