@@ -23,7 +23,11 @@ def side_of(key: str | None) -> int:
 
 def layout(body: Body) -> dict[str, Box]:
     boxes: dict[str, Box] = {}
-    core = sorted(body.parts_of(None), key=lambda key: body.locations[key].zone != "head")
+    core = list(body.parts_of(None))
+    # Some tables count from the feet up.
+    if core and body.locations[core[-1]].zone == "head" != body.locations[core[0]].zone:
+        core.reverse()
+    core.sort(key=lambda key: body.locations[key].zone != "head")
     for row, key in enumerate(core):
         boxes[key] = Box(0, _TOP + row * _ROW, core[row - 1] if row else None)
     trunk = [key for key in core if body.locations[key].zone == "trunk"] or core

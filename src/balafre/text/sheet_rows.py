@@ -30,7 +30,9 @@ def outline(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
     """A creature in a few lines: what it is and wears, its traits, its weapons. Any may be empty."""
     kind = [_identity(say, status_of(rules, Character(sheet))), *_armour(say, rules, sheet)]
     kind += [say("exchange.preview.ally", feminine=sheet.feminine)] * sheet.ally
-    return [" · ".join(each) for each in (kind, phrases.sheet_traits(say, sheet), _weapons(say, rules, sheet))]
+    return [
+        " · ".join(each) for each in (kind, phrases.sheet_traits(say, sheet), _weapons(say, rules, sheet))
+    ]
 
 
 def _identity(say: Language, status: Status) -> str:

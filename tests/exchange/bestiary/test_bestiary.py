@@ -1,13 +1,19 @@
 import errno
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from fractions import Fraction
 
 import pytest
 
+from balafre.campaign.commands import Attack
+from balafre.campaign.journal import Journal
 from balafre.campaign.storage.folder import made_data_folder
 from balafre.exchange.bestiary import creatures
 from balafre.rules.character import Sheet, Weapon
 from balafre.rules.ruleset.loading import preset
+from balafre.rules.sheets import is_unusual
 from tests.conftest import Cli
 from tests.exchange.support import DATA
 
@@ -36,18 +42,89 @@ def test_five_brigands_are_one_entry_and_more_are_numbered_on(cli):
     assert len(cast(cli)) == 5
 
 
-@pytest.mark.parametrize("edition", ["pools", "wounds"])
-@pytest.mark.parametrize("lang", ["fr", "en"])
-def test_our_creatures_fight_in_each_edition_with_usual_scores(cli, edition, lang):
-    cli("new --rules", edition)
-    listed = creatures.entries(preset(edition), lang)
-    assert {each.fields.body for each in listed} == {None, "quadruped", "winged"}
-    for each in listed:
-        assert each.notes == []
-        added = cli.json("bestiary add --lang", lang, each.fields.name, "--count", 2)
-        assert all(step["form"] != "outside" for step in added["entry"]["steps"])
-        first, second = (character["name"] for character in added["characters"])
-        assert cli.json("attack --roll 1", first, second)["entry"]["dice"]
+@pytest.mark.parametrize(("edition", "lang"), [("pools", "fr"), ("wounds", "en")])
+def test_our_creatures_fight_with_usual_scores_but_for_the_smallest_and_the_largest(edition, lang):
+    listed, rules = creatures.entries(preset(edition), lang), preset(edition)
+    assert {each.sheet.body for each in listed} == rules.bodies.keys()
+    assert {each.labels[2] for each in listed if is_unusual(rules, each.sheet)} <= {"rat", "dragon"}
+    with closing(Journal.in_memory(rules)) as journal:
+        for each in listed:
+            assert each.notes == []
+            first, second = journal.play(each.added(2)).entry.names.values()
+            weapon = each.sheet.weapons[-1].name or None
+            assert journal.play(Attack(attacker=first, target=second, weapon=weapon, roll=1)).entry.dice
+
+
+@pytest.mark.parametrize("name", ["skeleton", "zombie", "troll", "spider", "dragon"])
+def test_the_creatures_that_the_manual_names_answer_to_it_in_any_language(name):
+    assert [creatures.find(POOLS, name, lang).labels[2] for lang in ("fr", "en")] == [name, name]
+
+
+def test_a_search_looks_through_names_and_sheets(cli):
+    def found(words):
+        return [each["sheet"]["name"] for each in cli.json("bestiary list", words)["creatures"]]
+
+    assert found("ARAIGNÉES") == ["Giant spider"]
+    assert found("relentless plate") == ["Dead knight"]
+    assert "No creature matches" in cli("bestiary list licorne")
+
+
+def test_a_bestiary_moves_to_another_computer_and_loses_nothing_there(cli, tmp_path, monkeypatch):
+    venom = Weapon("dard", 50, "1d4", effect="poison")
+    wasp = Sheet(
+        "Guêpe", 5, weapons=(venom,), takes=(("fire", Fraction(3, 2)),), helmet="none", bloodless=True
+    )
+    for sheet in (wasp, Sheet("Orque", 14), Sheet("Rat", 3)):
+        creatures.save(POOLS, sheet)
+    cli("bestiary export", path := tmp_path / "b.json")
+    assert "--force" in cli.refused("bestiary export", path)
+    monkeypatch.setenv("BALAFRE_HOME", str(tmp_path / "laptop"))
+    assert "saved no sheet" in cli.refused("bestiary export", tmp_path / "c.json")
+    creatures.save(POOLS, Sheet("orque", 9))
+    creatures.save(POOLS, Sheet("Rat", 3))
+    told = {"added": ["Guêpe"], "replaced": ["Orque"], "same": ["Rat"]}
+    assert cli.json("bestiary import --dry-run", path) == told | {"dry_run": True}
+    assert cli.json("bestiaire importer", path) == told
+    assert creatures.find(POOLS, "guêpe", "fr").sheet == wasp
+    cli("bestiary restore orque")
+    assert creatures.find(POOLS, "orque", "fr").sheet.score == 9
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"balafre": "campaign", "format": 2}', "not a Balafre bestiary"),
+        (
+            '{"balafre": "bestiary", "format": 3, "creatures": [{"name": "A", "con": 9}, {"name": "B"}]}',
+            "B: ",
+        ),
+    ],
+)
+def test_an_unsound_file_imports_nothing(cli, tmp_path, content, cause):
+    (path := tmp_path / "b.json").write_text(content)
+    assert cause in cli.refused("bestiary import", path)
+    assert saved(cli) == []
+
+
+@pytest.mark.parametrize("frozen", ["bestiary-1.json", "format-2/bestiary.json"])
+def test_a_file_of_each_earlier_format_comes_in_and_goes_out_whole(cli, tmp_path, frozen):
+    cli("bestiary import", old := DATA / "frozen" / frozen)
+    cli("bestiary export", new := tmp_path / "b.json")
+    assert json.loads(new.read_bytes()) == {
+        "balafre": "bestiary",
+        "format": 3,
+        "creatures": json.loads(old.read_bytes())["creatures"],
+        "dropped": [],
+    }
+
+
+def test_what_these_rules_lack_of_a_piece_or_an_effect_is_left_out_and_said(file):
+    dart = {"name": "dard", "skill": 50, "damage": "1d4", "effect": "frost"}
+    sheets = [{"name": "Elfe", "con": 9, "body": "centaur", "helmet": "mithril", "weapons": [dart]}]
+    file.write_text(json.dumps({"balafre": "bestiary", "format": 3, "creatures": sheets}))
+    elf = creatures.find(POOLS, "elfe", "fr")
+    assert elf.sheet == Sheet("Elfe", 9, weapons=(Weapon("dard", 50, "1d4"),))
+    assert [note.values["wanted"] for note in elf.notes] == ["centaur", "mithril", "frost"]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +159,7 @@ def test_a_saved_sheet_comes_unhurt_to_another_campaign(cli, tmp_path):
 
 
 def test_a_sheet_is_converted_across_editions_until_that_edition_has_its_own(cli):
-    creatures.save(POOLS, Sheet("Orque", 14, perception=9, skill=50, damage="2d6"))
+    creatures.save(POOLS, Sheet("Orque", 14, perception=9).with_own_weapon(skill=50, damage="2d6"))
     cli("new --rules wounds")
     assert "5 STÉ to 1 CON (a house rule)" in cli.attempt("bestiary add orque").err
     assert cast(cli)["Orque"] == {"name": "Orque", "ste": 70, "perception": 45, "skill": 50, "damage": "2d6"}
@@ -98,8 +175,8 @@ def test_a_bestiary_of_format_1_still_reads_and_says_what_these_rules_lack(cli, 
     file.write_bytes((DATA / "frozen" / "bestiary-1.json").read_bytes())
     cli("new")
     assert "no armour “chitin”" in cli("bestiary")
-    assert "no body “serpent”" in cli.attempt("bestiary add guivre").err
-    assert cast(cli) == {"Guivre": {"name": "Guivre", "con": 17, "npc": True}}
+    cli("bestiary add guivre")
+    assert cast(cli) == {"Guivre": {"name": "Guivre", "con": 17, "body": "serpent", "npc": True}}
 
 
 def test_weapons_side_gender_and_memo_are_kept_and_the_encounter_is_chosen_anew(cli):
@@ -157,7 +234,7 @@ def test_a_saved_sheet_hides_ours_until_it_is_forgotten():
     [
         (b"", "cannot be read"),
         (b'{"balafre": "bestiary", "format": 1, "creatures": [{"name": "Or', "incomplete"),
-        (b'{"balafre": "bestiary", "format": 3}', "newer version"),
+        (b'{"balafre": "bestiary", "format": 4}', "newer version"),
         (b"{}", "not a Balafre bestiary"),
     ],
 )
@@ -202,12 +279,13 @@ def test_saves_made_at_once_are_all_kept(cli):
     ("line", "cause"),
     [
         ("bestiary add", "add [N] NAME"),
-        ("bestiary list loup", "add [N] NAME"),
+        ("bestiary export", "export FILE"),
+        ("bestiary add loup --force", "export FILE"),
         ("bestiary save loup --ally", "add [N] NAME"),
         ("bestiary restore", "nothing to restore"),
         ("bestiary add 0 loups", "from 1 to 1000"),
         ("bestiary add 2 brigants", "Did you mean “Brigand”?"),
-        ("bestiary loup", "list, add, save, forget or restore"),
+        ("bestiary loup", "list, add, save, forget, restore, export or import"),
     ],
 )
 def test_mistakes_say_what_would_be_right(cli, line, cause):

@@ -50,7 +50,11 @@ def bestiary(
 ) -> None:
     action, name = pick(action, _ACTIONS, _ACTION), " ".join(words)
     misnamed = action not in ("list", "restore") and not name
-    if misnamed or (force and action != "export") or (action != "add" and (count, encounter, ally) != (None, None, None)):
+    if (
+        misnamed
+        or (force and action != "export")
+        or (action != "add" and (count, encounter, ally) != (None, None, None))
+    ):
         raise Refusal("exchange.bestiary.usage")
     if action == "list":
         _list(session, name)
@@ -85,7 +89,8 @@ def _export(session: Session, path: Path, force: bool, dry_run: bool) -> None:
     data = creatures.exported()
     if path.suffix.lower() != ".json":
         raise Refusal("exchange.bestiary.extension", path=path)
-    session.may_write(path, force)
+    if path.exists() and not force:
+        raise Refusal("exchange.error.exists", path=path)
     if not dry_run:
         write_bytes(path, data, overwrite=force)
     sentence = session.say(f"exchange.bestiary.{'would.' if dry_run else ''}exported", path=path)

@@ -33,17 +33,21 @@ _OURS = Path(__file__).parent / "creatures.toml"
 
 
 class Creature(NamedTuple):
-    """`fields`, which make `sheet`, suit the campaign's rules, and `notes` say what had to change for that."""
+    """`fields`, which make `sheet`, suit the campaign's rules, and `notes` say what had to change for that.
+
+    `band` is how many usually come together.
+    """
 
     fields: Recruit
     sheet: Sheet
     notes: list[Refusal]
     saved: bool
     labels: tuple[str, ...]
+    band: int = 1
 
-    def words(self, say: Language, rules: Rules) -> str:
-        """What a search looks through: its names in both languages, and all that its row says."""
-        return " ".join(words(" ".join([*self.labels, *outline(say, rules, self.sheet)])))
+    def words(self, lines: list[str]) -> str:
+        """What a search looks through: its names in both languages, and the lines that describe it."""
+        return " ".join(words(" ".join([*self.labels, *lines])))
 
     def added(self, count: int, *, encounter: str | None = None, ally: bool | None = None) -> Add:
         """Unless `ally` says otherwise, on the side that the sheet was saved with."""
@@ -67,7 +71,8 @@ def entries(rules: Rules, lang: str) -> list[Creature]:
 
 def search(rules: Rules, typed: str, say: Language) -> list[Creature]:
     wanted = [re.sub("(?<=...)[sx]$", "", word) for word in words(typed)]
-    return [each for each in entries(rules, say.code) if all(word in each.words(say, rules) for word in wanted)]
+    listed = ((each, each.words(outline(say, rules, each.sheet))) for each in entries(rules, say.code))
+    return [each for each, known in listed if all(word in known for word in wanted)]
 
 
 def find(rules: Rules, name: str, lang: str) -> Creature:
@@ -164,7 +169,8 @@ class Intake(NamedTuple):
     def sentences(self, say: Language) -> list[str]:
         told = {kind: list(dict.fromkeys(names)) for kind, names in self._asdict().items() if names}
         return [
-            say(f"exchange.bestiary.intake.{kind}", count=len(names), names=names) for kind, names in told.items()
+            say(f"exchange.bestiary.intake.{kind}", count=len(names), names=names)
+            for kind, names in told.items()
         ] or [say("exchange.bestiary.intake.empty")]
 
 
@@ -178,7 +184,9 @@ def take_in(data: bytes, *, dry_run: bool = False) -> Intake:
     with nullcontext(saved_file.read()) if dry_run else saved_file.changing() as kept:
         for fields in arrivals:
             old = _put(kept.creatures, [fields])
-            (intake.added if not old else intake.same if old == [fields] else intake.replaced).append(fields.name)
+            (intake.added if not old else intake.same if old == [fields] else intake.replaced).append(
+                fields.name
+            )
             kept.dropped.extend([old] if old and old != [fields] else [])
         if len(intake.replaced) > saved_file.MOST_DROPPED:
             raise Refusal("exchange.bestiary.too-many-replaced", most=saved_file.MOST_DROPPED)
@@ -217,11 +225,22 @@ def _ours(rules: Rules, lang: str) -> Iterator[Creature]:
     for key, row in _our_rows().items():
         named, say = convert(row["name"], Named), Language(lang)
         weapons = tuple(
-            Weapon(each[lang], each["skill"], each[rules.edition], each["type"], each.get("hands", "either"), each.get("effect"))
+            Weapon(
+                each[lang],
+                each["skill"],
+                each[rules.edition],
+                each["type"],
+                each.get("hands", "either"),
+                each.get("effect"),
+            )
             for each in row.get("weapons", ())
         )
-        fields = Recruit(name=say.value(named), npc=True, weapons=weapons, **row["sheet"], **row[rules.edition])
-        yield _fitted(rules, fields, False, (named.fr, named.en, key, *named.aliases))
+        fields = Recruit(
+            name=say.value(named), npc=True, weapons=weapons, **row["sheet"], **row[rules.edition]
+        )
+        yield _fitted(rules, fields, False, (named.fr, named.en, key, *named.aliases))._replace(
+            band=row["band"]
+        )
 
 
 def _fitted(rules: Rules, fields: Recruit, saved: bool, labels: tuple[str, ...]) -> Creature:

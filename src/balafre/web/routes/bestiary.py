@@ -7,22 +7,18 @@ from litestar import Response, get, post
 from litestar.params import RawBody
 from msgspec.structs import replace
 
+from balafre.base import limits
 from balafre.base.names import fold
 from balafre.campaign.state import State
 from balafre.exchange.bestiary import creatures
 from balafre.rules import sheets
-from balafre.rules.character import Character, Sheet
-from balafre.rules.ruleset.model import Rules
-from balafre.views.status import Status, status_of
+from balafre.rules.character import Sheet
+from balafre.text.sheet_rows import outline
 from balafre.web.forms import Form
-from balafre.web.pages import language_of, page, query_of
+from balafre.web.pages import download, language_of, page, query_of
 from balafre.web.playing import campaign_for
 from balafre.web.routes.dialogs import whence
 from balafre.web.server.access import AnyRequest, table_of
-
-
-def _unhurt(rules: Rules, fields: sheets.Recruit) -> Status:
-    return status_of(rules, Character(sheets.recruit(rules, fields)[0]))
 
 
 def _sheet(form: Form, state: State) -> Sheet:
@@ -33,23 +29,21 @@ def _sheet(form: Form, state: State) -> Sheet:
 
 @get("/gm/dialog/bestiary", sync_to_thread=True)
 def dialog(request: AnyRequest) -> Response[str]:
-    rules, query = table_of(request).current.reader.state.rules, query_of(request)
-    listed = [
-        (each, _unhurt(rules, each.fields)) for each in creatures.entries(rules, language_of(request).code)
-    ]
+    rules, query, say = table_of(request).current.reader.state.rules, query_of(request), language_of(request)
+    listed = [(each, outline(say, rules, each.sheet)) for each in creatures.entries(rules, say.code)]
     values = {"creatures": listed, "restorable": creatures.restorable(), "dropped": query.flag("dropped")}
-    return page(request, "dialogs/bestiary.html", rules=rules, **values, **whence(query))
+    return page(request, "dialogs/bestiary.html", **values, **whence(query))
 
 
 @get("/gm/dialog/keep", sync_to_thread=True)
 def replacing(request: AnyRequest) -> Response[str]:
-    state, query = table_of(request).current.reader.state, query_of(request)
-    rules, kept = state.rules, creatures.as_kept(state.rules, _sheet(query, state))
-    listed = creatures.entries(rules, language_of(request).code)
-    old = [_unhurt(rules, each.fields) for each in listed if fold(each.fields.name) == fold(kept.name)]
-    return page(
-        request, "dialogs/keep.html", rules=rules, key=query.whole("who"), old=old, new=_unhurt(rules, kept)
-    )
+    state, query, say = table_of(request).current.reader.state, query_of(request), language_of(request)
+    rules, kept = state.rules, creatures.as_kept(state.rules, sheet := _sheet(query, state))
+    old = [
+        each.sheet for each in creatures.entries(rules, say.code) if fold(each.sheet.name) == fold(kept.name)
+    ]
+    lines = {"old": [outline(say, rules, each) for each in old], "new": outline(say, rules, sheet)}
+    return page(request, "dialogs/keep.html", key=query.whole("who"), name=kept.name, **lines)
 
 
 @post("/gm/bestiary", sync_to_thread=True, status_code=200)
@@ -69,8 +63,18 @@ def keep_creature(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     return _listing(form, say("web.keep.replaced", name=creatures.save(state.rules, sheet)), dropped="on")
 
 
+@get("/gm/bestiary/export", sync_to_thread=True)
+def export(request: AnyRequest) -> Response[bytes]:
+    return download(creatures.exported(), language_of(request)("exchange.bestiary.file"), "application/json")
+
+
+@post("/gm/bestiary/import", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
+def take_in(request: AnyRequest, body: RawBody) -> dict[str, Any]:
+    return _listing(query_of(request), " ".join(creatures.take_in(body).sentences(language_of(request))))
+
+
 def _listing(form: Form, sentence: str, **fields: str) -> dict[str, Any]:
     return {"sentences": [sentence], "dialog": f"bestiary?{urlencode(whence(form) | fields)}"}
 
 
-ROUTES = [dialog, replacing, keep_creature]
+ROUTES = [dialog, replacing, keep_creature, export, take_in]

@@ -14,6 +14,7 @@ from balafre.campaign.commands import Import
 from balafre.campaign.state import State
 from balafre.campaign.storage.folder import SUFFIX
 from balafre.exchange.archive.campaign_json import export_campaign
+from balafre.exchange.bestiary import saved_file
 from balafre.exchange.markdown import fight_markdown
 from balafre.exchange.rosters.cast_csv import cast_csv, model_csv
 from balafre.exchange.rosters.formats import is_text
@@ -89,7 +90,8 @@ def roster_import(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 
 @get("/gm/dialog/export", sync_to_thread=True)
 def export_dialog(request: AnyRequest) -> Response[str]:
-    return page(request, "dialogs/export.html", fights=fights(table_of(request).current.reader))
+    told = fights(table_of(request).current.reader)
+    return page(request, "dialogs/export.html", fights=told, bestiary=saved_file.path().exists())
 
 
 @get("/gm/export/{kind:str}", sync_to_thread=True)

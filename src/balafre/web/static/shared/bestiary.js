@@ -9,6 +9,8 @@ document.addEventListener("input", ({ target }) => {
       row.hidden = !wanted.every((word) => row.dataset.words.includes(word));
     }
   } else if (target.matches("#bestiary [name=count]") && /^[1-9]\d?$/.test(target.value)) {
-    target.closest("li").querySelector("lab-badge")?.setAttribute("count", target.value);
+    const band = target.closest("li").querySelector(".band");
+    band?.querySelector("[data-band]").replaceChildren(target.value);
+    band?.querySelector("lab-badge").setAttribute("count", target.value);
   }
 });
