@@ -1,8 +1,13 @@
 """Traits, factors, and weapons that lay an effect. `test_oracle` mixes them at random."""
 
 import pytest
+from msgspec import convert
 
 from balafre.rules import sheets
+from balafre.rules.ruleset.loading import preset
+from balafre.rules.steps import Step
+from balafre.text.language import Language
+from balafre.text.steps import StepNarrator
 from tests.rules.hero import Hero, refusal
 
 
@@ -91,7 +96,9 @@ def test_a_weapon_lays_its_effect_only_when_it_costs_pv():
 def test_a_weapons_effect_goes_by_its_name_in_either_language():
     hero = bitten(Hero(con=12).effect("Burning", lose=1), "burning")
     assert [each["lose"] for each in hero["effects"]] == ["1d6"]
-    assert "Burning" in hero.campaign.log(lang="en")[-1]["text"]
+    laid = convert(hero.steps["effect.loss.laid"], Step)
+    told = [StepNarrator(Language(code), preset("pools")).step(laid, "A") for code in ("fr", "en")]
+    assert [text.split(":")[0] for text in told] == ["En feu ", "Burning"]
     assert hero.effect("burning", end=True)["effects"] == []
 
 
@@ -110,8 +117,8 @@ def test_none_removes_a_weapons_effect():
         ("edit A --takes fire=lots", "“lots” is not a number"),
         ("edit A --regenerates -1", "out of range"),
         ("edit A --helmet mail-gambeson", "has two layers"),
-        ("edit A --body spider --bracers leather", "has no arms for bracers"),
-        ("edit A --body serpent --greaves leather", "has no legs for greaves"),
+        ("edit A --body spider --bracers leather", "Bracers: A’s body (spider) has no part"),
+        ("edit A --body serpent --greaves leather", "Greaves: A’s body (serpent) has no part"),
         ("edit A --hp 200", "A has at most 39 PV"),
         ("weapon A fang --skill 5 --damage 1 --effect plague", "“plague” is unknown"),
         ("effect A Acid --type acid", "“acid” is unknown"),

@@ -52,7 +52,7 @@ def test_renewing_gives_everything_back_as_new_and_in_its_place():
     ("taker", "item", "skill", "code"),
     [
         (AUDE, "greaves", None, "give-lacks"),
-        (AUDE, "Lance", None, "unknown"),
+        (AUDE, "Fouet", None, "unknown"),
         (AUDE, "armour", 50, "give-skill"),
         (CHIEF, "Arc", None, "give-held"),
         (CHIEF, "weapon", None, "give-held-nameless"),

@@ -38,7 +38,7 @@ def test_pieces_change_no_die():
 
 def test_a_minor_meets_the_suit_and_aiming_at_one_is_free():
     minor = Hero(con=12, minor=True, armour="plate", helmet="none")
-    minor.campaign.add("B", con=12, skill=65, damage=4, type="slashing")
+    minor.campaign.add("B", con=12, skill=65, damage="4", type="slashing")
     minor.play("attack", attacker="B", target="A", aim="head", roll=36)
     assert (minor["hp"], "aim.cost.ignored" in minor.steps) == (38, True)
 

@@ -2,13 +2,16 @@
 
 import ast
 import re
+from contextlib import closing
 from random import Random
 from string import Formatter
 
 import pytest
 
+from balafre.campaign.commands import Add, Edit, Hit, Void
 from balafre.campaign.journal import Journal
 from balafre.cli.registry import COMMANDS
+from balafre.rules.character import Weapon
 from balafre.rules.ruleset.provenance import RULES, rules_of
 from balafre.text.language import CATALOGUES, CODES, Language, catalogue
 from balafre.text.narration import Narrator
@@ -179,14 +182,86 @@ RARE = {
 }
 
 
+CRYPT = """
+    add A --con 20 --armour plate --helmet none --bracers mail --first-aid 50 --spl 10
+    add B --con 20 --skill 90 --damage 2 --type blunt
+    add T --con 30 --npc --regenerates 3 --takes fire=2 --takes poison=0
+    add Z --con 12 --npc --bloodless --painless --relentless
+    add M --con 12 --minor
+    edit T --takes spell=1/2 --greaves leather
+    weapon B dard --skill 90 --damage 3 --type piercing --effect burning
+    attack B A --weapon dard --aim head --roll 1
+    attack B A --aim left-hand --roll 1
+    attack B M --aim head --roll 1
+    weapon B dard --effect none
+    effect A Burning --end
+    hit Z 18 --at chest
+    hit Z 30 --at chest
+    hit T 9 --type fire --at chest
+    effect T Poison --preset
+    turn
+    turn
+    turn 2
+    effect T Feu --lose 1 --type fire --turns 1
+    turn 2
+    rules --set clotting=3
+    hit B 15 --at chest
+    staunch B --by A --roll 100
+    staunch B --by A --roll 1
+    hit B 1 --at chest
+    turn 3
+    hit B 1 --at chest
+    staunch B --by B
+    heal B 2 --everywhere --by A
+    ask A spl
+    order --initiative A=1d20
+    next A
+    staunch A --by A
+    effect A Choc --helpless --turns 1
+    effect A Fièvre --days 3 --lose 1 --gain 1d2
+    effect B Fièvre --days 3 --lose 1d2 --gain 1
+    staunch A B T
+    rest 2 --pace nursed
+    give A T bracers
+    give A M armour
+    give B M weapon
+    hit B 1 --at left-hand
+    edit Z --pool left-hand=1
+    rules --load handless.toml --move left-hand=left-forearm
+    add Gob --con 6 --minor --count 2 --encounter Cave
+    encounter start Cave
+    hit 'Gob 1' 3
+    encounter end
+    encounter renew Cave
+"""
+FILES = {
+    "frail.toml": "bodies.human.locations.chest.pool = 0.5",
+    "handless.toml": "[bodies.human.locations]\nleft-hand = false\nright-hand.d100 = [67, 70]",
+}
+
+
+def play(cli, script, folder):
+    for name, text in FILES.items():
+        (folder / name).write_text(f'extends = "pools"\n{text}')
+        script = script.replace(name, repr(str(folder / name)))
+    (folder / "script.txt").write_text(script, "utf-8")
+    cli("run", folder / "script.txt")
+
+
 def journals(cli, tmp_path):
-    frail = tmp_path / "frail.toml"
-    frail.write_text('extends = "pools"\nbodies.human.locations.chest.pool = 0.5')
+    cli("new")
+    play(cli, CRYPT, tmp_path)
+    with closing(Journal.open(cli.path)) as journal:
+        journal.play(Edit(name="A", weapons=(Weapon("", 50, "1", hands="both"),)), 0)
+        journal.play(Add(name="X", con=9), 0)
+        added = journal.state.head
+        journal.play(Hit(("A", "X"), "1", "fire"), 0)
+        journal.play(Void(added), 0)
+    yield Journal.open(cli.path)
     for edition, script in RARE.items():
         cli.path = tmp_path / f"{edition}.balafre"
         play_evening(cli, edition)
-        (tmp_path / "rare.txt").write_text(script.replace("frail.toml", repr(str(frail))))
-        cli("run", tmp_path / "rare.txt")
+        play(cli, script, tmp_path)
         yield Journal.open(cli.path)
         for seed in range(20):
             dice, journal = Random(seed), fights.seated(edition)
@@ -202,13 +277,13 @@ def test_every_step_is_taken_and_told_in_both_languages(cli, tmp_path):
         for line in read_lines(journal):
             assert french.summary(line) != english.summary(line)
             assert all(french.loss(lost) != english.loss(lost) for lost in line.entry.lost)
-            for step in line.entry.steps:
+            for step in (*line.entry.steps, *(line.told.steps if line.retold else ())):
                 assert step.rule in rules_of(journal.state.rules.edition)
                 assert not re.search("None|[{}]", french.step(step, "A") + english.step(step, "A"))
                 taken.add(f"step.{step.rule}.{step.form}")
         journal.close()
     # A released step is told from the frozen campaigns, whether or not anything still takes it.
-    assert not sorted(catalogue("step").keys() - taken - released_messages())
+    assert " ".join(sorted(catalogue("step").keys() - taken - released_messages())) == ""
 
 
 @pytest.mark.parametrize("code", CODES)

@@ -69,12 +69,6 @@ def _sheet_steps(rules: Rules, old: Sheet, character: Character) -> Iterator[Ste
             yield step(rules, character, f"gm.sheet.{form}", field=field.id, before=before, after=after)
 
 
-def change_rules(was: Rules, rules: Rules, character: Character) -> Outcome:
-    from balafre.rules import new_rules
-
-    return new_rules.change_rules(was, rules, character)
-
-
 def set_hp(rules: Rules, character: Character, hp: Fraction) -> Outcome:
     most = health.max_hp(rules, character)
     with located("hp-above-maximum" if hp > 0 else "hp-too-low", name=character.name, most=most):

@@ -219,7 +219,7 @@ def must_have_arms(rules: Rules, sheet: Sheet) -> None:
         if getattr(sheet, slot) not in (None, BARE) and all(
             body.piece_for(at) != slot for at in body.locations
         ):
-            raise Refusal(f"no-part-for-{slot}", name=sheet.name, body=body)
+            raise Refusal("no-part-for-piece", name=sheet.name, body=body, piece=slot)
 
 
 def clearable(typed: str) -> str:

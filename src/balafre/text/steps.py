@@ -27,10 +27,6 @@ class StepNarrator:
             return self._rule_change(step)
         return self.say(f"step.{step.rule}.{step.form}", name=name, **self._values(step))
 
-    def setting(self, step: Step) -> str:
-        """A change of rule in words; empty for any other step."""
-        return self._rule_change(step) if step.form.startswith("rule-") else ""
-
     def rule_changes(self, steps: Iterable[Step]) -> list[str]:
         """The first few, for an entry's summary."""
         changes = [step for step in steps if step.form.startswith("rule-")]

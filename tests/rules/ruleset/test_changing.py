@@ -120,7 +120,7 @@ def test_the_log_and_the_differences_give_a_new_rows_numbers(cli, tmp_path):
     cli("new")
     cli("rules --load", path)
     numbers = "slashing 20% / 2, piercing 0% / 0, blunt 0% / 0, SPL 0, 25 PD"
-    assert numbers in cli.json("log")["entries"][-1]["text"]
+    assert numbers in cli("log")
     assert numbers in cli("rules --diff")
 
 
