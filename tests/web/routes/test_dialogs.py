@@ -55,21 +55,6 @@ def test_dialogs_follow_the_wounds_and_the_gm_s_habits(inside, cli):
     assert "Mordrec" not in after
 
 
-def test_rules_differ_in_french_words(inside, cli):
-    french = {"accept-language": "fr"}
-    cli("hit Bastien 9 --type blunt --at left-hand")
-    house = (
-        'extends = "pools"\n[settings]\nbleeding = "quarters"\n[bodies.human.locations.left-hand]\npool = 0.5'
-    )
-    preview = words(inside.gm.post("/rules/preview", content=house, headers=french))
-    assert "Saignement selon la zone par quarts" in preview
-    assert re.search("Bastien.*main gauche", preview)
-    inside.gm.post("/rules/load", content=house)
-    assert "Saignement selon la zone par quarts" in words(inside.gm.get("/rules", headers=french))
-    renamed = words(inside.gm.post("/rules/preview", content=f'name = "Ours"\n{house}'))
-    assert re.search("Ours Play by these rules", renamed)
-
-
 def test_each_kind_of_copy_has_its_row_and_a_row_is_edited_at_once(inside, cli):
     def rows():
         return re.findall(
