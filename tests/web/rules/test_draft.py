@@ -246,6 +246,7 @@ def test_a_location_table_is_pasted_as_spreadsheets_give_it(pasted):
     page = Page()
     page.act("paste", HUMAN, pasted)
     assert page.locations == SEVEN_READ
+    assert [each.feminine for each in page.rules.bodies["human"].locations.values()].count(True) == 4
     # The hurt keep their injuries wherever the name is one that the body had.
     assert {"head", "chest", "abdomen", "left-upper-arm"} < page.rules.bodies["human"].locations.keys()
 

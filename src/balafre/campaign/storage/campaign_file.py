@@ -36,6 +36,8 @@ class CampaignFile:
         self.live_copy = LiveCopy(path)
         # What the user should know of the file, though it stopped nothing.
         self.warnings: list[Refusal] = []
+        # Called once, just before the transaction under way waits for the disk.
+        self.before_commit: Callable[[], None] | None = None
         self._is_backup = not isinstance(connect, Store) and backups.is_backup(path)
         self._store = connect if isinstance(connect, Store) else None
         self._connect = None if isinstance(connect, Store) else connect
@@ -86,11 +88,13 @@ class CampaignFile:
                 yield store
                 if is_copied:
                     self.live_copy.take_rows(store)
+                if self.before_commit:
+                    self.before_commit()
                 self._patiently(lambda: self._commit(store), time.monotonic() + patience)
                 self.live_copy.commit()
         finally:
             self.live_copy.close()
-            self._holder = None
+            self._holder = self.before_commit = None
             self._lock.release()
 
     def _commit(self, store: Store) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import NODEFAULT, Struct
 from msgspec.structs import asdict
 
+from balafre.base.names import words
 from balafre.base.refusal import Refusal
 from balafre.base.toml_files import merge
 from balafre.rules.ruleset.model import HUMAN, Rules
@@ -29,6 +30,13 @@ OF_LIMB = ":"
 # Among a table's changes, the order of its rows.
 _ORDER = "#"
 _IDLE_POOL = "2"
+# Spares the GM a tick, for the commonest parts of a body.
+_FEMININE = {*words("tête face nuque gorge poitrine taille épaule main hanche cuisse jambe patte aile queue")}
+
+
+def is_feminine(name: str) -> str:
+    """As its tick is sent."""
+    return "on" if _FEMININE.intersection(words(name)[:1]) else ""
 
 
 def _typed(say: Language, shape: Shape, value: Any) -> Any:
@@ -159,6 +167,8 @@ class RulesDraft:
         row = self.at(key[:-1])
         if key[-1] == self.say.code:
             row.update({code: text for code in CODES if was and row[code] == was})
+        if key[-1] == "fr" and "feminine" in row and words(text)[:1] != words(was)[:1]:
+            row["feminine"] = is_feminine(text)
         if key[-1] == "zone":
             text, _, limb = text.partition(OF_LIMB)
             self._attach(key[:-1], limb)

@@ -10,7 +10,7 @@ from balafre.base.names import fold, words
 from balafre.base.refusal import Refusal
 from balafre.rules.ruleset.loading import preset
 from balafre.text.language import CODES, Language
-from balafre.web.rules.draft import MOST_ROWS, OF_LIMB, Document, RulesDraft, document_of
+from balafre.web.rules.draft import MOST_ROWS, NEW, OF_LIMB, Document, RulesDraft, document_of, is_feminine
 from balafre.web.rules.fields import Fields
 from balafre.web.rules.shape import Key, shape_at
 
@@ -29,17 +29,19 @@ def paste(draft: RulesDraft, table: Key, text: str) -> None:
     known = draft.at(table)
     if is_body:
         draft.at(table[:-1])[table[-1]] = {}
-        known = (draft.at(table, draft.base) or {}) | known
+        known = (draft.at(table, draft.base) or {}) | {
+            key: row for key, row in known.items() if not key.startswith(NEW)
+        }
     used: set[str] = set()
     for line in lines:
-        name = line.pop(_NAME)
+        # Locations are named in the middle of sentences.
+        name = line.pop(_NAME).lower() if is_body else line.pop(_NAME)
         if old := _called(name, {key: row for key, row in known.items() if key not in used}):
             draft.at(table)[old], row = deepcopy(known[old]), (*table, old)
         else:
             row = draft.add(table, _usual_location(draft, table, name) if is_body else None)
-            known.pop(row[-1], None) if is_body else None
         used.add(row[-1])
-        if fold(name) != fold(draft.name_of(row)):
+        if fold(name) not in (fold(draft.at(row)[code]) for code in CODES):
             draft.type_in((*row, draft.say.code), name)
         for column, cell in line.items():
             _fill(draft, (*row, *column), cell)
@@ -68,7 +70,7 @@ def _cells(text: str) -> list[list[str]]:
 
 def _lines(draft: RulesDraft, table: Key, rows: list[list[str]]) -> list[Line]:
     """Each cell under its column. Without a header, columns come in the page's order."""
-    sample, header = (*table, "_"), None
+    sample, header = (*table, NEW), None
     if not any(_NUMBER.fullmatch(cell) for cell in rows[0]):
         header, *rows = rows
     if not rows:
@@ -161,7 +163,8 @@ def _usual_location(draft: RulesDraft, table: Key, name: str) -> Document:
     """The zone of a limb of that name, or of such a location in one of our bodies. Otherwise the GM says."""
     limbs, row = draft.at((*table[:-1], "limbs")), draft.blank(table)
     if limb := _called(name, limbs):
-        return row | {"zone": "limb", "limb": limb} | {code: limbs[limb][code] for code in CODES}
+        like = {"zone": "limb", "limb": limb, "feminine": is_feminine(limbs[limb]["fr"])}
+        return row | like | {code: limbs[limb][code] for code in CODES}
     for body in document_of(draft.say, preset(draft.in_force.edition))["bodies"].values():
         if (like := body["locations"].get(_called(name, body["locations"]))) and like["limb"] in ("", *limbs):
             return row | {each: like[each] for each in ("zone", "limb", "feminine")}
