@@ -155,7 +155,7 @@ def test_what_a_sheet_lacks_is_filled_in_on_the_spot(screens, table, cli):
 
 def test_odds_follow_a_sheet_the_house_rules_and_a_trial_setting(screens, table, cli, cast, tmp_path):
     (rules := tmp_path / "mine.toml").write_text('extends = "pools"\narmours.mail.slashing.ca = 4')
-    assert table.gm.post("/rules/load", content=rules.read_bytes()).status_code == 200
+    cli("rules --load", rules)
     page = opened(screens, table, "odds")
     page.get_by_role("group", name="The target").get_by_label("Copy from a sheet").select_option("Aude")
     page.get_by_text("Try other settings").click()

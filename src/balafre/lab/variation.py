@@ -11,15 +11,17 @@ from balafre.base import limits
 from balafre.base.names import Named, fold, nearest, pick
 from balafre.base.numbers import parse_whole, within
 from balafre.base.refusal import Refusal, located
-from balafre.base.toml_files import conform, unknown_key
-from balafre.lab import budgets, rule_keys
+from balafre.base.toml_files import BOOLEANS, conform, unknown_key
+from balafre.lab import budgets
 from balafre.lab.scenario import Scenario, aiming, group_of, named, ready
 from balafre.lab.scenario_file import rules_named
 from balafre.rules import health, sheets
 from balafre.rules.aftermath import settle
 from balafre.rules.character import NO_WEAPON, Character, Sheet
 from balafre.rules.fields import OWN_WEAPON, SHEET_FIELDS
-from balafre.rules.overrule import change_rules, change_sheet
+from balafre.rules.new_rules import change_rules
+from balafre.rules.overrule import change_sheet
+from balafre.rules.ruleset import keys
 from balafre.rules.ruleset.loading import with_settings
 from balafre.rules.ruleset.model import Rules, Settings
 from balafre.rules.sheets import Recruit
@@ -79,24 +81,24 @@ def cross(scenario: Scenario, axes: Sequence[tuple[str, Sequence[str]]], folder:
     (first, xs), (second, ys) = axes
     if len(xs) * len(ys) > budgets.GRID:
         raise Refusal("lab.error.grid", columns=len(xs), rows=len(ys), most=budgets.GRID)
-    keys = (_variation(scenario, first, folder)[0], _variation(scenario, second, folder)[0])
-    if keys[0] == keys[1]:
-        raise Refusal("lab.error.same-key", key=keys[0])
+    spelt = (_variation(scenario, first, folder)[0], _variation(scenario, second, folder)[0])
+    if spelt[0] == spelt[1]:
+        raise Refusal("lab.error.same-key", key=spelt[0])
     # Other rules would undo a change to these, and a count may leave nobody for the other key to name.
-    swapped = keys[1] == "rules" or (keys[0].endswith(".count") and not keys[1].endswith(".count"))
+    swapped = spelt[1] == "rules" or (spelt[0].endswith(".count") and not spelt[1].endswith(".count"))
     outer, inner = reversed(axes) if swapped else axes
     found = {
         (later, earlier) if swapped else (earlier, later): variant
         for earlier, partly in sweep(scenario, *outer, folder).variants.items()
         for later, variant in sweep(partly, *inner, folder).variants.items()
     }
-    return Crossing(keys, {(x, y): found[x, y] for x in xs for y in ys})
+    return Crossing(spelt, {(x, y): found[x, y] for x in xs for y in ys})
 
 
 def _variation(scenario: Scenario, key: str, folder: Path | None) -> tuple[str, Callable[[str], Scenario]]:
     """The key spelt out, and what makes the scenario for one of its values."""
     who, dot, typed = key.rpartition(".")
-    rules, path = scenario.rules, rule_keys.spelt_out(key)
+    rules, path = scenario.rules, keys.spelt_out(key)
     if not dot or path == f"settings.{typed.strip().lower()}":
         if (setting := _setting(typed)) == "rules":
             return setting, lambda value: under(scenario, rules_named(value, folder))
@@ -105,10 +107,10 @@ def _variation(scenario: Scenario, key: str, folder: Path | None) -> tuple[str, 
         field = pick(typed, {each: LABELS[each] for each in VARIED}, FIELDS["field"])
         label, names = named(scenario, who)
     except Refusal:
-        if (section := path.partition(".")[0]) in rule_keys.SECTIONS:
-            return path, lambda value: under(scenario, rule_keys.with_key(rules, path, value))
-        if "." in who or nearest(section, rule_keys.SECTIONS, cutoff=0.8):
-            raise unknown_key(section, section, list(rule_keys.SECTIONS)) from None
+        if (section := path.partition(".")[0]) in keys.SECTIONS:
+            return path, lambda value: under(scenario, with_settings(rules, {path: value}))
+        if "." in who or nearest(section, keys.SECTIONS, cutoff=0.8):
+            raise unknown_key(section, section, list(keys.SECTIONS)) from None
         raise
     if field == "count":
         copies = copies_named(scenario, who)
@@ -152,8 +154,6 @@ def under(scenario: Scenario, rules: Rules) -> Scenario:
         return scenario
     if rules.edition != scenario.rules.edition:
         raise Refusal("lab.error.edition", edition=EDITIONS[scenario.rules.edition])
-    for fighter in scenario.fighters:
-        sheets.must_fit(rules, fighter)
     return _each(replace(scenario, rules=rules), lambda each: [change_rules(scenario.rules, rules, each)[0]])
 
 
@@ -173,7 +173,7 @@ def _typed_fields(field: str, typed: str) -> Recruit:
     if field == "takes":
         unset = fold(typed) in map(fold, (NONE.fr, NONE.en, *NONE.aliases))
         return Recruit(name="?", takes=None if unset else dict(sheets.parse_takes(typed)))
-    value = rule_keys.BOOLEANS.get(fold(typed), typed) if field in sheets.SWITCHES else typed
+    value = BOOLEANS.get(fold(typed), typed) if field in sheets.SWITCHES else typed
     return conform({"name": "?", field: value}, Recruit)
 
 

@@ -52,7 +52,7 @@ def fresh_party(rules: Rules) -> list[Character]:
         fields = Recruit(
             name=name, con=con, armour=worn, shield=shield, skill=skill, damage=damage, type=kind
         )
-        party += _enlisted(rules, sheets.converted(rules, fields))
+        party += _enlisted(rules, fields if rules.edition == "pools" else sheets.converted(rules, fields))
     return party
 
 

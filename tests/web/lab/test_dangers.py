@@ -69,8 +69,9 @@ def test_a_reinforcement_s_badge_counts_the_foes_on_stage():
 @pytest.mark.parametrize("edition", ["pools", "wounds"])
 def test_a_creature_meets_a_fresh_party_of_four(edition):
     state = campaign(rules=preset(edition))
-    assert len(fresh_party(state.rules)) == 4
-    assert [badge(state, f"creature:{count}:Wolf")["level"] == "deadly" for count in (1, 20)] == [False, True]
+    low, high = {"pools": (10, 15), "wounds": (50, 75)}[edition]
+    assert [low <= each.sheet.score <= high for each in fresh_party(state.rules)] == [True] * 4
+    assert [badge(state, f"creature:{count}:Wolf")["level"] for count in (1, 30)] == ["easy", "deadly"]
     assert dangers.weighings(SAY, state, ["creature:1:Dodo", "creature::Wolf", "ticket:0"]) == {}
 
 
