@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from balafre.base.numbers import ZERO, multiple
 from balafre.rules import allowed, health
 from balafre.rules.character import BARE, PIECES, SUIT, Character, Sheet, Slot, wear_key
+from balafre.rules.last_answer import remembered
 from balafre.rules.ruleset.model import WEAPON_TYPES, Armour, Rules
 from balafre.rules.steps import Outcome, Step, step
 
@@ -48,9 +50,10 @@ def pd_left(rules: Rules, character: Character, slot: Slot = SUIT) -> dict[str, 
 
 def working_row(rules: Rules, character: Character, slot: Slot = SUIT) -> Armour | None:
     """The row of the table that applies: the armour's own, its one unbroken layer's, or none."""
-    left, armour = pd_left(rules, character, slot), worn(character.sheet, slot)
-    holding = [layer for layer, pd in left.items() if pd]
-    if not holding or armour is None:
+    if (armour := worn(character.sheet, slot)) is None:
+        return None
+    left = pd_left(rules, character, slot)
+    if not (holding := [layer for layer, pd in left.items() if pd]):
         return None
     return rules.armours[armour if len(holding) == len(left) else holding[0]]
 
@@ -64,7 +67,7 @@ def suppleness(rules: Rules, character: Character) -> Fraction:
     """The SPL part of the CED. Only the suit hampers, even broken."""
     sheet = character.sheet
     hampering = rules.armours[sheet.armour].spl if sheet.armour else 0
-    return (sheet.spl_modifier + hampering) * rules.settings.spl_percent
+    return multiple(rules.settings.spl_percent, sheet.spl_modifier + hampering)
 
 
 def shield(rules: Rules, character: Character) -> int:
@@ -88,9 +91,14 @@ def ced_parts(
 
 def ced(rules: Rules, character: Character, kind: str | None, slot: Slot = SUIT) -> Fraction:
     """What an attack meets now. Whoever cannot act dodges nothing, and has at most the armour's part."""
-    parts = ced_parts(rules, character, kind, slot)
-    total = Fraction(sum(parts.values()))
-    return total if health.can_act(rules, character) else min(total, Fraction(parts["deflection"]))
+    return _dodge(rules, character) + deflection(rules, character, kind, slot)
+
+
+@remembered
+def _dodge(rules: Rules, character: Character) -> Fraction:
+    """The CED without the armour's part."""
+    total = Fraction(sum(ced_parts(rules, character, None).values()))
+    return total if health.can_act(rules, character) else min(total, ZERO)
 
 
 def ca_bonus(character: Character) -> int:

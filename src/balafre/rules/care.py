@@ -37,9 +37,10 @@ def _bandaged(rules: Rules, character: Character, location: str | None) -> Outco
 
 def worst_bleeding(rules: Rules, patient: Character) -> str | None:
     """The open injury that costs most global PV a turn; of several, the first in the body's table."""
-    flows, unbandaged = bleeding.flows(rules, patient), _open(patient)
-    places = [key for key in health.body_of(rules, patient).locations if key in unbandaged]
-    return max(places, key=lambda key: flows[key].loss if key in flows else 0, default=None)
+    if flows := bleeding.flows(rules, patient):
+        return max(flows, key=lambda key: flows[key].loss)
+    unbandaged = _open(patient)
+    return next((key for key in health.body_of(rules, patient).locations if key in unbandaged), None)
 
 
 def first_aid_chance(rules: Rules, helper: Character) -> int | None:

@@ -176,12 +176,14 @@ def cannot_live(rules: Rules, character: Character) -> bool:
     return hp(rules, character) <= death_limit(rules, character) or is_destroyed(rules, character)
 
 
+@remembered
 def state(rules: Rules, character: Character) -> State:
     if character.dead:
         return "dead"
     return "unconscious" if character.fainted or held_down(rules, character) else "conscious"
 
 
+@remembered
 def can_act(rules: Rules, character: Character) -> bool:
     """Conscious, and not helpless. Only they take their go, and dodge."""
     return state(rules, character) == "conscious" and not any(each.helpless for each in character.effects)

@@ -11,7 +11,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from balafre.base import limits
-from balafre.base.numbers import ZERO
+from balafre.base.numbers import ZERO, multiple
 from balafre.base.refusal import Refusal
 from balafre.rules import allowed, health, pools
 from balafre.rules.aftermath import conclude
@@ -132,15 +132,14 @@ def recovery_days(rules: Rules, character: Character) -> int | None:
     if character.dead or allowed.restless(rules, character) or any(each.kind == "loss" for each in tallies):
         return None
     gains = [(tally.times or 0, tally.dice.lowest) for tally in tallies]
-    rates, factor = rules.rest, rules.paces.rest
-    days = [_days_to_heal(character.lost, rates.hp_per_day * factor, gains)]
-    for location, injury in character.injuries.items():
-        if rules.edition == "pools":
-            lost = min(injury.lost, pools.size(rules, character, location))
-            days.append(_days_to_heal(lost, rates.pool_per_day * factor, gains))
-        for wound in injury.wounds if factor else ():
-            if needed := closing_days(rules, wound.grade):
-                days.append(max(1, ceil((needed - wound.days_rested) / factor)))
+    rates, factor, injuries = rules.rest, rules.paces.rest, character.injuries
+    days = [_days_to_heal(character.lost, multiple(rates.hp_per_day, factor), gains)]
+    if rules.edition == "pools" and injuries:
+        lost = max(min(each.lost, pools.size(rules, character, key)) for key, each in injuries.items())
+        days.append(_days_to_heal(lost, multiple(rates.pool_per_day, factor), gains))
+    for wound in (wound for injury in injuries.values() for wound in injury.wounds):
+        if factor and (needed := closing_days(rules, wound.grade)):
+            days.append(max(1, ceil((needed - wound.days_rested) / factor)))
     return max(days)
 
 

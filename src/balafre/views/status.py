@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
-from balafre.base.numbers import plain
+from balafre.base.numbers import ZERO, multiple, plain
 from balafre.base.refusal import Refusal
 from balafre.campaign.state import State
 from balafre.rules import (
@@ -22,7 +22,7 @@ from balafre.rules import (
     rest,
     sheets,
 )
-from balafre.rules.character import PIECES, SUIT, Character, Check, Effect, Sheet, Slot, Weapon
+from balafre.rules.character import PIECES, SUIT, UNHURT, Character, Check, Effect, Sheet, Slot, Weapon
 from balafre.rules.fields import SeenBy
 from balafre.rules.ruleset.model import (
     GRADES,
@@ -37,6 +37,8 @@ from balafre.rules.ruleset.model import (
 )
 from balafre.views import json_shapes
 from balafre.views.goes import goes_json
+
+_NO_WOUNDS = dict.fromkeys(GRADES, 0)
 
 
 class Part(Struct, frozen=True):
@@ -139,11 +141,27 @@ def waiting(rules: Rules, character: Character, check: Check) -> Waiting:
     return Waiting(check.kind, check.penalty, target, die, check.label)
 
 
-def _counts(character: Character, location: str) -> dict[Grade, int]:
-    counts = dict.fromkeys(GRADES, 0)
-    for wound in character.injury(location).wounds:
-        counts[wound.grade] += 1
-    return counts
+def _parts(rules: Rules, character: Character) -> dict[str, Part]:
+    flows, disabled = bleeding.flows(rules, character), health.disabled(rules, character)
+    sheet, parts, suit = character.sheet, {}, armour.working_row(rules, character)
+    for key, place in health.body_of(rules, character).locations.items():
+        slot = armour.slot_at(rules, character, key) if sheet.has_pieces else SUIT
+        injury, size = character.injury(key), multiple(place.pool, sheet.score)
+        is_hurt = injury is not UNHURT
+        parts[key] = Part(
+            id=key,
+            place=place,
+            share=health.share(rules, character, key) if is_hurt else ZERO,
+            hp=pools.left(rules, character, key) if is_hurt else size,
+            max_hp=size,
+            wounds={grade: injury.count(grade) for grade in GRADES} if injury.wounds else _NO_WOUNDS,
+            bleeding=flows[key].points if key in flows else 0,
+            staunched=injury.staunched,
+            disabled=key in disabled,
+            slot=slot,
+            cover=suit if slot == SUIT else armour.working_row(rules, character, slot),
+        )
+    return parts
 
 
 def _piece(rules: Rules, character: Character, slot: Slot, row: str) -> Piece:
@@ -160,24 +178,6 @@ def _piece(rules: Rules, character: Character, slot: Slot, row: str) -> Piece:
 def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> Status:
     """Its sheet has only the fields that the `audience` may see."""
     sheet, body = character.sheet, health.body_of(rules, character)
-    flows, disabled = bleeding.flows(rules, character), health.disabled(rules, character)
-    covers = {slot: armour.working_row(rules, character, slot) for slot in (SUIT, *PIECES)}
-    parts = {
-        key: Part(
-            id=key,
-            place=place,
-            share=health.share(rules, character, key),
-            hp=pools.left(rules, character, key),
-            max_hp=pools.size(rules, character, key),
-            wounds=_counts(character, key),
-            bleeding=flows[key].points if key in flows else 0,
-            staunched=character.injury(key).staunched,
-            disabled=key in disabled,
-            slot=(slot := armour.slot_at(rules, character, key)),
-            cover=covers[slot],
-        )
-        for key, place in ({} if sheet.minor else body.locations).items()
-    }
     return Status(
         sheet=sheet if audience == "gm" else sheets.seen_by(sheet, audience),
         edition=rules.edition,
@@ -190,7 +190,7 @@ def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> St
         conditions=health.conditions(rules, character),
         penalties=health.penalties(rules, character),
         movement=health.movement(rules, character),
-        disabled=disabled,
+        disabled=health.disabled(rules, character),
         unusable_limbs=health.unusable_limbs(rules, character),
         bleeding=bleeding.rate(rules, character),
         checks=[waiting(rules, character, check) for check in character.checks],
@@ -198,7 +198,7 @@ def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> St
         ca={kind: armour.ca(rules, character, kind) for kind in WEAPON_TYPES},
         armour_pd=armour.pd_left(rules, character),
         armour_max_pd=armour.full_pd(rules, sheet.armour),
-        parts=parts,
+        parts={} if sheet.minor else _parts(rules, character),
         on_stage=not character.off_stage,
         can_act=health.can_act(rules, character),
         action_costs=health.action_costs(rules, character),
