@@ -1,4 +1,4 @@
-"""The dialogs that import, export and print."""
+"""The dialogs that import, export and print, and the bestiary's."""
 
 from playwright.sync_api import expect
 
@@ -65,3 +65,24 @@ def test_an_evening_s_files(screens, table, cli):
     dialog.get_by_label("Aude").uncheck()
     expect(dialog.get_by_text("Tick at least one")).to_be_visible()
     expect(dialog.get_by_role("button", name="Show the pages")).to_be_hidden()
+
+
+def test_the_bestiary_is_searched_and_moved(screens, table, cli):
+    for line in ("add Liche --con 14 --npc --relentless", "bestiary save Liche"):
+        cli(line)
+    gm = screens.open(table.link)
+    dialog = open_dialog(gm, "bestiary")
+    names = dialog.get_by_role("listitem").get_by_role("heading")
+    dialog.get_by_role("searchbox").fill("Araignées")
+    expect(names).to_have_text(["Giant spider"])
+    dialog.get_by_label("How many: Giant spider").fill("7")
+    expect(dialog.locator("lab-badge[creature='Giant spider']")).to_have_attribute("count", "7")
+    dialog.get_by_role("searchbox").fill("licorne")
+    expect(dialog.get_by_text("No creature matches")).to_be_visible()
+    dialog.get_by_text("Export or import").click()
+    assert violations(gm) == []
+    exported = downloaded(gm, dialog.get_by_role("link", name="Export my sheets"))
+    cli("bestiary forget Liche")
+    give(dialog, "bestiary.json", exported)
+    press(dialog, "Import")
+    expect(dialog).to_contain_text("1 sheet added to the bestiary: Liche.")
