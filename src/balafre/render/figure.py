@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from balafre.render import schematic
 from balafre.render.beasts import SERPENT, SPIDER
@@ -115,8 +115,10 @@ def figure(say: Language, status: Status, look: Look | None = None, scars: Itera
     if not look.pickable:
         hurt = [part.spoken for part in parts if part.tier or part.scars or "disabled" in part.marks]
         label = " ".join([label, *(hurt or [capital(say("status.unhurt"))])])
-    return Markup('<svg class="figure {}" viewBox="{} 0 {} {}" role="{}" aria-label="{}">{}</svg>').format(
-        status.state, -WIDTH // 2, WIDTH, height, "group" if look.pickable else "img", label, drawing
+    # Markup's own formatting is slow, and a blow draws this again for every screen.
+    box, role = f"{-WIDTH // 2} 0 {WIDTH} {height}", "group" if look.pickable else "img"
+    return Markup(
+        f'<svg class="figure {status.state}" viewBox="{box}" role="{role}" aria-label="{escape(label)}">{drawing}</svg>'
     )
 
 
