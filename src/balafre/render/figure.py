@@ -274,10 +274,8 @@ def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
     return Markup().join([*bones, *groups]), max(box.y for box in boxes.values()) + high + 6
 
 
-def legend(say: Language, status: Status | None = None, scars: Iterable[str] = ()) -> Markup:
+def legend(say: Language, status: Status, scars: Iterable[str] = ()) -> Markup:
     """Scars are in it only if the figure has some, and covers only if there is more than a suit to tell."""
-    if status is None:
-        return _legend(say, False, False, ())
     covers = (
         dict.fromkeys(_cover(say, part) for part in status.parts.values()) if status.sheet.has_pieces else {}
     )

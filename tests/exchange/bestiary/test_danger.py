@@ -12,7 +12,9 @@ from balafre.rules.ruleset.loading import preset
 def test_each_band_is_a_real_fight_and_only_the_dragon_is_deadly(edition):
     rules = preset(edition)
     dangers = {
-        each.sheet.name: simulate(against_fresh_party(rules, each.fields, each.band), 1_000, seed=1).danger.value
+        each.sheet.name: simulate(
+            against_fresh_party(rules, each.fields, each.band), 1_000, seed=1
+        ).danger.value
         for each in creatures.entries(rules, "en")
     }
     assert 0.5 < dangers.pop("Dragon") < 0.98

@@ -239,7 +239,7 @@ def _ours(rules: Rules, lang: str) -> Iterator[Creature]:
             name=say.value(named), npc=True, weapons=weapons, **row["sheet"], **row[rules.edition]
         )
         yield _fitted(rules, fields, False, (named.fr, named.en, key, *named.aliases))._replace(
-            band=row["band"]
+            band=row["band"][rules.edition]
         )
 
 
