@@ -255,7 +255,7 @@ def test_a_pasted_location_is_in_no_zone_until_something_says_which():
     page = Page(preset("wounds"))
     page.act("paste", HUMAN, "Cimier\t1-10\t\nCarcasse\t11-90\tTRONC\nPince\t91-100\tbras gauche")
     ((key, fault),) = page.faults.items()
-    assert (page.draft.name_of(tuple(key.split(".")[:-1])), fault) == ("Cimier", "Il faut une valeur.")
+    assert (page.draft.name_of(tuple(key.split(".")[:-1])), fault) == ("cimier", "Il faut une valeur.")
     assert [each[-1] for each in page.type(**{key: "head"}).locations] == ["head", "trunk", "left-arm"]
 
 

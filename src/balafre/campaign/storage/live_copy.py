@@ -63,6 +63,9 @@ def retire(campaign: Path, holder: Path) -> None:
     else:
         with database.guarded(path):
             path.unlink(missing_ok=True)
+        # An empty folder would keep the name from another campaign.
+        with suppress(OSError):
+            path.parent.rmdir()
 
 
 def _is_of_another_format(copy: Store) -> bool:
