@@ -16,7 +16,7 @@ from tests.site.device import STARTING, Device
 
 ROOT = "/jeux/balafre"
 CAMPAIGN = "add Aude --con 12\nadd Ogre --con 1000 --npc\nadd Archer --con 8 --npc --hidden\nfight Gué"
-# Every address that a page or one of its dialogs offers, unless the table knows it. Each dialog is followed once.
+# Follows each kind of address that the pages and their dialogs offer, and gives those that lead nowhere.
 DEAD_ENDS = """async (root) => {
   const [seen, dead] = [new Set(), []];
   async function visit(address, method) {
@@ -30,7 +30,8 @@ DEAD_ENDS = """async (root) => {
     for (const element of page.querySelectorAll("*")) {
       const given = (name) => element.getAttribute(name);
       for (const name of ["href", "src"]) if (given(name)?.startsWith("/")) await visit(given(name), "GET");
-      for (const name of ["action", "formaction", "data-preview"]) if (given(name)) await visit(given(name), "OPTIONS");
+      const sent = ["action", "formaction", "data-preview"].map(given).filter(Boolean);
+      for (const each of sent) await visit(each, "OPTIONS");
       if (given("data-dialog")) await visit(`${root}/gm/dialog/${given("data-dialog")}`, "GET");
     }
   }
@@ -39,8 +40,9 @@ DEAD_ENDS = """async (root) => {
 }"""
 # Blows one after the other, each told to the test once the table has answered it.
 BARRAGE = """async () => {
-  const form = new URLSearchParams({ kind: "blow", who: document.querySelector("[data-name=Ogre]").dataset.who, damage: 1, type: "blunt", at: "chest" });
-  for (let count = 1; (await fetch("gm/do", { method: "POST", body: form })).ok; count += 1) console.log(`answered ${count}`);
+  const { who } = document.querySelector("[data-name=Ogre]").dataset;
+  const body = new URLSearchParams({ kind: "blow", who, damage: 1, type: "blunt", at: "chest" });
+  for (let n = 1; (await fetch("gm/do", { method: "POST", body })).ok; n += 1) console.log(`answered ${n}`);
 }"""
 
 UPDATE = """async () => {
@@ -72,7 +74,7 @@ def device(playwright, host, tmp_path):
     opened = Device(playwright, tmp_path / "profile", host.address)
     yield opened
     opened.close()
-    assert opened.faults == []
+    assert not opened.faults, "\n".join(opened.faults)
 
 
 @pytest.fixture
@@ -114,8 +116,9 @@ def test_an_evening_offline_in_two_tabs_outlives_a_kill_and_leaves_as_a_file(dev
     strike(second, "Aude", "chest", "2", "blunt")
     expect(screen.locator("main")).to_contain_text("32")
     device.stop_worker(second)
+    assert second.evaluate("fetch('gm/view').then((reply) => reply.ok)")
     strike(second, "Aude", "chest", "1", "blunt")
-    expect(screen.locator("main")).to_contain_text("31", timeout=STARTING)
+    expect(screen.locator("main")).to_contain_text("31")
 
     answered = []
     second.on("console", lambda said: said.text.startswith("answered") and answered.append(said))
@@ -149,7 +152,7 @@ def test_every_button_leads_somewhere_and_files_come_and_go(device):
     press(gm, "Essayer la démonstration")
     choose(gm, "Aude")
     found = gm.evaluate(DEAD_ENDS, ROOT)
-    assert found["dead"] == []
+    assert not found["dead"], "\n".join(found["dead"])
     wanted = (
         "history",
         "rules",
