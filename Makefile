@@ -37,13 +37,13 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-logo
 
 # `make bench ONLY=table` runs one of them.
-ONLY ?= lab table commands rosters effects corrections site
+ONLY ?= lab table commands rosters effects corrections backups site
 bench: .venv/.dev .venv-peers/.ready
 	set -e; for name in $(ONLY); do $(BIN)/python -m benchmarks.$$name; done
 
 KILLS ?= 1000
 soak: .venv/.dev
-	BALAFRE_KILLS=$(KILLS) $(BIN)/pytest -rP tests/campaign/storage/test_kills.py
+	BALAFRE_KILLS=$(KILLS) $(BIN)/pytest -rP tests/campaign/storage/test_kills.py tests/campaign/storage/test_evening.py
 
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.chromium
