@@ -11,7 +11,7 @@ from balafre.lab.simulation.kernel.compiling import inlined, plain_loops
 from balafre.lab.simulation.kernel.effects import lay
 from balafre.lab.simulation.kernel.layout import UNROLLED, Array, State, Tables, Tally
 from balafre.lab.simulation.kernel.standing import arm_penalty, flee, settle, weapon_against
-from balafre.lab.simulation.kernel.stream import below
+from balafre.lab.simulation.kernel.stream import below, drawn
 from balafre.lab.simulation.kernel.turns import answer_waiting, run_effects, suffocate
 
 # As an index, it is that of the draws.
@@ -37,12 +37,17 @@ def _attacks(tables: Tables, state: State) -> None:
     """Targets and rolls are drawn ahead, so that the processor learns sooner whether an attack lands."""
     plain_loops()
     cursor, count, intricate = state.cursor[0], state.bounds[-1], tables.law[0].intricate
+    word = cursor.stream
     for rank in range(count):
         fighter = state.standing[rank]
-        who, swapped = state.fighters[fighter], np.uint32(below(cursor, rank + 1))
-        who.target, who.roll = _enemy(cursor, state.standing, who), below(cursor, 100)
-        state.order[rank] = state.order[swapped]
-        state.order[swapped] = fighter
+        who = state.fighters[fighter]
+        word, swapped = drawn(word, rank + 1)
+        word, enemy = drawn(word, who.enemies)
+        word, who.roll = drawn(word, 100)
+        who.target = state.standing[np.uint32(who.first_enemy + enemy)]
+        state.order[rank] = state.order[np.uint32(swapped)]
+        state.order[np.uint32(swapped)] = fighter
+    cursor.stream = word
     for rank in range(count):
         fighter = state.order[rank]
         who = state.fighters[fighter]

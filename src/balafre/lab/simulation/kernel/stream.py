@@ -29,7 +29,13 @@ def begin(cursor: Any, seed: int, fight: int) -> None:
 
 
 @inlined
+def drawn(word: Any, faces: int) -> tuple[Any, Any]:
+    """The stream's next word, and a face from 0 to `faces` − 1. None is favoured by over one chance in 2³²."""
+    word = word * _MULTIPLIER + np.uint64(1)
+    return word, np.int64(((word >> np.uint64(32)) * np.uint64(faces)) >> np.uint64(32))
+
+
+@inlined
 def below(cursor: Any, faces: int) -> Any:
-    """From 0 to `faces` − 1. No face is favoured by more than one chance in 2³²."""
-    cursor.stream = cursor.stream * _MULTIPLIER + np.uint64(1)
-    return np.int64(((cursor.stream >> np.uint64(32)) * np.uint64(faces)) >> np.uint64(32))
+    cursor.stream, face = drawn(cursor.stream, faces)
+    return face
