@@ -75,6 +75,11 @@ class Episode(Struct, frozen=True):
     days: int = 0
 
     @property
+    def cache_key(self) -> tuple[object, ...]:
+        """All that its line depends on: what has no hash first."""
+        return self.felt, self.events, self.turn, self.days, self.note
+
+    @property
     def blows(self) -> list[tuple[Event, list[str]]]:
         """Each deed once, with all who did it: a pack's attacks make a sentence or two."""
         doers: dict[Event, list[str]] = {}
