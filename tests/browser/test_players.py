@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from balafre import Campaign
 from tests.browser.screens import PHONE, press, violations
 from tests.browser.three_phones import CAST, TELEVISION, fight, propose
 
@@ -11,6 +12,9 @@ OUT_OF_SIGHT = """() => [...document.querySelectorAll(".hero, .hero h2, .hero .h
         return right > innerWidth || bottom > innerHeight || height < 24;
     })
     .map((part) => part.outerHTML)"""
+CUT = """() => [...document.querySelectorAll(".hero, .hero h2, .badges, .lineup b, #whose, #last-blow")]
+    .filter((box) => box.scrollHeight > box.clientHeight + 3 || box.scrollWidth > box.clientWidth + 1)
+    .map((box) => box.outerHTML)"""
 
 
 def test_a_whole_fight_with_three_phones(screens, table, cli, script):
@@ -69,3 +73,63 @@ def test_a_phone_polls_while_its_stream_is_held_back(screens, table, cli):
     assert len(held) == 1
     with phone.expect_response(lambda answer: answer.url.endswith("/view") and answer.status == 304):
         pass
+
+
+def test_a_player_aims_at_a_part_of_the_target_s_own_body(screens, table, cli, script):
+    script(CAST + "add Araignée --con 10 --npc --body spider\nnext")
+    phone = screens.open(table.origin + cli.json("invite Aude")["path"], PHONE, "fr-FR")
+    aim = phone.locator("[name=aim]:enabled")
+    phone.locator("#attack").get_by_label("Araignée").check()
+    expect(aim).not_to_contain_text("Main gauche")
+    aim.select_option("left-leg-1")
+    expect(phone.locator("[data-chance]")).to_have_text(["50 %", "40 %"])
+    cli("hit Aude 1 --type spell --at chest")
+    expect(phone.locator(".gauge .hp")).to_have_text("38/39")
+    expect(phone.locator("[data-chance]")).to_have_text(["50 %", "40 %"])
+    expect(phone.locator("#attack [name=at]")).to_be_hidden()
+    propose(phone, "attack", "Araignée")
+    assert table.gm.get("/api/proposals").json()["proposals"][0]["command"]["aim"] == "left-leg-1"
+
+
+def test_a_refused_die_does_not_stay_and_an_answer_in_sight_goes_by_itself(screens, table, cli, script):
+    script(CAST + "hit Aude 13 --type spell")
+    phone = screens.open(table.origin + cli.json("invite Aude")["path"], PHONE, "fr-FR")
+    phone.get_by_label("d20").fill("21")
+    phone.keyboard.press("Enter")
+    expect(phone.get_by_label("d20")).to_have_value("")
+    press(phone, "Réussi")
+    phone.clock.install()
+    propose(phone, "attack", "Mordrec")
+    (waiting,) = table.gm.get("/api/proposals").json()["proposals"]
+    table.gm.post(f"/api/proposals/{waiting['id']}", json={"accept": False})
+    expect(phone.locator("#proposal.dropped")).to_be_in_viewport()
+    phone.evaluate("new Promise((seen) => new IntersectionObserver(seen).observe(document.body))")
+    phone.clock.fast_forward(16_000)
+    expect(phone.locator("#proposal")).to_have_count(0)
+
+
+def test_the_shared_screen_cuts_nothing_and_proposals_hide_no_alert(screens, table, cli, script):
+    script("""
+        add "Céleste de Hautefeuille" --con 30 --count 6
+        add "Garde du baron" --con 10 --npc --count 8 --skill 99 --damage 2 --type slashing
+        effect "Céleste de Hautefeuille 1" Bénédiction --penalty -10
+        effect "Céleste de Hautefeuille 1" "Poison lent" --lose 1
+        hit "Céleste de Hautefeuille 1" 20 --type blunt --at left-hand
+        hit "Céleste de Hautefeuille 1" 20 --type blunt --at right-shin
+        hit "Céleste de Hautefeuille 2" 88 --type blunt --at chest
+        next "Garde du baron 1"
+        assault "Garde du baron" --on "Céleste de Hautefeuille 1" --seed 1
+    """)
+    gm = screens.open(table.link, {"viewport": {"width": 1280, "height": 800}}, "fr-FR")
+    shared = screens.open(table.origin + cli.json("invite --screen")["path"], TELEVISION, "fr-FR")
+    expect(shared.locator("#last-blow")).to_contain_text("1 encaisse")
+    assert shared.evaluate(CUT) == []
+
+    with Campaign.open(cli.path) as campaign:
+        for number in (3, 4, 5):
+            campaign.player(f"Céleste de Hautefeuille {number}").propose(
+                "staunch", name="Céleste de Hautefeuille 1"
+            )
+    expect(gm.locator(".proposal")).to_have_count(3)
+    for urgent in (gm.locator(".waiting").get_by_text("meurt").first, gm.locator(".waiting .check").first):
+        expect(urgent).to_be_in_viewport(ratio=1)

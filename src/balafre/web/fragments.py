@@ -33,5 +33,5 @@ class FragmentCache:
         return known[1]
 
     def each(self, items: Iterable[Keyed], macro: Callable[..., str], *more: object) -> Markup:
-        """The macro for each item, unless its `cache_key` is known. A loop in a template is five times slower."""
+        """The macro for each item, unless its `cache_key` is known. A loop in a template is far slower."""
         return Markup("".join(self(*item.cache_key, caller=partial(macro, item, *more)) for item in items))
