@@ -108,7 +108,7 @@ class OpenCampaign:
         def work(_: Store) -> tuple[Played, Line]:
             given = command(journal.state) if callable(command) else command
             told = self.told(journal.play(given, seed, known_as, expect, prepared=prepared))
-            while_saving(told[0].entry)
+            journal.file.before_commit = lambda: while_saving(told[0].entry)
             return told
 
         return self.once(known_as, self.recall, work)
