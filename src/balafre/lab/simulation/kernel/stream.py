@@ -30,7 +30,7 @@ def begin(cursor: Any, seed: int, fight: int) -> None:
 
 @inlined
 def drawn(word: Any, faces: int) -> tuple[Any, Any]:
-    """The stream's next word, and a face from 0 to `faces` − 1. None is favoured by over one chance in 2³²."""
+    """The next word, and a face from 0 to `faces` − 1. None is favoured by over one chance in 2³²."""
     word = word * _MULTIPLIER + np.uint64(1)
     return word, np.int64(((word >> np.uint64(32)) * np.uint64(faces)) >> np.uint64(32))
 
