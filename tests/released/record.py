@@ -1,7 +1,7 @@
 """Freezes what today's Balafre stores and promises: `python -m tests.released.record FOLDER`, once a release.
 
 The folder holds a script for each edition, `commands.toml` with the lines and requests whose answers to pin,
-and the files that these name.
+and the files that these name. Its scripts need only what the earlier records lack.
 """
 
 import inspect
@@ -14,19 +14,18 @@ import tomllib
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import get_args
 
 import click
 import msgspec
 
 import balafre
-from balafre.campaign.commands import Command
+from balafre.campaign.command_table import COMMANDS as ROWS
 from balafre.cli.framework import load
 from balafre.cli.registry import COMMANDS
 from balafre.cli.root import root
 from tests import DATA
 from tests.conftest import Cli
-from tests.released.support import EDITIONS, documented, keys_of, messages
+from tests.released.support import EDITIONS, documented, keys_of, messages, released_messages
 from tests.table import Served
 
 
@@ -51,9 +50,12 @@ def freeze(cli, folder, edition, more):
     with balafre.Campaign.open(cli.path) as campaign:
         for command in more:
             campaign.play(command.pop("kind"), **command, seed=1)
+        campaign.player("Witness").propose("staunch", name="Witness")
     link = cli.json("invite Witness")["path"]
     shutil.copyfile(cli.path, folder / f"{edition}.sqlite")
     cli("export --force", folder / f"{edition}.export.json")
+    (folder / f"{edition}.rules.toml").unlink(missing_ok=True)
+    cli("rules --write", folder / f"{edition}.rules.toml")
     for name in ("show", "log"):
         save(folder / f"{edition}.{name}.json", cli.json(name))
     return link
@@ -68,10 +70,16 @@ def flags(command, aliases):
     }
 
 
-def fields(command):
-    every = msgspec.structs.fields(command)
-    required = [each.encode_name for each in every if each.required]
-    return {"fields": sorted(each.encode_name for each in every), "required": sorted(required)}
+def kinds(entries):
+    """For each kind of command among them, the fields that they hold and those that it requires."""
+    held = {}
+    for entry in entries:
+        held.setdefault(entry["kind"], set()).update(entry["command"].keys() - {"kind"})
+    required = {
+        kind: sorted(each.encode_name for each in msgspec.structs.fields(ROWS[kind].type) if each.required)
+        for kind in held
+    }
+    return {kind: {"fields": sorted(held[kind]), "required": required[kind]} for kind in held}
 
 
 def signature(name):
@@ -124,13 +132,14 @@ def record(folder):
     shutil.copyfile(Path(os.environ["BALAFRE_HOME"]) / "bestiary.json", folder / "bestiary.json")
     logs = [json.loads((folder / f"{edition}.log.json").read_bytes())["entries"] for edition in EDITIONS]
     entries = [entry for log in logs for entry in log]
-    steps = {f"{step['rule']}.{step['form']}" for entry in entries for step in entry["steps"]}
+    told = [each for entry in entries for each in (entry, entry.get("corrected")) if each]
+    steps = {f"{step['rule']}.{step['form']}" for entry in told for step in entry["steps"]}
     names = {
         "steps": sorted(steps),
         "story": sorted(key for key in messages() if key.removeprefix("brief.") in steps),
         "errors": sorted(key.removeprefix("error.") for key in messages() if key.startswith("error.")),
         "purposes": sorted({purpose for entry in entries for purpose in entry["dice"]}),
-        "kinds": {each.__struct_config__.tag: fields(each) for each in get_args(Command)},
+        "kinds": kinds(entries),
         "commands": {"": flags(root, [])}
         | {name: flags(load(name), listed.aliases) for name, listed in COMMANDS.items()},
         "routes": routes,
@@ -138,7 +147,7 @@ def record(folder):
         "library": library(),
     }
     save(folder / "names.json", names)
-    never = {key.removeprefix("step.") for key in messages() if key.startswith("step.")} - steps
+    never = {key for key in messages() if key.startswith("step.")} - released_messages()
     print("Steps that no script takes:", *sorted(never) or ["none"])
 
 

@@ -17,7 +17,8 @@ from tests import DATA, ROOT
 
 RELEASE = DATA / "frozen" / "release-0.1.0"
 FORMAT_2 = DATA / "frozen" / "format-2"
-RECORDS = {folder.name: folder for folder in (RELEASE, FORMAT_2)}
+FORMAT_3 = DATA / "frozen" / "format-3"
+RECORDS = {folder.name: folder for folder in (RELEASE, FORMAT_2, FORMAT_3)}
 EDITIONS = ("pools", "wounds")
 LANGUAGES = ("fr", "en")
 

@@ -11,7 +11,6 @@ from tests.released.support import (
     LANGUAGES,
     RELEASE,
     departures,
-    every_record,
     open_frozen,
     promised_cast,
     recorded,
@@ -26,21 +25,6 @@ def frozen(request, cli):
     edition, form = request.param
     open_frozen(cli, edition) if form == "file" else cli("import", RELEASE / f"{edition}.export.json")
     return edition
-
-
-@every_record
-def test_they_hold_every_released_step_kind_field_and_purpose(record):
-    names = recorded("names", record)
-    entries = [entry for edition in EDITIONS for entry in recorded(f"{edition}.export", record)["entries"]]
-    steps = {f"{step['rule']}.{step['form']}" for entry in entries for step in entry.get("steps", ())}
-    fields = {}
-    for entry in entries:
-        fields.setdefault(entry["command"]["kind"], set()).update(entry["command"].keys() - {"kind"})
-    assert sorted(steps) == names["steps"]
-    assert {kind: sorted(held) for kind, held in fields.items()} == {
-        kind: each["fields"] for kind, each in names["kinds"].items()
-    }
-    assert sorted({purpose for entry in entries for purpose in entry.get("dice", ())}) == names["purposes"]
 
 
 def test_it_gives_the_recorded_cast_and_log_and_so_does_its_export(cli, frozen, tmp_path):

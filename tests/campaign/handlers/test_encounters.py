@@ -212,7 +212,7 @@ def test_renewing_makes_those_off_stage_as_they_were_prepared(party):
     play(party, "effect Chef Venin --lose 1", "hit 'Loup 1' 90 fire", "hit 'Loup 2' 2 fire")
     assert "End the fight first" in party.refused("encounter renew Meute")
     play(party, "encounter end --keep 'Loup 2'")
-    assert told(party, "rencontre rejouer Meute") == "The encounter “Meute” is ready to be played again."
+    assert told(party, "rencontre rejouer Meute").endswith("again: Loup 1, Loup 3 and Chef are as new.")
     renewed = cast(party)
     assert renewed.pop("Loup 2")["hp"] == prepared.pop("Loup 2")["hp"] - 2
     assert renewed == prepared

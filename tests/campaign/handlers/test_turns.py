@@ -124,7 +124,8 @@ def test_initiative_is_kept_for_the_fight(party, line, kept):
         ("turn", "order --initiative Aude=fast", "“fast” is not a dice formula"),
         ("turn", "hit Aude 3 --weapon axe", "Say who wields that weapon"),
         ("edit Aude --state unconscious", "hit Bastien 3 --by Aude", "Aude is unconscious"),
-        ("turn", "hit Aude 5 slashing 3 fire", "for “5 slashing 3 fire”, strike once for each type"),
+        ("turn", "hit Aude 5 slashing 3 fire", "for “5 slashing 3 fire”, strike several times"),
+        ("turn", "hit Aude 5 3", "one amount of damage"),
     ],
 )
 def test_a_refusal_names_its_cause(party, first, line, said):

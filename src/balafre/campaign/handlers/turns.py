@@ -20,7 +20,7 @@ def next_to_act(draft: Draft, command: Next) -> Next:
     """Resolved again, it ends a turn exactly if it did."""
     if command.name and not draft.recorded:
         return _give_the_go(draft, command.name)
-    if not draft.recorded and not stage.order(draft.state):
+    if not draft.lenient and not stage.order(draft.state):
         raise Refusal("stage-empty")
     ends = draft.recorded.after.clock if draft.recorded else stage.upcoming(draft.state) is None
     if ends:

@@ -143,7 +143,3 @@ def _labels(entry: Entry, amendment: Entry) -> dict[int, str]:
         for key, name in amendment.names.items()
         if name in chosen
     }
-
-
-class InForce(CorrectionsInForce):
-    meant = CorrectionsInForce.applied_to

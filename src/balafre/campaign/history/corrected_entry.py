@@ -42,16 +42,12 @@ class Retelling(Struct, frozen=True, omit_defaults=True):
     rulings: tuple[int, ...] = ()
 
 
-_ENCODER = msgspec.json.Encoder(enc_hook=encode_fraction)
-_DECODER = msgspec.json.Decoder(Retelling, dec_hook=decode_fraction)
-
-
 def encode(retelling: Retelling) -> Raw:
-    return Raw(_ENCODER.encode(retelling))
+    return Raw(msgspec.json.encode(retelling, enc_hook=encode_fraction))
 
 
 def decode(raw: Raw) -> Retelling:
-    return _DECODER.decode(raw)
+    return msgspec.json.decode(raw, type=Retelling, dec_hook=decode_fraction)
 
 
 def retellings(correction: Entry) -> Iterator[tuple[int, Retelling]]:

@@ -117,6 +117,3 @@ def _played_about(store: Store, key: int) -> Iterator[int]:
     while numbers:
         yield from numbers
         numbers = store.mentioning(key, before=numbers[-1])
-
-
-Past = EntryLookup

@@ -125,10 +125,9 @@ def _corrected(last: _Link, correction: Json, root: int, struck: dict[int, bool]
             retold |= {} if was == told["entry"] else {str(old.id): told}
     if retold:
         correction["retold"] = dict(sorted(retold.items(), key=lambda item: int(item[0])))
-    own = retold.get(str(correction["id"])) or {
-        "entry": correction | {"retold": {}, "before": {}, "after": {}}
-    }
-    return _link(last, own)
+    # A correction has a place in the past only if it retells itself, so a long chain of them costs nothing.
+    own = retold.get(str(correction["id"]))
+    return _link(last, own) if own else last
 
 
 def _struck(correction: Json, root: int, voids: int) -> dict[int, bool]:

@@ -44,7 +44,7 @@ def hit(session: Session, words: tuple[str, ...], type: str | None, dry_run: boo
 def _another_damage(session: Session, targets: tuple[str, ...]) -> int | None:
     """Where `5 slashing` starts, among what should be the targets of `hit A 5 slashing 3 fire`."""
     for place, word in enumerate(targets[1:], 1):
-        if formulas.looks_like_dice(word) and any(map(_is_a_type, targets[place + 1 : place + 2])):
+        if formulas.looks_like_dice(word):
             names = (fold(each.name) for each in session.journal.state.cast.values())
             return None if any(name.startswith(fold(word)) for name in names) else place
     return None
