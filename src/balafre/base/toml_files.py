@@ -96,7 +96,9 @@ def means_unset(typed: object) -> bool:
 
 def conform_to(value: object, kind: inspect.Type, key: str) -> object:
     if isinstance(kind, inspect.UnionType):
-        only = next(each for each in kind.types if not isinstance(each, inspect.NoneType))
+        members = [each for each in kind.types if not isinstance(each, inspect.NoneType)]
+        # Where a number may also be text, such as "1/2", text takes both.
+        only = next((each for each in members if isinstance(each, inspect.StrType)), members[0])
         unset = means_unset(value) and not isinstance(only, inspect.StrType)
         refused = value is False and not isinstance(only, inspect.BoolType)
         return None if value is None or unset or refused else conform_to(value, only, key)

@@ -1,10 +1,11 @@
 """A character's status in a few words, the same in the terminal, on a page and on paper."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from msgspec.structs import asdict
 
+from balafre.base.names import Named
 from balafre.base.refusal import Refusal
 from balafre.rules import effects
 from balafre.rules.character import BARE, PIECES, Effect, Sheet, Weapon
@@ -70,22 +71,23 @@ def sheet_pieces(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
 
 def weapon(say: Language, status: Status) -> str:
     """The sheet's own."""
-    return weapon_numbers(say, status.sheet.own_weapon)
+    return _weapon_words(say, status.sheet.own_weapon, status.weapon_effects)
 
 
 def weapon_name(say: Language, held: Weapon) -> str:
     return held.name or say("status.own-weapon")
 
 
-def weapon_numbers(say: Language, held: Weapon, rules: Rules | None = None) -> str:
-    """« 75 %, 1d8, perforant, deux mains, + Poison ». Without the `rules`, an effect has its usual name."""
+def weapon_numbers(say: Language, held: Weapon, rules: Rules) -> str:
+    """« 75 %, 1d8, perforant, deux mains, + Poison »."""
+    return _weapon_words(say, held, rules.effects)
+
+
+def _weapon_words(say: Language, held: Weapon, presets: Mapping[str, Named]) -> str:
     words = [] if held.skill is None else [say.value(held.skill, "%")]
     words += [say.value(word, "type") for word in (held.damage, held.type) if word]
     words += [] if held.hands == "either" else [say.value(held.hands, "hands")]
-    if held.effect:
-        from balafre.rules.ruleset.loading import preset
-
-        words.append(f"+ {say.value((rules or preset('pools')).effects.get(held.effect, held.effect))}")
+    words += [f"+ {say.value(presets.get(held.effect, held.effect))}"] if held.effect else []
     return ", ".join(words)
 
 
@@ -143,7 +145,8 @@ def other_scores(say: Language, status: Status) -> list[str]:
                 if field.id == "shield" and sheet.shield_arm
                 else ""
             )
-            phrases.append(f"{say.value(field.name)} {say.number(value)}{arm}")
+            number = say.value(value, "%" if field.id == "first_aid" else "")
+            phrases.append(f"{say.value(field.name)} {number}{arm}")
     return phrases
 
 
@@ -264,7 +267,8 @@ def changes(say: Language, difference: CharacterDifference) -> list[tuple[str, s
         "checks": lambda status: ", ".join(check(say, waiting) for waiting in status.checks),
         "effects": lambda status: ", ".join(effect(say, each) for each in status.effects),
         "weapons": lambda status: ", ".join(
-            f"{say.value(each.name)} ({weapon_numbers(say, each)})" for each in status.sheet.named_weapons
+            f"{say.value(each.name)} ({_weapon_words(say, each, status.weapon_effects)})"
+            for each in status.sheet.named_weapons
         ),
         "stage": lambda status: say("status.on-stage" if status.on_stage else "status.off-stage"),
         "side": lambda status: say.value(status.sheet.side, "side"),

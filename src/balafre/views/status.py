@@ -33,6 +33,7 @@ from balafre.rules.ruleset.model import (
     Edition,
     Grade,
     Location,
+    Preset,
     Rules,
 )
 from balafre.views import json_shapes
@@ -123,6 +124,7 @@ class Status(Struct, frozen=True):
     needs_more_than_rest: bool
     suffocates_without_limit: bool
     pieces: dict[Slot, Piece]
+    weapon_effects: dict[str, Preset]
     can_bandage: bool
     first_aid: int | None
     worst_bleeding: str | None
@@ -215,6 +217,7 @@ def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> St
         pieces={
             slot: _piece(rules, character, slot, row) for slot in PIECES if (row := armour.worn(sheet, slot))
         },
+        weapon_effects={each.effect: rules.effects[each.effect] for each in sheet.weapons if each.effect},
         can_bandage=allowed.helper_refusal(rules, character, "staunch") is None,
         first_aid=care.first_aid_chance(rules, character),
         worst_bleeding=care.worst_bleeding(rules, character),
