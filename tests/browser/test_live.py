@@ -250,8 +250,9 @@ def test_the_story_and_the_rules_follow_the_campaign(screens, table, cli):
     expect(gm.locator(".episodes")).to_contain_text("Aude takes 5 damage")
 
     gm.get_by_role("link", name="Rules").click()
-    gm.get_by_label("Rounding").select_option("up")
+    reach(gm.locator('[name="settings.rounding"]')).select_option("up")
     cli("rules --set bleeding=eighths")
-    expect(gm.get_by_label("Bleeding")).to_have_value("eighths")
-    press(gm, "Apply")
+    expect(gm.locator('[name="settings.bleeding"]')).to_have_value("eighths")
+    press(gm, "See the effect")
+    gm.get_by_role("button", name="Play by these rules").click()
     expect(gm.locator("#differences tbody th")).to_contain_text(["Bleeding", "Rounding"])

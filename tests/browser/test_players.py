@@ -78,6 +78,9 @@ def test_a_phone_polls_while_its_stream_is_held_back(screens, table, cli):
 def test_a_player_aims_at_a_part_of_the_target_s_own_body(screens, table, cli, script):
     script(CAST + "add Araignée --con 10 --npc --body spider\nnext")
     phone = screens.open(table.origin + cli.json("invite Aude")["path"], PHONE, "fr-FR")
+    phone.add_init_script("navigator.wakeLock.request = async (kind) => ((window.awake = kind), {})")
+    phone.reload()
+    phone.wait_for_function("() => window.awake === 'screen'")
     aim = phone.locator("[name=aim]:enabled")
     phone.locator("#attack").get_by_label("Araignée").check()
     expect(aim).not_to_contain_text("Main gauche")

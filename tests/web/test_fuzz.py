@@ -92,16 +92,20 @@ def test_a_player_s_proposals_take_any_value_and_so_does_the_gm_s_preview(inside
     inside.server.proposing = inside.server.sending = Allowance(Rate(10**6, 1, 0))
     chance, token, statuses = random.Random(2), token_of(cli, "Aude"), Counter()
     (phone, home), bot = seated(inside, token), inside.client(token)
+    who = list(keys(inside).values())
     kinds = {
-        "attack": ["weapon", "roll", "damage", "at"],
-        "staunch": ["at"],
+        "attack": ["weapon", "roll", "damage", "at", "aim"],
+        "staunch": ["at", "roll"],
         "heal": ["points", "at", "wound"],
     }
     for _ in range(160):
         kind, name = chance.choice(list(kinds)), chance.choice(["Aude", "Bastien", "Mordrec", "Zéphyr"])
-        fields = {key: chance.choice(VALUES) for key in kinds[kind] if chance.random() < 0.4} | {"kind": kind}
+        fields = {key: chance.choice(VALUES) for key in kinds[kind] if chance.random() < 0.2} | {"kind": kind}
         if chance.random() < 0.5:
-            answer = phone.post(f"{home}/proposals", data=fields | {"target": name})
+            answer = phone.post(
+                f"{home}/proposals",
+                data=fields | {"target": name, "how": chance.choice(["potion", "place", ""])},
+            )
         else:
             names = {"attacker": "Aude", "target": name} if kind == "attack" else {"name": name}
             answer = bot.post("/api/proposals", json={"command": fields | names})
@@ -111,5 +115,14 @@ def test_a_player_s_proposals_take_any_value_and_so_does_the_gm_s_preview(inside
                 200,
                 200,
             ]
+            proposal = answer.json()["id"]
+            changed = {
+                key: chance.choice(VALUES)
+                for key in (*kinds[kind], "modifier", "direct")
+                if chance.random() < 0.3
+            }
+            changed |= {f"was.{key}": "" for key in changed} | {"kind": kind, "who": chance.choice(who)}
+            assert inside.gm.get(f"/gm/dialog/proposal?id={proposal}").status_code == 200
+            assert inside.gm.post(f"/gm/proposals/{proposal}/preview", data=changed).status_code in (200, 422)
     assert statuses.keys() == {200, 413, 422}
     assert statuses[200] > 30

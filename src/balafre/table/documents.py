@@ -46,6 +46,7 @@ class PlayedJSON(StateJSON):
     text: str
     seed: int
     differences: NotRequired[list[CharacterChanges]]
+    revealed: NotRequired[list[str]]
 
 
 class Other(TypedDict):

@@ -105,6 +105,11 @@ def test_the_gm_changes_one_in_its_dialog(inside, aude, cli):
         assert [inside.gm.post(path, data=form).status_code for _ in range(2)] == [200, 404]
         assert (fate(aude), inside.entries()[-1]["command"]["damage"]) == (status, damage)
 
+    path = f"/gm/proposals/{proposed(aude, ATTACK | {'roll': 100, 'aim': 'chest', 'target': 'Bastien'})}"
+    inside.gm.post(path, data={"who": who["Bastien"], "direct": "on"})
+    outright = {"kind": "hit", "targets": ["Bastien"], "damage": "2d6+2", "at": "chest", "by": "Aude"}
+    assert (fate(aude), inside.entries()[-1]["command"]) == ("changed", outright)
+
 
 @pytest.mark.parametrize(("verdict", "status"), [({}, "accepted"), ({"drop": 1}, "dropped")])
 def test_both_screens_learn_the_truth_after_a_restart(inside, cli, verdict, status):

@@ -151,6 +151,8 @@ def test_the_gm_s_token_does_not_work_through_a_proxy_until_it_is_allowed(inside
     assert (statuses(), link_in_dialog(inside, -1).startswith(PUBLIC)) == ({200, 303}, True)
     inside.gm.post("/gm/public", data={"gm": "refuse"})
     assert statuses() == {403}
+    inside.gm.post("/gm/public", data={"url": inside.origin})
+    assert inside.gm.get("/api/state").status_code == 200
 
 
 def test_after_a_restart_phones_wait_for_the_gm_to_open_the_public_address_again(table, cli):

@@ -43,16 +43,6 @@ def _is_host_of(origin: str | None, host: str) -> bool:
     return host.lower() in (own, f"{own}:{_DEFAULT_PORTS.get(scheme)}")
 
 
-def _comes_through(origin: str | None, headers: Mapping[str, str]) -> bool:
-    """Some proxies replace the `Host`, but a browser still says which page is asking."""
-    if origin is None:
-        return False
-    pages = (f"{headers.get(name, '').lower()}/" for name in ("origin", "referer"))
-    return _is_host_of(origin, headers.get("host", "")) or any(
-        page.startswith(f"{origin}/") for page in pages
-    )
-
-
 @dataclass
 class Network:
     """`chosen` is the address of this machine that the GM picked; `public`, that of their proxy.
@@ -93,11 +83,28 @@ class Network:
 
     def admits_gm(self, headers: Mapping[str, str]) -> bool:
         """Not through a proxy, unless they have allowed it. Headers that anyone can send only ever refuse."""
-        proxied = any(name in headers for name in _FORWARDED) or _comes_through(self.public, headers)
+        proxied = any(name in headers for name in _FORWARDED) or self._comes_through(self.public, headers)
         return self.public_gm or not proxied
 
     def is_awaited(self, headers: Mapping[str, str]) -> bool:
-        return _comes_through(self.awaited, headers)
+        return self._comes_through(self.awaited, headers)
+
+    def _comes_through(self, origin: str | None, headers: Mapping[str, str]) -> bool:
+        """Some proxies replace the `Host`, but a browser still says which page is asking.
+
+        A GM who gave the table's own address as the public one is not shut out of it.
+        """
+        if origin is None:
+            return False
+        host, pages = headers.get("host", ""), (headers.get(name, "") for name in ("origin", "referer"))
+        named = _is_host_of(origin, host) or any(
+            f"{page.lower()}/".startswith(f"{origin}/") for page in pages
+        )
+        return named and not (
+            origin == f"http://{host.lower()}"
+            and self._is_own(host.lower())
+            and origin.endswith(f":{self.port}")
+        )
 
     def is_secure(self, host: str) -> bool:
         return self.is_public(host) and self.origin.startswith("https:")
