@@ -27,12 +27,11 @@ def sheets_grid(say: Language, rules: Rules, recruits: Iterable[Recruit]) -> Tex
 
 
 def outline(say: Language, rules: Rules, sheet: Sheet) -> list[str]:
-    """A creature in a few lines: what it is and wears, its traits, its weapons. Any may be empty."""
+    """A creature in two lines: what it is, and its weapons, if it has any."""
     kind = [_identity(say, status_of(rules, Character(sheet))), *_armour(say, rules, sheet)]
     kind += [say("exchange.preview.ally", feminine=sheet.feminine)] * sheet.ally
-    return [
-        " · ".join(each) for each in (kind, phrases.sheet_traits(say, sheet), _weapons(say, rules, sheet))
-    ]
+    handless = replace(sheet, weapons=tuple(replace(each, hands="either") for each in sheet.weapons))
+    return [" · ".join(kind + phrases.sheet_traits(say, sheet)), " · ".join(_weapons(say, rules, handless))]
 
 
 def _identity(say: Language, status: Status) -> str:
