@@ -5,7 +5,7 @@ import socket
 from playwright.sync_api import expect
 
 from tests import chromium
-from tests.browser.screens import PHONE, Screens, choose, member, press, settle, strike
+from tests.browser.screens import PHONE, Screens, choose, member, press, reach, settle, strike
 from tests.table import Served
 
 

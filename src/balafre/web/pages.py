@@ -7,6 +7,7 @@ from urllib.parse import quote
 from jinja2 import Environment
 from litestar import MediaType, Response
 
+from balafre.campaign.command_table import row_of
 from balafre.render.templating import environment
 from balafre.rules.fields import in_group
 from balafre.rules.sheets import choices
@@ -33,6 +34,7 @@ def templates(code: str) -> Environment:
         fields_in=in_group,
         choices_for=choices,
         bodies_of=bodies_of,
+        row_of=row_of,
         scar_line=scar_line,
         cached=FragmentCache(),
     )
