@@ -26,6 +26,13 @@ class Worst:
         return tuple(dice.sides) if purpose.startswith("loss") else (1,) * len(dice.sides)
 
 
+def hurts(character):
+    wounds = {
+        at: (hurt.lost, [wound.grade for wound in hurt.wounds]) for at, hurt in character.injuries.items()
+    }
+    return character.lost, wounds
+
+
 def test_many_turns_at_once_are_as_many_single_turns_with_the_same_dice():
     for seed in range(400):
         dice = Random(seed)
@@ -40,11 +47,11 @@ def test_dies_in_is_what_playing_the_turns_out_with_the_worst_rolls_gives():
     outcomes = set()
     for seed in range(200):
         rules, start = battered(Random(seed), DICE)
-        before, after, turns = None, start, 0
-        while (
-            not after.dead and (after.turns_suffocating < 30 or after.lost != before.lost) and after != before
-        ):
+        after, turns = start, 0
+        while not after.dead:
             before, after, turns = after, end_turns(rules, after, 1, Worst())[0], turns + 1
+            if (turns > 30 and hurts(before) == hurts(after)) or before == after:
+                break
         expected = turns if after.dead and turns else None
         assert countdown.dies_in(rules, start) == expected, seed
         outcomes.add(expected)
@@ -69,12 +76,6 @@ def test_many_days_at_once_are_as_many_single_days_with_the_same_dice():
 
 
 def test_recovery_days_are_the_rest_after_which_nothing_more_heals():
-    def hurts(character):
-        wounds = {
-            at: (hurt.lost, [wound.grade for wound in hurt.wounds]) for at, hurt in character.injuries.items()
-        }
-        return character.lost, wounds
-
     outcomes = set()
     for seed in range(250):
         dice = Random(seed)

@@ -12,8 +12,8 @@ from balafre.rules.character import BARE, PIECES, Effect, Sheet, Weapon
 from balafre.rules.fields import in_group
 from balafre.rules.ruleset.model import GRADES, HUMAN, Rules
 from balafre.rules.terms import CONDITIONS
+from balafre.text.fragments import penalty_text, piece_name
 from balafre.text.language import Language
-from balafre.text.steps import penalty_text, piece_name
 from balafre.views.difference import CharacterDifference
 from balafre.views.status import Part, Status, Waiting
 

@@ -27,9 +27,9 @@ from balafre.rules.ruleset.model import (
 )
 from balafre.rules.ruleset.validation import span
 from balafre.text import phrases
+from balafre.text.fragments import penalty_text
 from balafre.text.language import Language, capital
 from balafre.text.rule_keys import key_name, value_words
-from balafre.text.steps import penalty_text
 
 
 class TextTable(NamedTuple):

@@ -1,7 +1,6 @@
 """Steps as sentences."""
 
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 from typing import Any
 
 from msgspec import json
@@ -9,10 +8,10 @@ from msgspec.structs import replace
 
 from balafre.base.names import Named
 from balafre.rules.character import BARE
-from balafre.rules.health import PERCENT_PER_POINT
-from balafre.rules.ruleset.model import HUMAN, Location, Rules
+from balafre.rules.ruleset.model import HUMAN, Rules
 from balafre.rules.steps import Step
-from balafre.text.language import Language, elides
+from balafre.text.fragments import at_location, penalty_text, piece_name
+from balafre.text.language import Language
 
 _MOST_CHANGES_TOLD = 5
 
@@ -98,23 +97,6 @@ class StepNarrator:
         return values
 
 
-def at_location(say: Language, place: object) -> str:
-    """“ à la tête”, “ to the head”: with its leading space, and empty for no location."""
-    if place is None:
-        return ""
-    name = say.value(place)
-    if say.code == "en":
-        return f" to the {name}"
-    if elides(name):
-        return f" à l’{name}"
-    return f" à la {name}" if isinstance(place, Location) and place.feminine else f" au {name}"
-
-
-def piece_name(say: Language, slot: str, armour: object) -> str:
-    """« casque de plates »."""
-    return say("status.piece", piece=slot, armour=say.value(armour))
-
-
 def _blow_first(steps: Iterable[Step]) -> list[Step]:
     """The arithmetic ends with the global loss, but a story tells of the blow before the wound it leaves."""
     told, wounds = list[Step](), list[Step]()
@@ -138,10 +120,3 @@ def _bleeding_summed(steps: Iterable[Step]) -> list[Step]:
             total = {"loss": so_far["loss"] + step.values["loss"], "after": step.values["after"]}
             kept[index] = replace(step, values=so_far | total)
     return kept
-
-
-def penalty_text(say: Language, percent: int) -> str:
-    """On both scales: one point is 5%. A negative penalty is a bonus."""
-    if not percent:
-        return "0"
-    return f"{say.value(Fraction(-percent, PERCENT_PER_POINT), '+')} / {say.value(-percent, '+%')}"
