@@ -8,12 +8,12 @@ from balafre.web.app import application
 from balafre.web.forms import KINDS
 from tests.browser.dialogs import open_dialog
 from tests.browser.network import Network
-from tests.browser.screens import PHONE, choose
+from tests.browser.screens import PHONE, choose, field
 from tests.table import Served
 from tests.web.support import keys
 
 # These change nothing, are for programs, or tell the fate of other requests.
-NOT_BUTTONS = r"/api/|/preview$|/what-if|/lab/(run|groups)|/requests/"
+NOT_BUTTONS = r"/api/|/preview$|/what-if|/lab/(run|groups)|/rules/(draft|read|review)|/requests/"
 # One needs a simulation, and is pressed in test_lab.py; two show only on some networks; one ends the table.
 APART = {"/lab/resize", "/gm/network", "/gm/address", "/gm/quit"}
 # The blow form, the sheet, the roster and the corrections send these under other names.
@@ -69,16 +69,18 @@ CONFIRM = "dialog[open] footer button.strong"
 
 def in_dialog(trial, gm, address, button=CONFIRM, **typed):
     open_dialog(gm, address)
-    for field, value in typed.items():
-        gm.locator(f"dialog [name='{field}']").first.fill(value)
+    for name, value in typed.items():
+        gm.locator(f"dialog [name='{name}']").first.fill(value)
     trial(gm, button)
 
 
-def prepare(trial, gm):
+def prepare(trial, gm, cli):
     in_dialog(trial, gm, "add?encounter=Den", name="Yeti", ste="70")
     in_dialog(trial, gm, "bestiary?encounter=Den", deed("summon", "dialog"))
     in_dialog(trial, gm, "encounter?name=Den", deed("encounter", "dialog", action="resize", count=2))
     trial(gm, ".said button")
+    cli("add 'Yeti 2' --ste 80 --encounter Den")
+    in_dialog(trial, gm, "encounter?name=Den", deed("copy", "dialog"))
     open_dialog(gm, "encounter?name=Den")
     gm.locator("[name=to]").evaluate("field => field.value = 'Lair'")
     trial(gm, deed("encounter", "dialog", action="rename"))
@@ -102,9 +104,14 @@ def fight(trial, gm, cli):
         trial(gm, button)
     choose(gm, "Bastien")
     gm.locator("#blow [name=damage]").fill("30")
-    gm.locator("#blow [name=at]").select_option("left-thigh")
+    field(gm, "at").select_option("left-thigh")
     trial(gm, "#strike")
     trial(gm, deed("staunch", "#subject"))
+    gm.locator("#note [name=text]").fill("It rains")
+    trial(gm, "#note button")
+    choose(gm, "Wolf 2")
+    trial(gm, "#give-go")
+    choose(gm, "Bastien")
     in_dialog(trial, gm, f"effect?who={ids['Bastien']}", ".pick")
     trial(gm, deed("effect", end="on"))
     in_dialog(trial, gm, f"ask?who={ids['Wolf 1']}&who={ids['Wolf 2']}", label="Climb", skill="50")
@@ -117,7 +124,15 @@ def fight(trial, gm, cli):
     choose(gm, "Wolf 1")
     trial(gm, deed("reveal", "#subject"))
     trial(gm, deed("remove", "#subject"))
-    trial(gm, "[data-ends]")
+    trial(gm, "#end-fight")
+    gm.locator(f"dialog [name='who.keep'][value='{ids['Wolf 2']}']").check()
+    trial(gm, "dialog .captives button")
+    in_dialog(trial, gm, f"give?who={ids['Aude']}")
+    cli("undo")
+    cli("hit 'Wolf 2' 99 --type fire")
+    gm.keyboard.press("Escape")
+    trial(gm, "#clear")
+    trial(gm, deed("encounter", action="renew"))
 
 
 def care(trial, gm, cli):
@@ -127,7 +142,7 @@ def care(trial, gm, cli):
     in_dialog(trial, gm, "aftercare", deed("wake", "dialog", who=aude))
     in_dialog(trial, gm, f"heal?who={aude}", points="1d4")
     in_dialog(trial, gm, f"repair?who={aude}")
-    in_dialog(trial, gm, f"edit?who={aude}", skill="70")
+    in_dialog(trial, gm, f"edit?who={aude}", **{"weapons.skill": "70"})
     in_dialog(trial, gm, f"overrule?who={aude}", hp="40")
     in_dialog(trial, gm, f"memo?who={aude}", memo="Owes money")
     in_dialog(trial, gm, "turns", turns="2")
@@ -142,7 +157,11 @@ def care(trial, gm, cli):
     cli("edit Aude --skill 75")
     in_dialog(trial, gm, f"keep?who={aude}")
     trial(gm, "dialog form:has([name=restore]) button")
+    sheets = trial.table.gm.get("/gm/bestiary/export").content
     trial(gm, "dialog form:has([name=forget]) button")
+    file = {"name": "bestiary.json", "mimeType": "application/json", "buffer": sheets}
+    gm.locator("#bestiary-import [type=file]").set_input_files(file)
+    trial(gm, "#bestiary-import button")
 
 
 def players(trial, gm, screens, cli):
@@ -166,17 +185,22 @@ def players(trial, gm, screens, cli):
         phone.locator("#heal [name=points]").fill("1d4")
         trial(phone, "#heal .strong")
         trial(page, button)
+    trial(phone, ".read button")
 
 
 def rules(trial, gm):
     gm.goto(f"{trial.table.origin}/rules")
-    gm.locator("[name='set.turn_seconds']").fill("6")
-    trial(gm, "#settings .strong")
-    house = {"name": "house.toml", "mimeType": "text/plain", "buffer": b'extends = "wounds"\nname = "Ours"'}
-    gm.locator("[type=file]").set_input_files(house)
-    trial(gm, "#house .preview button")
-    trial.table.play("rules", settings={"turn_seconds": 7})
-    trial(gm, "[action='/rules/reset'] button")
+    gm.locator("[name='settings.rounding']").select_option("up")
+    gm.locator("#draft-bar .strong").click()
+    trial(gm, CONFIRM)
+
+
+def replaced_file(trial, gm, cli):
+    gm.goto(trial.table.origin)
+    cli("backup", older := trial.folder / "older.balafre")
+    trial.table.play("note", text="Only here")
+    older.replace(cli.path)
+    trial(gm, "[action='/campaigns/set-aside'] .strong")
 
 
 def campaigns(trial, gm):
@@ -213,11 +237,12 @@ def test_every_button_counts_once_or_not_at_all_and_says_which(screens, cli, tmp
     cli("add Wolf --ste 40 --count 2 --encounter Pack")
     with Served(cli.path) as table:
         trial, gm = Trial(table, tmp_path), screens.open(table.link)
-        prepare(trial, gm)
+        prepare(trial, gm, cli)
         fight(trial, gm, cli)
         care(trial, gm, cli)
         players(trial, gm, screens, cli)
         rules(trial, gm)
+        replaced_file(trial, gm, cli)
         campaigns(trial, gm)
         gm.goto(f"{table.origin}/rules")
         in_dialog(trial, gm, "players?who=-1", "[action='/gm/token'] button")

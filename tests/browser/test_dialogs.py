@@ -1,5 +1,7 @@
 """The dialogs, as a French GM uses them."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -96,3 +98,39 @@ def test_effects_checks_and_a_limit_to_suffocation(screens, table, cli):
     gm.keyboard.press("Enter")
     expect(offer).to_have_count(0)
     assert table.character("Aude")["dies_in"] == 2
+
+
+def test_a_formula_is_remembered_and_the_recap_is_copied_with_no_clipboard_api(screens, table, script):
+    script("add Aude --con 12\nadd Loup --con 8 --npc --count 2\nnote Pluie --public")
+    gm = screens.open(table.link, locale="fr-FR", permissions=["clipboard-read"])
+    dialog = open_dialog(gm, "initiative")
+    dialog.get_by_label("Aude").fill("5")
+    dialog.get_by_label("Dés à lancer").fill("1d6+10")
+    press(dialog, "Mettre dans cet ordre")
+    expect_order(gm, "Loup 1", "Loup 2", "Aude")
+    open_dialog(gm, "initiative")
+    expect(dialog.get_by_label("Dés à lancer")).to_have_value("1d6+10")
+    expect(dialog.get_by_label("Loup")).to_have_value(re.compile("1[1-6]"))
+    press(dialog, "Tout vider")
+    gm.keyboard.type("\n20\n")
+    gm.keyboard.press("Enter")
+    expect_order(gm, "Aude", "Loup 1", "Loup 2")
+
+    gm.evaluate("window.clipboard = navigator.clipboard, delete Navigator.prototype.clipboard")
+    press(open_dialog(gm, "recap"), "Copier le résumé")
+    assert "« Pluie »" in gm.evaluate("clipboard.readText()")
+
+
+def test_an_answer_to_what_if_follows_its_settings_and_the_fight(screens, table, script, cli):
+    script("add Aude --con 12\nhit Aude 3 --at head\nturn")
+    gm = screens.open(table.link)
+    gm.goto(f"{table.origin}/history")
+    bleeding, answer = gm.locator("[name='set.bleeding']"), gm.locator("#what-if .preview")
+    bleeding.select_option("off")
+    gm.locator("#what-if .strong").click()
+    expect(answer).to_contain_text("33/39")
+    cli("amend 2 --damage 4")
+    expect(answer).not_to_contain_text("33/39")
+    expect(answer).to_contain_text("29/39")
+    bleeding.select_option(index=0)
+    expect(answer.locator("table")).to_have_count(0)

@@ -114,6 +114,7 @@ def test_a_potion_and_the_days_say_what_they_would_do(inside, cli):
     bastien = keys(inside)["Bastien"]
     assert re.search("24.5 → 26.5 PV.*loses 1 PV a turn", preview("heal", who=bastien, points=2, what=""))
     assert "Nothing hurts or bleeds" in preview("heal", who=bastien, points=8, what="*")
+    assert (preview("turn", turns=1), preview("turn", turns=99)) == ("", "Bastien would die.")
     cli("staunch Bastien")
     cli("effect Aude Plague --days 9 --lose 20")
     assert re.search(r"Day 1 → day 8 Aude .*[Dd]ie.* Bastien .*31\.5", preview("rest", days=7))

@@ -69,12 +69,12 @@ def asked(request: AnyRequest, body: RawBody) -> Response[str]:
 
 @post("/gm/care/preview", sync_to_thread=True, status_code=200)
 def cared_for(request: AnyRequest, body: RawBody) -> Response[str]:
-    """How each would stand after a healing, or after some days."""
+    """How each would stand after a healing, some days or some turns."""
     form = Form(body)
     if form.text("kind") == "heal" and not (form.flag("points") or ":" in (form.text("what") or "")):
         return html("")
-    entry, before, after = _previewed(request, form, "heal", "rest")
-    everyone = form.text("kind") == "rest" and not form.flag("some")
+    entry, before, after = _previewed(request, form, "heal", "rest", "turn")
+    everyone = form.text("kind") != "heal" and not form.flag("some")
     patients = (
         [key for key in stage.order(before) if not before.cast[key].dead] if everyone else form.ids("who")
     )
