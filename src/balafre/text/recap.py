@@ -6,8 +6,8 @@ from balafre.base.names import numbered
 from balafre.campaign.history.standing_entries import Reading
 from balafre.campaign.state import State
 from balafre.text import phrases
+from balafre.text.fragments import at_location
 from balafre.text.language import Language, capital
-from balafre.text.steps import at_location
 from balafre.views.recap import Evening, Fall, Moment, NewScar, evening
 from balafre.views.status import Status
 
