@@ -34,8 +34,6 @@ class Row(NamedTuple):
     time: bool = False
     # Of those whom it is for, it passes by any for whom it has no point.
     group: bool = False
-    # It is no part of a fight.
-    preparation: bool = False
     correction: bool = False
     # An undo or a redo.
     reversal: bool = False
@@ -47,10 +45,10 @@ _ONE, _SEVERAL = {"targets": "name"}, {"targets": "names"}
 _CARE = _ONE | {"at": "at", "by": "by"}
 
 _ROWS = (
-    Row(c.Add, "cast.add", arrival=True, preparation=True),
-    Row(c.Import, "cast.add_many", arrival=True, preparation=True),
+    Row(c.Add, "cast.add", arrival=True),
+    Row(c.Import, "cast.add_many", arrival=True),
     Row(c.Remove, "cast.remove"),
-    Row(c.Edit, "edit.edit", preparation=True),
+    Row(c.Edit, "edit.edit"),
     Row(c.Reveal, "edit.reveal", _SEVERAL),
     Row(c.Bench, "presence.bench", _SEVERAL),
     Row(c.Enter, "presence.enter", _SEVERAL),
@@ -67,7 +65,7 @@ _ROWS = (
     Row(c.Answer, "checks.answer", _ONE | {"roll": "answer"}, "sends"),
     Row(c.RollChecks, "checks.roll_all", group=True),
     Row(c.Ask, "checks.ask", _SEVERAL | {"modifier": "modifier"}, group=True),
-    Row(c.SetWeapon, "weapons.weapon", _ONE | {"damage": "damage", "type": "type"}, preparation=True),
+    Row(c.SetWeapon, "weapons.weapon", _ONE | {"damage": "damage", "type": "type"}),
     Row(
         c.SetEffect,
         "effects.effect",
@@ -79,10 +77,10 @@ _ROWS = (
     Row(c.Wake, "care.wake", _ONE),
     Row(c.Rest, "care.rest", {"days": "days", "pace": "pace"}, time=True, group=True),
     Row(c.Repair, "care.repair", _ONE),
-    Row(c.ChangeRules, "rules_change.change_rules", preparation=True),
-    Row(c.Note, "notes.note", preparation=True),
-    Row(c.Undo, reversal=True, preparation=True),
-    Row(c.Redo, reversal=True, preparation=True),
+    Row(c.ChangeRules, "rules_change.change_rules"),
+    Row(c.Note, "notes.note"),
+    Row(c.Undo, reversal=True),
+    Row(c.Redo, reversal=True),
     Row(c.Amend, correction=True),
     Row(c.Void, correction=True),
 )

@@ -55,16 +55,14 @@ def complete(store: Store, found: int) -> None:
 
 def upgrade(store: Store, found: int) -> None:
     """In place, and inside a transaction, which makes it all or nothing."""
-    if found < schema.FORMAT:
-        schema.add_tables_of_format_3(store.connection)
-        rules = store.parse(store.snapshot_body("origin"), dict[str, Raw])["rules"]
-        store.save_snapshot("origin", state := State(rules_of_today(rules, found)))
-        for entry in entries_of_today(map(store.body, range(1, store.head() + 1)), found):
-            store.rewrite(entry)
-            state = state.after(entry)
-        store.save_snapshot("recent", state)
-        complete(store, found)
-    schema.stamp(store.connection)
+    schema.create(store.connection)
+    rules = store.parse(store.snapshot_body("origin"), dict[str, Raw])["rules"]
+    store.save_snapshot("origin", state := State(rules_of_today(rules, found)))
+    for entry in entries_of_today(map(store.body, range(1, store.head() + 1)), found):
+        store.rewrite(entry)
+        state = state.after(entry)
+    store.save_snapshot("recent", state)
+    complete(store, found)
 
 
 def connect(path: Path, in_place: bool) -> Connected:

@@ -4,42 +4,47 @@ import sqlite3
 
 FORMAT = 3
 
-_TABLES = (
-    "TABLE snapshots (name TEXT PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL)",
-    """TABLE entries (
+# New ones go last: a salvage counts on the older tables starting on the same pages in every campaign.
+_DEFINITIONS = """
+CREATE TABLE IF NOT EXISTS snapshots (name TEXT PRIMARY KEY, body BLOB NOT NULL, crc INTEGER NOT NULL)
+
+CREATE TABLE IF NOT EXISTS entries (
     id INTEGER PRIMARY KEY, kind TEXT NOT NULL, target INTEGER, request TEXT,
     crc INTEGER NOT NULL, body BLOB NOT NULL
-)""",
-    "UNIQUE INDEX entries_by_request ON entries (request) WHERE request IS NOT NULL",
-    "INDEX entries_by_target ON entries (target) WHERE target IS NOT NULL",
-    "TABLE mentions (character INTEGER, entry INTEGER, PRIMARY KEY (character, entry)) WITHOUT ROWID",
-    "TABLE invites (character INTEGER PRIMARY KEY, token TEXT NOT NULL)",
-    "TRIGGER entries_stay BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'the journal only grows'); END",
-    "TRIGGER entries_hold BEFORE UPDATE OF id ON entries BEGIN SELECT RAISE(ABORT, 'ids are for good'); END",
 )
-_SINCE_FORMAT_3 = {
-    "proposals": """TABLE proposals (
+
+CREATE UNIQUE INDEX IF NOT EXISTS entries_by_request ON entries (request) WHERE request IS NOT NULL
+
+CREATE INDEX IF NOT EXISTS entries_by_target ON entries (target) WHERE target IS NOT NULL
+
+CREATE TABLE IF NOT EXISTS mentions
+(character INTEGER, entry INTEGER, PRIMARY KEY (character, entry)) WITHOUT ROWID
+
+CREATE TABLE IF NOT EXISTS invites (character INTEGER PRIMARY KEY, token TEXT NOT NULL)
+
+CREATE TRIGGER IF NOT EXISTS entries_stay BEFORE DELETE ON entries
+BEGIN SELECT RAISE(ABORT, 'the journal only grows'); END
+
+CREATE TRIGGER IF NOT EXISTS entries_hold BEFORE UPDATE OF id ON entries
+BEGIN SELECT RAISE(ABORT, 'ids are for good'); END
+
+CREATE TABLE IF NOT EXISTS proposals (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, sender INTEGER NOT NULL,
     fate TEXT NOT NULL, request TEXT UNIQUE, verdict TEXT UNIQUE, body BLOB NOT NULL
-)""",
-    "proposals_by_sender": "INDEX proposals_by_sender ON proposals (sender, number)",
-    "proposals_waiting": "INDEX proposals_waiting ON proposals (number) WHERE fate = 'waiting'",
-}
+)
+
+CREATE INDEX IF NOT EXISTS proposals_by_sender ON proposals (sender, number)
+
+CREATE INDEX IF NOT EXISTS proposals_waiting ON proposals (number) WHERE fate = 'waiting'
+"""
 
 
 def create(connection: sqlite3.Connection) -> None:
-    """In an empty database."""
-    for definition in (*_TABLES, *_SINCE_FORMAT_3.values()):
-        connection.execute(f"CREATE {definition}")
+    """Whatever the database lacks: everything if it is empty, or what came after its format."""
+    # One at a time, since a script would end the transaction of an upgrade.
+    for definition in _DEFINITIONS.split("\n\n"):
+        connection.execute(definition)
     stamp(connection)
-
-
-def add_tables_of_format_3(connection: sqlite3.Connection) -> None:
-    """An import or a salvage already has them, since it fills a new file with its old entries."""
-    present = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-    for name, definition in _SINCE_FORMAT_3.items():
-        if name not in present:
-            connection.execute(f"CREATE {definition}")
 
 
 def stamp(connection: sqlite3.Connection) -> None:
