@@ -19,7 +19,7 @@ run-site: site
 
 check-site: .venv/.dev site
 	$(BIN)/python -m tests.chromium
-	$(BIN)/pytest tests/site/check_evening.py $(ARGS)
+	$(BIN)/pytest tests/site/check_disk.py tests/site/check_evening.py $(ARGS)
 
 # More workers than a small machine has cores: the browser's tests spend much of their time waiting.
 WORKERS ?= 4

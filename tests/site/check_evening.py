@@ -29,7 +29,7 @@ DEAD_ENDS = """async (root) => {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     for (const element of page.querySelectorAll("*")) {
       const given = (name) => element.getAttribute(name);
-      for (const name of ["href", "src"]) if (given(name)?.startsWith("/")) await visit(given(name), "GET");
+      for (const name of ["href", "src", "data-fetch"]) if (given(name)?.startsWith("/")) await visit(given(name), "GET");
       const sent = ["action", "formaction", "data-preview"].map(given).filter(Boolean);
       for (const each of sent) await visit(each, "OPTIONS");
       if (given("data-dialog")) await visit(`${root}/gm/dialog/${given("data-dialog")}`, "GET");
@@ -42,7 +42,11 @@ DEAD_ENDS = """async (root) => {
 BARRAGE = """async () => {
   const { who } = document.querySelector("[data-name=Ogre]").dataset;
   const body = new URLSearchParams({ kind: "blow", who, damage: 1, type: "blunt", at: "chest" });
-  for (let n = 1; (await fetch("gm/do", { method: "POST", body })).ok; n += 1) console.log(`answered ${n}`);
+  for (let count = 1; ; count += 1) {
+    const reply = await fetch("gm/do", { method: "POST", body });
+    if (!reply.ok) throw new Error(await reply.text());
+    console.log(`answered ${count}`);
+  }
 }"""
 
 UPDATE = """async () => {
