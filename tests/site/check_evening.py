@@ -6,6 +6,7 @@ from base64 import b64encode
 from contextlib import ExitStack
 
 import pytest
+from openpyxl import Workbook
 from playwright.sync_api import expect, sync_playwright
 
 from distribution.serve_site import serving
@@ -40,7 +41,7 @@ DEAD_ENDS = """async (root) => {
 }"""
 # Blows one after the other, each told to the test once the table has answered it.
 BARRAGE = """async () => {
-  const { who } = document.querySelector("[data-name=Ogre]").dataset;
+  const { who } = document.querySelector(".member[data-name=Ogre]").dataset;
   const body = new URLSearchParams({ kind: "blow", who, damage: 1, type: "blunt", at: "chest" });
   for (let count = 1; ; count += 1) {
     const reply = await fetch("gm/do", { method: "POST", body });
@@ -151,7 +152,7 @@ def test_an_evening_offline_in_two_tabs_outlives_a_kill_and_leaves_as_a_file(dev
     assert violations(gm) == []
 
 
-def test_every_button_leads_somewhere_and_files_come_and_go(device):
+def test_every_button_leads_somewhere_and_files_come_and_go(device, tmp_path):
     gm = device.open()
     press(gm, "Essayer la démonstration")
     choose(gm, "Aude")
@@ -170,11 +171,14 @@ def test_every_button_leads_somewhere_and_files_come_and_go(device):
 
     dialog = to_dialog(gm, "import")
     assert downloaded(gm, dialog.locator("a[href$=model]")).suggested_filename.endswith(".csv")
-    for roster in (DATA / "roster-excel-fr.csv", DATA / "libreoffice" / "evening.xlsx"):
+    workbook = Workbook()
+    for row in (("Nom", "CON"), ("Éloi", 9)):
+        workbook.active.append(row)
+    workbook.save(tmp_path / "Éloi.xlsx")
+    (tmp_path / "Zoé.csv").write_text("Nom;CON\nZoé;9\n", "cp1252")
+    for roster in (tmp_path / "Éloi.xlsx", tmp_path / "Zoé.csv"):
         dialog.locator("[type=file]").set_input_files(roster)
-        expect(dialog.locator(".roster tbody th").first).to_be_visible()
-        gm.keyboard.press("Escape")
-        dialog = to_dialog(gm, "import")
+        expect(dialog.locator(".roster tbody th")).to_contain_text([roster.stem])
     gm.keyboard.press("Escape")
     with device.context.expect_page() as opened:
         to_dialog(gm, "print").locator("footer button").click()
