@@ -63,7 +63,7 @@ check-windows: dist
 check-launcher check-install check-wheels check-lowest: check-%: .venv-tools/.ready
 	$(TOOLS) -m distribution.check_$* $(ARGS)
 
-check-browsers: .venv-tools/.ready .venv/.run
+check-browsers: .venv-tools/.ready site
 	$(TOOLS) -m distribution.check_browsers $(ARGS)
 
 check-buttons: .venv/.dev

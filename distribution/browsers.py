@@ -71,6 +71,10 @@ class Screen:
 
     def open(self, link: str) -> None:
         self.driver.get(link)
+        self.in_french()
+
+    def in_french(self) -> None:
+        self.see(".masthead")
         if self.driver.execute_script("return document.documentElement.lang") != "fr":
             self.tap("[data-language=fr]")
             self.see("html[lang=fr]")
@@ -101,6 +105,16 @@ class Screen:
 
     def type(self, selector: str, keys: str) -> None:
         self._until(selector, "", lambda element: (element.clear(), element.send_keys(keys)))
+
+    def choose(self, name: str) -> None:
+        self.tap(".member", name)
+        self.see("#subject h2", name)
+
+    def strike(self, name: str, at: str, damage: int) -> None:
+        self.choose(name)
+        self.tap(f"#body [data-at={at}] .name")
+        self.type("#blow [name=damage]", str(damage))
+        self.tap("#strike")
 
     def picture(self, name: str) -> Path:
         (folder := BUILD / "browsers").mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from selenium.webdriver import ActionChains, Keys
 
+from distribution import site_evening
 from distribution.browsers import Screen, firefox, webkit
 from distribution.installed import Installed, Table
 from distribution.tools import ROOT, passed
@@ -25,11 +26,6 @@ Brigand;8;;oui;2;Le gué;gourdin 50 % 1d6 contondant
 def from_menu(gm: Screen, dialog: str) -> None:
     gm.tap(".tools .menu summary")
     gm.tap(f".tools .menu [data-dialog^={dialog}]")
-
-
-def choose(gm: Screen, name: str) -> None:
-    gm.tap(".member", name)
-    gm.see("#subject h2", name)
 
 
 def prepare(gm: Screen, table: Table, folder: Path) -> None:
@@ -52,7 +48,7 @@ def prepare(gm: Screen, table: Table, folder: Path) -> None:
 
 
 def strike_and_correct(gm: Screen) -> None:
-    choose(gm, "Aude")
+    gm.choose("Aude")
     gm.tap("#body [data-at=abdomen] .name")
     gm.type("#blow [name=damage]", "5")
     gm.see("#blow .preview", "34")
@@ -125,7 +121,7 @@ def wind_down(gm: Screen, table: Table) -> None:
 
 def on_a_small_screen(gm: Screen, table: Table) -> None:
     gm.open(table.link)
-    choose(gm, "Bastien")
+    gm.choose("Bastien")
     gm.tap("#body [data-at=chest] .name")
     gm.type("#blow [name=damage]", "2")
     gm.look("table")
@@ -159,3 +155,5 @@ if __name__ == "__main__":
     for name in sys.argv[1:] or BROWSERS:
         with tempfile.TemporaryDirectory() as scratch:
             check(name, Path(scratch))
+        with BROWSERS[name]() as driver:
+            site_evening.play(Screen(driver, name, 1366, 850), name, keeps_campaigns=name != "webkit")

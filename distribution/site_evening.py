@@ -1,0 +1,63 @@
+"""An evening on the static site, for `make check-browsers`: offline, under a sub-path, in two tabs.
+
+WebKit's driver keeps no profile, so in place of a killed browser, every tab is closed and the worker removed.
+"""
+
+from urllib.parse import urlsplit
+
+from selenium.webdriver import Keys
+
+from distribution.browsers import Screen
+from distribution.serve_site import serving
+from distribution.tools import passed
+
+_ROOT = "/jeux/balafre"
+_REMOVE_WORKER = "navigator.serviceWorker.ready.then((each) => each.unregister()).then(arguments[0])"
+
+
+def _begin(gm: Screen, keeps_campaigns: bool) -> None:
+    if not keeps_campaigns:
+        gm.see("#keeping", "seulement la démonstration")
+        gm.tap("button", "Essayer la démonstration")
+    else:
+        gm.tap("#keeping button")
+        gm.type("[action$='/campaigns/new'] [name=name]", "Soirée d’été" + Keys.ENTER)
+    gm.tap("#add")
+    gm.type("dialog [name=name]", "Ysolde")
+    gm.type("dialog [name=con]", "12" + Keys.ENTER)
+    gm.see(".member", "Ysolde")
+
+
+def _new_tab(gm: Screen, address: str) -> str:
+    gm.driver.switch_to.new_window("tab")
+    gm.driver.get(address)
+    return gm.driver.current_window_handle
+
+
+def play(gm: Screen, name: str, keeps_campaigns: bool) -> None:
+    driver, blank = gm.driver, gm.driver.current_window_handle
+    with serving(_ROOT) as address:
+        first = _new_tab(gm, address)
+        gm.in_french()
+    _begin(gm, keeps_campaigns)
+    gm.strike("Ysolde", "chest", 5)
+    gm.see(".member", "34/39")
+    gm.look("site")
+    second = _new_tab(gm, address)
+    gm.see(".member", "34/39")
+    driver.switch_to.window(first)
+    driver.close()
+    driver.switch_to.window(second)
+    gm.strike("Ysolde", "chest", 2)
+    gm.see(".member", "32/39")
+    driver.get(f"{address}screen")
+    gm.see("main", "32/39")
+    passed(f"{name}, the site: offline, a blow in each of two tabs, the shared screen")
+
+    driver.execute_async_script(_REMOVE_WORKER)
+    driver.close()
+    driver.switch_to.window(blank)
+    with serving(_ROOT, urlsplit(address).port):
+        driver.get(f"{address}history")
+        gm.see(".member", "32/39")
+    passed(f"{name}, the site: a new worker finds every blow")
