@@ -1,4 +1,4 @@
-"""The outlines of the spider and the serpent. Both face the viewer, as the human does."""
+"""The outlines of the spider and the serpent. The spider faces the viewer, as the human does."""
 
 import math
 from collections.abc import Sequence
@@ -45,7 +45,8 @@ SPIDER = Silhouette(
             (0, 334),
         ),
         "chest": Shape(
-            "M0,168 C26,168 41,187 41,210 C41,238 22,252 0,252 C-22,252 -41,238 -41,210 C-41,187 -26,168 0,168Z",
+            "M0,168 C26,168 41,187 41,210 C41,238 22,252 0,252 C-22,252 -41,238 -41,210 "
+            "C-41,187 -26,168 0,168Z",
             (0, 241),
             (0, 193),
         ),

@@ -117,9 +117,8 @@ def figure(say: Language, status: Status, look: Look | None = None, scars: Itera
         label = " ".join([label, *(hurt or [capital(say("status.unhurt"))])])
     # Markup's own formatting is slow, and a blow draws this again for every screen.
     box, role = f"{-WIDTH // 2} 0 {WIDTH} {height}", "group" if look.pickable else "img"
-    return Markup(
-        f'<svg class="figure {status.state}" viewBox="{box}" role="{role}" aria-label="{escape(label)}">{drawing}</svg>'
-    )
+    frame = f'class="figure {status.state}" viewBox="{box}" role="{role}" aria-label="{escape(label)}"'
+    return Markup(f"<svg {frame}>{drawing}</svg>")
 
 
 # Each holds its body, so that the id in its key is not reused.

@@ -1,4 +1,4 @@
-"""A figure's outlines, and the human's. It faces the viewer, with x = 0 on its axis and its left at positive x."""
+"""Outlines, and the human's. A figure faces the viewer: x = 0 is its axis, and its left is positive."""
 
 import re
 from typing import NamedTuple

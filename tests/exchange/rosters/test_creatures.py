@@ -23,7 +23,7 @@ FANGS = Weapon("crochets", 55, "1d6", "piercing", effect="poison")
     [
         "Exsangue;Insensible;Implacable;Subit;Régénère\nOs;9;oui;non;x;feu=2, perforant 0,5, poison ×0;3",
         "Bloodless;Relentless;Damage taken;Regeneration\nOs;9;yes;TRUE;fire x2, piercing: 1/2, poison=0;3",
-        "Traits\nOs;9;Exsangue, implacable, feu ×2, perforant ½, immunisé au poison et régénère 3 PV par tour",
+        "Traits\nOs;9;Exsangue, implacable, feu ×2, perforant ½, immunisé au poison et régénère 3 PV/tour",
         'Traits;Immunities\nOs;9;"bloodless\nrelentless\nfire 2\npiercing 0.5\nregenerates 3";poison',
     ],
 )
@@ -74,6 +74,7 @@ def test_pieces_and_first_aid():
         ("Subit", "feu=2, feu=0", "twice"),
         ("Traits", "exsangue, volant", "“volant” is not a trait"),
         ("Casque", "cotte de mailles et gambison", "layer"),
+        ("Casque", "oui", "made of"),
         ("Brassards", "cuir", "arm"),
         ("Effet", "gel", "“gel” is unknown"),
     ],

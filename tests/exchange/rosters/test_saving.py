@@ -69,7 +69,7 @@ def test_an_evening_s_workbook(kind):
     total, hidden, others = notes_of(data)
     assert total.startswith("Sheet “PJ”. Row 5 skipped")
     assert hidden == "Sheet “PJ”. Hidden row skipped: 3."
-    assert others == "Sheets read: PJ and PNJ. Not the rest: Fautes."
+    assert others == "Sheets read: PJ and PNJ. Left out: Fautes."
     assert roster_of(data).sheets == ("PJ", "PNJ", "Fautes")
     error, date = complaints(data, sheets=["Fautes"])
     assert error.startswith("Row 2, column B (CON): This cell holds a calculation error")

@@ -77,6 +77,8 @@ def test_a_title_above_the_header_or_among_the_rows(title, expected):
         ("Rencontre;Nom;CON\nCave;;\n;Rat;4\n;Orque;9\n", "foe@Cave foe@Cave"),
         ("Nom;CON;Rencontre;PNJ\nRat;4;Cave;x\nErmite;9;-;x\nOrque;9;Tour;x\n", "foe@Cave foe foe@Tour"),
         ("Nom;CON;Rencontre;Camp\nRat;4;Cave;PNJ\nAude;12;;PJ\n", "foe@Cave pc"),
+        ("Nom;CON\nAude (PJ);12\nOrque (PNJ);9\nGarde (allié);9\nPNJ 4;9\n", "pc foe ally foe"),
+        ("Nom;CON;Groupe\nAude;12;1\nBo;9;\n", "pc pc"),
         ("Rencontre :;Cave\nNom;CON\nRat;4\n", "foe@Cave"),
     ],
 )
@@ -91,6 +93,7 @@ def test_cells_and_titles_together(text, expected):
         ("Nom;CON;Type\nAude;12;PJ\nOrque;9;brute\n", "Row 3, column C (Type)", "“brute” is not one"),
         ("Nom;CON;Camp\nOrque;9;ennemi\nRat;4;\n", "Row 3, column C (Camp)", "the same side as above"),
         ("Nom;CON;PNJ;Camp\nAude;12;non;ennemi\n", "Row 2, column D (Camp)", "another side"),
+        ("Nom;CON;Hostile\nRat;4;oui\nOrque;9;très\n", "Row 3, column C (Hostile)", "write yes or no"),
         ("PJ et PNJ\nNom;CON\nAude;12\n", "Row 3, column A (Nom)", "Under “PJ et PNJ”"),
         ("La nuit des monstres\nNom;CON\nAude;12\n", "Row 3, column A (Nom)", "it is unclear"),
         ("Adversaires\nNom du PJ;CON\nOrque;9\n", "Row 3, column A (Nom du PJ)", "it is unclear"),

@@ -107,7 +107,7 @@ def test_the_first_visible_sheet_with_a_header_is_read():
 
     data = xlsx([["name", "con"], ["Old", 9]], prepare)
     assert sheets_of(data) == PARTY
-    assert notes_of(data) == ["Sheet read: PJ. Not the rest: Notes and Lundi."]
+    assert notes_of(data) == ["Sheet read: PJ. Left out: Notes and Lundi."]
 
 
 def test_xlsx_formulas_styled_text_and_cells_without_references():

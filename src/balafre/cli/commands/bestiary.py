@@ -1,4 +1,4 @@
-"""The bestiary: searching it and adding from it; saving, forgetting and restoring a sheet; moving it whole."""
+"""The bestiary: searching it, adding from it, keeping sheets in it, and moving it whole."""
 
 import re
 from pathlib import Path
@@ -12,11 +12,12 @@ from balafre.base.numbers import parse_whole
 from balafre.base.refusal import Refusal, located
 from balafre.campaign.draft import find_in
 from balafre.cli import options
-from balafre.cli.commands.exchange import show_sheets
 from balafre.cli.entries import play
 from balafre.cli.framework import among, command
 from balafre.cli.session import Session
 from balafre.exchange.bestiary import creatures
+from balafre.rules.ruleset.loading import preset
+from balafre.text.sheet_rows import outline
 
 _ACTION = Named(fr="action", en="action")
 _ACTIONS = {
@@ -111,7 +112,7 @@ def _tell(session: Session, what: str, name: str, dry_run: bool, **more: object)
 
 
 def _list(session: Session, wanted: str) -> None:
-    from balafre.rules.ruleset.loading import preset
+    from balafre.cli import tables
 
     say = session.say
     rules = session.journal.state.rules if session.path.exists() else preset("pools")
@@ -123,10 +124,12 @@ def _list(session: Session, wanted: str) -> None:
     if not found:
         session.print(say("exchange.bestiary.none-found"))
         return
-    show_sheets(session, rules, (each.fields for each in found))
+    rows = [[each.sheet.name, "\n".join(filter(None, outline(say, rules, each.sheet)))] for each in found]
+    tables.show(session, tables.table([say("status.label.name"), say("status.label.sheet")], rows))
     lines = [_noted(session, each.fields.name, note) for each in found for note in each.notes]
-    if ours := [each.fields.name for each in found if not each.saved]:
-        lines.append(say("exchange.bestiary.ours", names=ours))
+    if not all(each.saved for each in found):
+        yours = [each.sheet.name for each in found if each.saved]
+        lines.append(say(f"exchange.bestiary.{'yours' if yours else 'ours'}", names=yours))
     if names := creatures.restorable():
         lines.append(say("exchange.bestiary.restorable", names=names))
     session.print("\n".join(["", *lines]))

@@ -49,11 +49,11 @@ def _import_roster(session: Session, path: Path, dry_run: bool, choices: dict[st
         session.warn("\n".join(map(session.say.refusal, problems)))
         raise Refusal("exchange.error.problems", path=path, count=len(problems))
     if dry_run and not session.json:
-        show_sheets(session, state.rules, roster.characters)
+        _show_sheets(session, state.rules, roster.characters)
     play(session, Import(roster.characters), dry_run)
 
 
-def show_sheets(session: Session, rules: Rules, recruits: Iterable[Recruit]) -> None:
+def _show_sheets(session: Session, rules: Rules, recruits: Iterable[Recruit]) -> None:
     from balafre.cli import tables
     from balafre.text.sheet_rows import sheets_grid
 

@@ -98,6 +98,8 @@ def read_cell(rules: Rules, field: str, cell: Cell) -> object:
             return read_traits(rules, cell.whole)
         case "immunities":
             return read_immunities(cell.whole)
+        case "helmet" | "bracers" | "greaves" if fold(text) in _YES:
+            raise Refusal("exchange.cell.which-armour", typed=text)
         case "armour" | "helmet" | "bracers" | "greaves":
             return _armour(rules, field, text)
         case "gender" if fold(text) in _NO_GENDER:

@@ -76,8 +76,9 @@ def read_header(rules: Rules, table: RosterTable) -> Header:
 def _side_column(text: str, title: Title | None, cells: list[Cell]) -> SideColumn | None:
     if title and title.field == "side":
         return SideColumn("side")
-    ticked = named_side(text)
-    if ticked and cells and (not title or title.field == "name") and all(map(_is_tick, cells)):
+    # "Monstre" may head ticks or names; "Groupe" is as likely to number them.
+    ticked, free = named_side(text), title is None or (title.field == "name" and all(map(_is_tick, cells)))
+    if ticked and ticked != Side.PARTY and free and any(map(is_switch, cells)):
         return SideColumn("switch", ticked)
     written = set() if title else {cell.text for cell in cells}
     if is_about_players(text):

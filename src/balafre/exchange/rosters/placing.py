@@ -11,10 +11,8 @@ from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.cells import read_switch, read_text
 from balafre.exchange.rosters.columns import Header, SideColumn
 from balafre.exchange.rosters.grid import Cell, Row
-from balafre.exchange.rosters.sides import Heading, Side, named_side, picked_side
+from balafre.exchange.rosters.sides import Heading, Side, named_side, picked_side, says_npc
 from balafre.exchange.rosters.titles import GM_WORDS
-
-_OPPOSED = (Side.FOE, Side.NPC)
 
 
 class Member(NamedTuple):
@@ -56,8 +54,8 @@ class Placer:
         said_party = Side.FOE not in side
         if self._encounter:
             side, fields["encounter"] = side & Side.NPC or Side.FOE, self._encounter
-        elif not said_party and ("encounter" in fields or named_side(fields.get("memo", "")) in _OPPOSED):
-            side &= Side.NPC
+        elif not said_party:
+            side = side & _hinted(fields) or side
         if section and not section.side:
             doubts[header.column("name")] = Refusal("exchange.cell.side-unclear", title=section.text)
         elif section and Side.PC not in section.side:
@@ -91,6 +89,15 @@ class Placer:
                 yield column, side
             elif Side.PC not in self._above.get(column, Side.ANY):
                 doubts[column] = Refusal("exchange.cell.side-empty")
+
+
+def _hinted(fields: dict[str, Any]) -> Side:
+    """By an encounter, a memo that is only a side, or a name such as "Orque (PNJ)"."""
+    name = fields.get("name", "")
+    for text in (name.partition("(")[2], fields.get("memo", "")):
+        if (side := named_side(text)) and Side.PC not in side:
+            return side
+    return Side.NPC if "encounter" in fields or says_npc(name) else Side.ANY
 
 
 def _side_in(kind: SideColumn, cell: Cell) -> Side | None:

@@ -40,7 +40,7 @@ _VOCABULARY = {
     Side.PARTY: "groupe party group équipe team",
     Side.ALLY: "allié alliée ally ami amie amical friend friendly compagnon companion",
     Side.FOE: "adversaire adverse adversary adversaries ennemi ennemie enemy enemies foe hostile boss bosses "
-    "miniboss méchant villain opposant opponent antagoniste antagonist",
+    "miniboss minion méchant villain opposant opponent antagoniste antagonist",
     Side.NPC: "pnj npc monstre monster créature mob figurant bestiaire bestiary rencontre encounter",
 }
 _OF = {"de", "du", "d", "of"}
