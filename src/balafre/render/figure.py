@@ -15,8 +15,8 @@ from balafre.rules.character import SUIT
 from balafre.rules.ruleset.model import GRADES, Body
 from balafre.rules.ruleset.validation import span
 from balafre.text import phrases
+from balafre.text.fragments import piece_name
 from balafre.text.language import Language, capital
-from balafre.text.steps import piece_name
 from balafre.views.status import Part, Status
 
 _LABEL_X = 118

@@ -14,6 +14,7 @@ from balafre.rules.fields import SeenBy, in_group
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.ruleset.provenance import provenance
 from balafre.text import thresholds
+from balafre.text.fragments import piece_name
 from balafre.text.language import Language
 from balafre.text.scars import scar_line
 from balafre.views.scars import Scar, for_players
@@ -83,6 +84,11 @@ def _rules_in_use(sheets: list[Sheet]) -> list[str]:
 
 def _document(say: Language, rules: Rules, pages: Pages, served: bool, **values: object) -> str:
     inline = "" if served else Markup("\n".join((STATIC / name).read_text("utf-8") for name in _STYLES))
-    helpers = {"thresholds": thresholds, "provenance": provenance, "scar_line": scar_line}
+    values |= {
+        "thresholds": thresholds,
+        "provenance": provenance,
+        "scar_line": scar_line,
+        "piece_name": piece_name,
+    }
     template = environment(say).get_template("paper.html")
-    return template.render(rules=rules, pages=pages, styles=_STYLES, inline=inline, **helpers, **values)
+    return template.render(rules=rules, pages=pages, styles=_STYLES, inline=inline, **values)

@@ -9,9 +9,9 @@ from balafre.render.hosting import HOSTING
 from balafre.rules import terms
 from balafre.rules.ruleset.validation import span
 from balafre.text import phrases, rulebook
+from balafre.text.fragments import penalty_text
 from balafre.text.language import Language, capital
 from balafre.text.narration import MARKS
-from balafre.text.steps import penalty_text
 
 TEMPLATES = Path(__file__).parent / "templates"
 STATIC = Path(__file__).parent / "static"

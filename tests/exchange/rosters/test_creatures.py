@@ -75,7 +75,7 @@ def test_pieces_and_first_aid():
         ("Traits", "exsangue, volant", "“volant” is not a trait"),
         ("Casque", "cotte de mailles et gambison", "layer"),
         ("Casque", "oui", "made of"),
-        ("Brassards", "cuir", "arm"),
+        ("Brassards", "cuir", "no part"),
         ("Effet", "gel", "“gel” is unknown"),
     ],
 )
