@@ -16,6 +16,9 @@ MENUS = """() => [...document.querySelectorAll(".menu")].map(menu => [
     menu.firstElementChild.textContent.trim(),
     [...menu.querySelectorAll("button, a")].map(item => item.textContent.trim()),
 ])"""
+CUT = """all => all
+    .filter(it => it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1)
+    .map(it => it.textContent)"""
 
 
 def in_sight(gm, selector):
@@ -156,11 +159,7 @@ def test_a_phone_cuts_no_message_and_no_button(screens, table, script):
     choose(gm, "Bastien")
     press(gm, "Attaquer Bastien")
     expect(gm.locator("#toast")).to_contain_text("Gobelin 3 attaque Bastien")
-    cut = "all => all.filter(it => it.scrollHeight > it.clientHeight + 1 || it.scrollWidth > it.clientWidth + 1)"
-    assert (
-        gm.locator("#toast, .toolbar :is(button, summary)").evaluate_all(cut + ".map(it => it.textContent)")
-        == []
-    )
+    assert gm.locator("#toast, .toolbar :is(button, summary)").evaluate_all(CUT) == []
 
 
 def test_the_demonstration_teaches_a_first_blow_in_three_hints(screens, table):

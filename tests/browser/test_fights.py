@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import DATA
-from tests.browser.screens import PHONE, choose, field, from_menu, member, press, strike
+from tests.browser.screens import PHONE, choose, field, from_menu, member, press, settle, strike
 from tests.table import Served
 
 
@@ -52,7 +52,7 @@ def test_a_pools_fight_from_the_first_visit(screens):
         expect(member(gm, "Aude")).to_contain_text("dies in 21 turns")
         press(gm, "End turn")
         expect(gm.locator("#toast")).to_contain_text("Aude bleeds 1 PV (30 → 29)")
-        expect(phone.locator(".turn")).to_have_text("Turn 2")
+        expect(phone.locator(".turn")).to_contain_text("Turn 2")
 
         # 8 − 1 on the head costs 14, which is CON + 2: a check at 12 − 2.
         strike(gm, "Aude", "head", "8", "piercing")
@@ -90,7 +90,8 @@ def test_a_pools_fight_from_the_first_visit(screens):
         expect(phone.locator(".wear span")).to_have_text(["20/20 PD", "5/5 PD"])
         from_menu(gm, ".tools", "New fight")
         press(gm, "Begin")
-        expect(phone.locator(".turn")).to_have_text("Turn 1")
+        expect(gm.locator("h1 .turn")).to_have_text("Turn 1")
+        expect(phone.locator(".turn")).to_contain_text("Day 6")
         assert "Ombre" not in phone.content()
 
 
@@ -219,18 +220,24 @@ def test_from_a_step_to_its_rule_and_on_to_house_rules(screens, table, cli, tmp_
     rules = opened.value
     expect(rules.locator(".rule:target h3")).to_contain_text("Global loss from the game")
 
-    rules.get_by_label("Bleeding").select_option("off")
-    press(rules, "Apply")
+    rules.get_by_label("Bleeding", exact=True).select_option("off")
+    settle(rules)
+    press(rules, "See the effect")
+    press(rules, "Play by these rules")
     expect(rules.locator("[id='bleeding.rate'] .badge")).to_contain_text("house rule")
     assert table.character("Aude")["bleeding"] == 0
 
     house = tmp_path / "house.toml"
-    for text, answer in (("hp_per_scor = 4", "hp_per_score"), ("hp_per_score = 4", "Play by these rules")):
+    answers = (
+        ("hp_per_scor = 4", "#house .fault", "hp_per_score"),
+        ("hp_per_score = 4", "dialog", "Play by"),
+    )
+    for text, place, answer in answers:
         house.write_text(f'extends = "pools"\n[health]\n{text}\n')
         with rules.expect_file_chooser() as chooser:
             rules.locator("[type=file]").click()
         chooser.value.set_files(house)
-        expect(rules.locator("#house .preview")).to_contain_text(answer)
+        expect(rules.locator(place)).to_contain_text(answer)
     house.write_text("saved again, after the preview")
     press(rules, "Play by these rules")
     expect(rules.locator("#differences")).to_contain_text("PV per point of score")

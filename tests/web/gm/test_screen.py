@@ -58,7 +58,7 @@ def test_what_is_nil_is_left_out_and_a_hero_s_alert_comes_first(table):
     assert re.findall(r'id="facts-(\w+)', view) == ["weapons", "armour"]
     assert "defence" not in view
     # A kind of entry is no class: the sheet's form has a style for "weapon".
-    assert '<li id="entry-3" class="entry" data-kind="weapon">' in view
+    assert 'class="entry" data-kind="weapon">' in view
     assert "axe" in text_of(view, "entry-3")
 
     table.play("hit", targets=["Aude", "Orc"], damage=21, at="left-thigh")
@@ -86,3 +86,13 @@ def test_the_dead_are_cleared_at_once_and_fill_no_bench(table):
     assert do(table, "encounter", action="clear").is_success
     assert listed("fallen") == []
     assert list(keys(table)) == ["Aude", "Orc 1", "Orc 2"]
+
+
+def test_a_refresh_leaves_out_what_the_screen_has(table):
+    table.play("add", name="Aude", ste=60, memo="<!--[-->")
+    table.play("add", name="Orc", ste=60, npc=True, count=9)
+    whole = table.gm.get("/").text
+    table.play("hit", targets=["Orc 1"], damage=2, at="left-thigh")
+    known = ".".join(re.findall(r'data-checksum="(\w+)"', whole))
+    fresh = table.gm.get("/gm/view", params={"known": known}).text
+    assert re.findall(r'id="([\w-]+)" data-checksum', fresh) == [f"pack-{keys(table)['Orc 1']}", "entry-3"]

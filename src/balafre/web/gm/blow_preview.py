@@ -23,6 +23,7 @@ from balafre.web.gm import weapon_chips
 _REWORDED = {
     "attack-needs": "web.blow.needs",
     "type-needed": "web.blow.type-needed",
+    "type-needed-creature": "web.blow.type-needed-creature",
     "off-stage": "web.blow.absent",
 }
 _NO_ARMS = {"chips": None, "chances": {}}

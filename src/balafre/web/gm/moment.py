@@ -12,13 +12,13 @@ class Moment(NamedTuple):
     """`ordered` is whether the GM keeps an order of play, rather than only dealing blows.
 
     While it is `ticking`, an end of turn changes someone. The next one would kill the `doomed`, who are
-    players' characters; after the `last_go`, "Next" brings it.
+    players' characters; `next_dooms` them if it would end the turn.
     """
 
     name: Literal["preparing", "fighting", "resting"]
     ordered: bool
     ticking: bool
-    last_go: bool
+    next_dooms: bool
     doomed: list[Status]
 
     @property
@@ -31,12 +31,13 @@ def moment_of(state: State, lineup: Lineup, cast: dict[int, Status]) -> Moment:
     prepared = any(cast[key].sheet.encounter for key in lineup.foes)
     hurt = any(each.hp < each.max_hp or each.effects for each in present)
     lived = state.clock.day > 1 or bool(lineup.fought) or hurt
+    doomed = [each for each in present if each.dies_in == 1 and not each.sheet.npc]
     return Moment(
         name="fighting" if stage.fight_is_on(state) else "resting" if lived else "preparing",
         ordered=bool(state.stage.had or stage.initiative(state)) or prepared,
         ticking=any(map(_ticks, present)),
-        last_go=stage.upcoming(state) is None,
-        doomed=[each for each in present if each.dies_in == 1 and not each.sheet.npc],
+        next_dooms=bool(doomed) and stage.upcoming(state) is None,
+        doomed=doomed,
     )
 
 

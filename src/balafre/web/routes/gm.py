@@ -11,19 +11,21 @@ from balafre.rules.ruleset.model import WEAPON_TYPES
 from balafre.web import playing
 from balafre.web.forms import Form, command_of
 from balafre.web.gm.blow_preview import blow_preview, in_the_forms_words
+from balafre.web.gm.pieces import without_known
 from balafre.web.gm.screen import screen_of
-from balafre.web.pages import language_of, page, query_of
+from balafre.web.pages import html, language_of, page, query_of
 from balafre.web.routes import proposals
 from balafre.web.server import streams
 from balafre.web.server.access import AnyRequest, table_of
 
 
 def _screen(request: AnyRequest, template: str, **more: object) -> Response[str]:
-    table = table_of(request)
+    table, query = table_of(request), query_of(request)
     with table.current.reading() as (store, views):
-        values = screen_of(language_of(request), store, views, query_of(request))
+        values = screen_of(language_of(request), store, views, query)
     proposed = proposals.waiting_html(request)
-    return page(request, template, **values, **more, proposals=proposed, backup_faults=table.backup_faults)
+    whole = page(request, template, **values, **more, proposals=proposed, backup_faults=table.backup_faults)
+    return html(without_known(whole.content, (query.text("known") or "").split(".")))
 
 
 @get("/", sync_to_thread=True)

@@ -1,9 +1,10 @@
 // The GM's screen: keeping its parts fresh, and in step with one another.
 
+import "../shared/bestiary.js";
 import * as blow from "./blow.js";
 import { dialog } from "../shared/dialogs.js";
 import * as fitting from "./fitting.js";
-import { afterSending } from "../shared/forms.js";
+import { afterSending, beforeTelling } from "../shared/forms.js";
 import { follow } from "../shared/live.js";
 import * as log from "./log.js";
 import { update } from "../shared/morph.js";
@@ -11,12 +12,16 @@ import * as ordering from "./ordering.js";
 import { preview } from "../shared/previews.js";
 import { choose, chosen, members, onChoose, reconcile, setSeveral, step } from "./selection.js";
 import { listen } from "./shortcuts.js";
-import { ROOT } from "../shared/net.js";
+import { ROOT, pause } from "../shared/net.js";
 
+const BLINK = 120;
 const byId = (id) => document.getElementById(id);
 const clock = () => ({ ...byId("clock").dataset });
+const shows = (entry) => Number(clock().seen) >= entry;
 const query = () => new URLSearchParams(chosen.map((key) => ["who", key]));
-const refresh = follow(`${ROOT}/gm/events`, () => `${ROOT}/gm/view?${query()}&log=${log.length}`, show);
+/** The pieces that need not be sent again unless they have changed. An address has room for only so many. */
+const known = () => [...document.querySelectorAll("[data-checksum]")].slice(0, 300).map((piece) => piece.dataset.checksum).join(".");
+const refresh = follow(`${ROOT}/gm/events`, () => `${ROOT}/gm/view?${query()}&log=${log.length}&known=${known()}`, show);
 const smoothly = (element, block) => element.scrollIntoView({ behavior: "smooth", block });
 /** Settled once the screen shows whoever is chosen. */
 let catchingUp = null;
@@ -81,8 +86,8 @@ function backToCast() {
 }
 
 /** The marked one's sheet comes up, and no target lingers from the go before. */
-async function followMarker() {
-  await refresh();
+async function followMarker(entry) {
+  if (!shows(entry)) await refresh();
   const { marked } = clock();
   if (!marked || ahead) return;
   await choose([marked]);
@@ -95,6 +100,13 @@ document.addEventListener("submit", ({ submitter }) => {
   ahead = false;
   blow.clear();
   blow.changed();
+});
+
+// On a quick network the words, the emptied form and the fresh screen then make one frame, not two.
+beforeTelling(({ entry }) => {
+  if (!entry || shows(entry)) return undefined;
+  const fresh = new Promise((resolve) => document.addEventListener("balafre:fresh", resolve, { once: true }));
+  return Promise.race([fresh, refresh(), pause(BLINK)]);
 });
 
 afterSending((form, reply, submitter) => {
@@ -112,9 +124,10 @@ afterSending((form, reply, submitter) => {
     form.reset();
     document.activeElement.blur();
   }
-  if (submitter?.matches("#next, #give-go")) return followMarker();
+  if (submitter?.matches("#next, #give-go")) return followMarker(reply.entry);
   if (submitter?.matches("#end-fight")) return choose([]);
-  return reply.select ? choose([String(reply.select)]) : refresh();
+  if (reply.select) return choose([String(reply.select)]);
+  return shows(reply.entry) ? undefined : refresh();
 });
 
 document.addEventListener("click", ({ target }) => {

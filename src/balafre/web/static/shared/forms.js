@@ -16,12 +16,17 @@ const REACTION = 1_000;
 const SLOT = ".fault[role=alert]";
 const words = document.body.dataset;
 const sending = new Map();
-let settle = async () => {};
+let [prepare, settle] = [async () => {}, async () => {}];
 let doubt, leaving;
 
 /** `callback(form, reply, submitter)` runs after each answer, and the form waits for it. `reply` is null if refused. */
 export function afterSending(callback) {
   settle = callback;
+}
+
+/** `callback(reply)` may hold back for a moment what the screen says of an action that counted. */
+export function beforeTelling(callback) {
+  prepare = callback;
 }
 
 /** What a press asks for, leaving out what a refresh changes. */
@@ -79,6 +84,7 @@ async function send(form, submitter, lastEntry) {
     leaving = true;
     return location.assign(ROOT + reply.go);
   }
+  await prepare(reply);
   // Whoever has left the dialog meanwhile is not brought back to it.
   const following = fromDialog && !dialog.contains(form) ? undefined : (reply.dialog ?? next);
   if (following) await openDialog(following, sentencesOf(outcome), body.get?.("kind") === "undo" ? undefined : reply.entry);
