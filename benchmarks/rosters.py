@@ -2,19 +2,21 @@
 
 import csv
 import io
+import re
 import time
 import tracemalloc
 from collections.abc import Callable
 from contextlib import closing
 
+from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Import
 from balafre.campaign.journal import Journal
 from balafre.exchange.rosters.reader import read_roster
 from balafre.rules.ruleset.loading import preset
-from tests.exchange.support import ods, xlsx
+from tests.exchange.support import ods, unzipped, xlsx, zipped
 
 SIZES = (100, 1_000)
-REPEATS = 7
+REPEATS = 5
 _ARMOURS = ("cuir", "cotte de mailles", "Écailles", "aucune")
 
 Rows = list[list[object]]
@@ -55,6 +57,29 @@ def peak_bytes(data: bytes) -> int:
         tracemalloc.stop()
 
 
+def outsize() -> dict[str, bytes]:
+    parts = unzipped(xlsx(rows(1)))
+
+    def repeating(part: str, pattern: bytes, times: int) -> bytes:
+        return zipped(parts | {part: re.sub(pattern, lambda found: found[0] * times, parts[part], count=1)})
+
+    return {
+        "100 MB once unpacked": repeating("xl/worksheets/sheet1.xml", b" ", 100_000_000),
+        "A million cells": repeating("xl/worksheets/sheet1.xml", b"<c .*?</c>", 1_000_000),
+        "100,000 styles": repeating("xl/styles.xml", b"<xf [^>]*/>", 100_000),
+        "2,000 sheets": repeating("xl/workbook.xml", b"<sheet [^>]*>", 2_000),
+    }
+
+
+def seconds_to_refuse(data: bytes) -> float:
+    start = time.process_time()
+    try:
+        import_roster(data)
+    except Refusal:
+        return time.process_time() - start
+    raise SystemExit("An outsize workbook was imported.")
+
+
 def main() -> None:
     writers: dict[str, Callable[[Rows], bytes]] = {"CSV": french_csv, "XLSX": xlsx, "ODS": ods}
     print("| Format | 100 rows | 1,000 rows | Time ratio | Peak at 100 | Peak at 1,000 | Memory ratio |")
@@ -68,6 +93,11 @@ def main() -> None:
             f"| {name} | {few * 1e3:.0f} ms | {many * 1e3:.0f} ms | {many / few:.1f}× "
             f"| {small / 1e6:.2f} MB | {large / 1e6:.2f} MB | {large / small:.1f}× |"
         )
+    print("\n| Refused workbook | Time | Against 1,000 rows |\n|---|---|---|")
+    sound = seconds(xlsx(rows(SIZES[-1])))
+    for name, data in outsize().items():
+        refusal = seconds_to_refuse(data)
+        print(f"| {name} | {refusal * 1e3:.0f} ms | {refusal / sound:.2f}× |")
 
 
 if __name__ == "__main__":

@@ -80,6 +80,8 @@ def test_any_other_encoding_is_named_by_the_user(cli, tmp_path, typed, codec):
         "Gaëtan",
         "Pâris",
         "Loïc",
+        "Björn",
+        "Brûlot",
     ],
 )
 def test_an_encoding_that_was_not_named_garbles_no_name(codec, name):

@@ -16,11 +16,11 @@ Flaw = Literal["date", "error", "formula", "overflow", "stray"]
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 # What Windows-1252 makes of an accent that was saved for MS-DOS or Macintosh: a sign that touches a letter,
-# one inside a word, or a capital inside one.
+# one inside a word, a capital inside one, or a Slavic letter where a vowel should be.
 _STRAY = re.compile(
     r"[^\W\d_][\u201aƒ‡\u02c6‰\u02dc¢¤¶¾]|[\u201aƒ‡\u02c6‰¶][^\W\d_]"
     r"|[^\W\d_][„‹“”•™€¡–][a-z]|[^\W\d_]{2}‘(?![A-Z])"
-    r"|[a-z][ŠŽŒŸÏÕ]|[A-Z][ŠŽŒŸÏÕ][a-z]"
+    r"|[a-z][ŠŽŒŸÏÕ]|[A-Z][ŠŽŒŸÏÕ][a-z]|[bjr][šž][lnr]"
 )
 
 
