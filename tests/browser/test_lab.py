@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.network import Network
-from tests.browser.screens import LAPTOP, PHONE, press, violations
+from tests.browser.screens import LAPTOP, PHONE, press, reach, violations
 from tests.lab.house import MELEE
 from tests.table import Served
 
@@ -25,7 +25,9 @@ def cast(cli, table, edition):
 
 
 def opened(screens, table, ask, *device, **options):
-    page = screens.open(table.link, *device, **options)
+    """The link's cookie is enough, and spares loading the GM's screen."""
+    page = screens.open(f"{table.origin}/static/lab/badge.css", *device, **options)
+    page.request.get(table.link, max_redirects=0)
     page.goto(f"{table.origin}/lab?ask={ask}&advanced=on&fights=10000&blows=3")
     return answered(page)
 
@@ -53,10 +55,12 @@ def same_tables(page, printed):
 def test_the_danger_button_answers_for_the_cast_as_it_stands(screens, table, cli, cast):
     cli("hit Aude 9 --type blunt --at head")
     entries, page = table.entries(), screens.open(table.link)
-    page.goto(table.origin + page.locator("a[href$='/lab?ask=danger']").first.get_attribute("href"))
+    reach(page.locator("a[data-glance]")).click()
+    expect(page.locator("dialog .stakes")).to_be_visible(**PATIENT)
+    expect(page.locator("dialog .gauge")).to_have_text(re.compile(r"^\s*\w+ \d+\.\d% ±0\.\d\s*$"))
+    page.get_by_role("link", name="All the figures").click()
     printed = cli("simulate --seed", seed_of(answered(page)))
     same_tables(page, printed)
-    expect(page.locator("#gauge")).to_have_text(re.compile(r"^\s*\w+ \d+\.\d% ±0\.\d\s*$"))
     expect(page.locator(".questions a")).to_have_text(["Danger", "Balance", "Advanced"])
     expect(page.locator("#question summary")).to_have_text(["Tactics"])
     expect(page.locator(".chart").get_by_text(HOSTILE)).to_be_visible()
@@ -107,8 +111,9 @@ def test_an_encounter_shows_its_danger_follows_the_party_and_is_balanced_in_a_ta
         badge, fresh = page.locator("lab-badge .danger"), danger()
         expect(badge).to_have_text(re.compile(rf"^\w+ · {fresh}%$"), **PATIENT)
         table.play("hit", targets=["Garde 1"], damage=13)
-        assert danger() > fresh
-        expect(badge).to_have_text(re.compile(rf"^\w+ · {danger()}%$"))
+        hurt = danger()
+        assert hurt > fresh
+        expect(badge).to_have_text(re.compile(rf"^\w+ · {hurt}%$"))
 
         page.locator("lab-badge").get_by_role("link", name="Balance").click()
         count = cli.json("balance --encounter Égout --foe Rat --seed", seed_of(answered(page)))["count"]
@@ -147,8 +152,8 @@ def test_what_a_sheet_lacks_is_filled_in_on_the_spot(screens, table, cli):
     expect(page.locator(".gaps li p")).to_have_text(["Loup Missing: skill and damage."])
     assert violations(page) == []
     press(page, "Fill in")
-    page.locator("dialog [name=skill]").fill("50")
-    page.locator("dialog [name=damage]").fill("1d6")
+    page.locator("dialog [name='weapons.skill']").fill("50")
+    page.locator("dialog [name='weapons.damage']").fill("1d6")
     page.keyboard.press("Enter")
     expect(page.locator(".headline")).to_contain_text("Favourite: Players", **PATIENT)
 
@@ -156,6 +161,7 @@ def test_what_a_sheet_lacks_is_filled_in_on_the_spot(screens, table, cli):
 def test_odds_follow_a_sheet_the_house_rules_and_a_trial_setting(screens, table, cli, cast, tmp_path):
     (rules := tmp_path / "mine.toml").write_text('extends = "pools"\narmours.mail.slashing.ca = 4')
     cli("rules --load", rules)
+    cli("add Troll --con 9 --npc --helmet plate --bloodless --takes slashing=1/2")
     page = opened(screens, table, "odds")
     page.get_by_role("group", name="The target").get_by_label("Copy from a sheet").select_option("Aude")
     page.get_by_text("Try other settings").click()
@@ -167,6 +173,12 @@ def test_odds_follow_a_sheet_the_house_rules_and_a_trial_setting(screens, table,
     with page.expect_download() as download:
         page.get_by_role("link", name="Download as CSV").click()
     assert download.value.path().read_bytes() == (tmp_path / "odds.csv").read_bytes()
+
+    page.get_by_role("group", name="The target").get_by_label("Copy from a sheet").select_option("Troll")
+    page.locator("[name=at]").select_option("chest")
+    page.get_by_label("An aimed blow").check()
+    expect(page.locator("#answer")).to_contain_text("helmet: plate, bloodless, slashing ×½")
+    expect(page.locator("#answer")).to_contain_text("aim: chest (−10%)")
 
     page.get_by_label("Skill").fill("65")
     page.get_by_label("Modifier", exact=True).fill("-10")

@@ -26,6 +26,14 @@ def test_odds_are_what_the_command_prints(cli):
     assert typed(found, balafre.Odds) == cli.json(line)
 
 
+def test_odds_take_a_creature_its_pieces_and_an_aim(cli):
+    target = {"con": 9, "helmet": "plate", "relentless": True, "takes": {"blunt": 1.5}, "regenerates": 1}
+    line = "odds --con 9 --helmet plate --relentless --takes blunt=3/2 --regenerates 1"
+    found = balafre.odds("2d6", type="blunt", skill=90, aim="tête", blows=2, **target)
+    assert found == cli.json(f"{line} --damage 2d6 --type blunt --skill 90 --aim head --blows 2")
+    assert max(map(int, found["blow"]["damage"])) > 12
+
+
 def test_a_simulation_is_what_the_command_prints(cli):
     found = balafre.simulate(
         MELEE, fights=500, seed=1, flee={"Brigands": 50}, tend=True, settings={"rounding": "up"}

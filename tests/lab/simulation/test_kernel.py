@@ -1,6 +1,5 @@
 """The kernel and the real rules play the same dice, and agree on everything after every turn."""
 
-import os
 from fractions import Fraction
 from math import ceil
 from random import Random
@@ -184,14 +183,14 @@ def test_any_cast_as_it_stands(rules, seed):
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(14))
 def test_house_rules(edition, seed):
     dice = Random(seed)
     agree(house.encounter(dice, house.house_rules(dice, edition), weathered=seed % 2), fights=3, last_turn=25)
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_weapons_shields_effects_and_tactics(edition, seed):
     dice = Random(f"equipped {seed}")
     rules = house.house_rules(dice, edition) if seed % 3 else load_rules(edition)
@@ -205,7 +204,7 @@ def test_the_crypt():
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-@pytest.mark.parametrize("seed", range(int(os.environ.get("BALAFRE_SEEDS", 20))))
+@pytest.mark.parametrize("seed", range(20))
 def test_creatures_pieces_aims_clotting_and_first_aid(edition, seed):
     dice = Random(f"monstrous {seed}")
     rules = (

@@ -1,6 +1,8 @@
 """What badges and the rules' preview say, with the simulator run in this process."""
 
 import asyncio
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -95,3 +97,8 @@ def test_the_rules_preview_shows_heroes_and_encounters_before_and_after():
         badge(state, "encounter:Cave") for state in (before, after)
     ]
     assert len({badge(before, f"ticket:{each}")["text"] for each in tickets}) == 2
+
+
+def test_the_rules_preview_and_the_lab_s_routes_load_no_numpy():
+    imports = "import sys, balafre.web.lab.forecast, balafre.web.lab.routes; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", imports], check=False).returncode == 0

@@ -96,7 +96,7 @@ def run(request: AnyRequest, body: RawBody) -> Response[Any]:
     try:
         question = forms.question_of(language_of(request), state, form, body)
     except Refusal as refusal:
-        if refusal.code != "lab.error.incomplete" or form.text("source") == "file":
+        if refusal.code != "lab.error.incomplete" or form.text("source") == "file" or form.flag("brief"):
             raise
         return Response(_line(html=_gaps(request, state, refusal)), media_type=_LINES)
     return Stream(_lines(request, question), media_type=_LINES)
