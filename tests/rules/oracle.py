@@ -84,9 +84,10 @@ class Fighter:
 
     def settle(self):
         self.dead |= bool(self.perishes())
-        self.bled = {at: turns if at in self.hurt() else 0 for at, turns in self.bled.items()}
+        hurt = set(self.hurt())
+        self.bled = {at: turns if at in hurt else 0 for at, turns in self.bled.items()}
         self.effects = {} if self.dead else self.effects
-        self.staunched &= set(self.hurt())
+        self.staunched &= hurt
         if self.state() != "conscious" or self.has("relentless"):
             self.checks = []
         if "suffocating" not in self.conditions():
@@ -221,9 +222,12 @@ class Fighter:
         self.settle()
 
     def dies_in(self):
-        future, turns = deepcopy(self), 0
         doomed = self.settings["suffocation_turns"] != "off" and "suffocating" in self.conditions()
+        future, turns = self, 0
         while not future.dead:
+            if not (doomed or future.flows() or future.total("lose")):
+                return None
+            future = future if turns else deepcopy(self)
             before, may_clot = (future.hp, dict(future.lost), future.effects, future.seared), turns < 4
             future.turn()
             turns += 1

@@ -51,6 +51,8 @@ def _syntax_refusal(text: str, message: str) -> Refusal:
     code, unquoted = "toml-syntax", re.sub(r""""[^"]*"|'[^']*'|[“«][^”»]*[”»]|#.*""", '""', line[:300])
     if "twice" in message or "overwrite" in message or "Duplicate" in message:
         code = "toml-twice"
+    elif line.startswith("```"):
+        code = "toml-fence"
     elif accented := re.search(r"(?:^|[\[.{,])\s*([\w -]*[^\W\x00-\x7f][\w -]*?)\s*[=.\]]", unquoted):
         return Refusal("at-line", line=number, cause=_bad_id(accented[1]))
     elif spaced := re.search(r"(?:^|[\[.{,])\s*([^\W\d][\w-]*(?: [\w-]+)+)\s*[=.\]]", unquoted):

@@ -147,6 +147,7 @@ def test_older_stored_rules_gain_the_rows_that_they_lack():
         "ailé",
     )
     assert later["effects"]["infection"]["lose"] == "3"
+    assert with_later_rows(older | {"effects": {}}) == older | {"effects": {}}
 
 
 @pytest.mark.parametrize(
@@ -160,6 +161,7 @@ def test_older_stored_rules_gain_the_rows_that_they_lack():
             "[health]\nbleeding = 'off'",
             "Line 3: “bleeding” stands under [health], and belongs under [settings]",
         ),
+        ("```", "Line 2: remove this line"),
         ("bleeding = 'off'", "Line 2: “bleeding” belongs under [settings]"),
         ("[bodies.human.locations]\nbark = { blunt = {}, pd = 2 }", "and belongs under [armours]"),
         ("[armours]\nhead = { pool = 3 }", "and belongs under [bodies.human.locations]"),

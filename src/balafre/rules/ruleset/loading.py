@@ -171,6 +171,8 @@ def _later_bodies(stored: Mapping[str, Any]) -> dict[str, Body]:
 
 def with_later_rows(stored: Mapping[str, Any]) -> dict[str, Any]:
     """The raw JSON of rules stored before format 2, with the bodies and the presets that they lack."""
+    if "effects" in stored:
+        return dict(stored)
     later = {"bodies": _later_bodies(stored), "effects": preset(stored["edition"]).effects}
     return merge(stored, json.decode(json.encode(later, enc_hook=encode_fraction)))
 
