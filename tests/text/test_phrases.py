@@ -100,3 +100,12 @@ def test_windows_is_asked_for_its_language(monkeypatch, language, code):
         assert preferred_code() == code
         patched.setenv("BALAFRE_LANG", "en")
         assert preferred_code() == "en"
+
+
+def test_a_sum_leaves_out_its_zeros(cli):
+    for line in ("new", "add A --con 12 --armour plate", "add B --con 12 --skill 65 --damage 1 --type blunt"):
+        cli(line)
+    assert "CED: SPL −3, armour +22 = 19%.\n  Attack: skill 65 − CED 19 = 46; 99" in cli(
+        "attack B A --roll 99"
+    )
+    assert "CED: 0%.\n  Attack: skill 50; 99" in cli("attack A B --skill 50 --damage 1 --roll 99")

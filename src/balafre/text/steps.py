@@ -14,6 +14,14 @@ from balafre.text.fragments import at_location, penalty_text, piece_name
 from balafre.text.language import Language
 
 _MOST_CHANGES_TOLD = 5
+# For the rules that add things up: the value that the sum starts from, if any, and its terms.
+_SUMS = {
+    "armour.ced": (None, ("spl", "shield", "bonus", "deflection")),
+    "weapon.hands": (None, ("general", "physical", "arm", "effects")),
+    "armour.attack": ("skill", ("penalty", "ced")),
+    "care.aid": ("skill", ("penalty",)),
+    "effect.turn": ("before", ("bled", "lost", "gained")),
+}
 
 
 class StepNarrator:
@@ -58,6 +66,14 @@ class StepNarrator:
             if self.say.has(key := f"brief.{step.rule}.{step.form}")
         ]
 
+    def _terms(self, step: Step) -> str:
+        """“65 − CED 29 = ”: what comes before a total, less its zeros; nothing if all are."""
+        start, names = _SUMS[step.rule]
+        terms = [self.say(f"status.term.{name}", n=n) for name in names if (n := step.values.get(name))]
+        if not terms:
+            return ""
+        return f"{' '.join([self.say.value(step.values[start]), *terms]) if start else ', '.join(terms)} = "
+
     def _values(self, step: Step) -> dict[str, object]:
         """Ids become names; one that today's rules no longer know is shown as it is."""
         values: dict[str, object] = dict(step.values)
@@ -75,6 +91,8 @@ class StepNarrator:
             values["at"] = at_location(self.say, values["location"])
         if values.get("piece") and values.get("armour"):
             values["armour"] = piece_name(self.say, str(values["piece"]), values["armour"])
+        if step.rule in _SUMS:
+            values["terms"] = self._terms(step)
         if "fr" in values:
             values["old"] = values[self.say.code]
         if "english" in values and self.say.code == "en":
