@@ -1,5 +1,6 @@
 """What the figure draws, and what a player's own sheet leaves out."""
 
+from fractions import Fraction
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 
 from balafre.render.figure import figure, legend
 from balafre.render.paper import own_sheet
-from balafre.rules.character import Character, Sheet
+from balafre.rules.character import Character, Injury, Sheet
 from balafre.rules.ruleset.loading import preset
 from balafre.text.language import Language
 from balafre.views.scars import Scar
@@ -34,6 +35,12 @@ def test_each_part_shows_its_piece_the_suit_or_nothing():
     assert covers(Character(KNIGHT, wear={"helmet:plate": 35})) == ["", "suit", "", "suit"]
     keyed = fromstring(f"<p>{legend(EN, status_of(RULES, Character(KNIGHT)))}</p>").find("ul")
     assert list(keyed.itertext()) == ["plate helmet", "mail", "bare"]
+
+
+def test_the_legend_has_only_what_the_figure_shows():
+    hurt = Character(Sheet("Aude", 12), injuries={"chest": Injury(Fraction(20))})
+    assert legend(EN, status_of(RULES, hurt), ["head"]).striptags() == "bleedingscar"
+    assert legend(EN, status_of(RULES, Character(hurt.sheet))) == ""
 
 
 def test_a_suit_alone_adds_nothing_and_pieces_are_not_for_the_table():

@@ -27,6 +27,7 @@ _SQUEEZED = Markup(' textLength="{}" lengthAdjust="spacingAndGlyphs"').format(WI
 _MOST_SEAMS = 3
 _ANCHORS = {-1: "end", 0: "middle", 1: "start"}
 _SEAM = "M-7,12Q-3,-2 7,-12M-8.5,4.5l6,2.6M-5,-2.6l5.6,3.6M-.4,-9l5,4.4"
+_STATES = ("disabled", "staunched", "bleeding")
 _TIERS = (Fraction(1, 4), Fraction(1, 2), Fraction(1))
 _SIDE_WORDS = re.compile(r"\b(left|right) | (gauche|droite?)$")
 # There is no room to spell these out beside a spider.
@@ -149,11 +150,10 @@ def _cover(say: Language, part: Part) -> _Cover:
 def _worded(
     say: Language, status: Status, part: Part, look: Look, scars: int, cover: _Cover | None
 ) -> _Drawn:
-    flags = {"disabled": part.disabled, "staunched": part.staunched, "bleeding": part.bleeding}
     return _Drawn(
         id=part.id,
         tier=1 + sum(part.share >= each for each in _TIERS) if part.share else 0,
-        marks=tuple(name for name, raised in flags.items() if raised),
+        marks=tuple(name for name in _STATES if getattr(part, name)),
         scars=scars,
         cover=cover.kind if cover else "",
         lines=_lines(say, status, part, look),
@@ -274,21 +274,20 @@ def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
 
 
 def legend(say: Language, status: Status, scars: Iterable[str] = ()) -> Markup:
-    """Scars are in it only if the figure has some, and covers only if there is more than a suit to tell."""
-    covers = (
-        dict.fromkeys(_cover(say, part) for part in status.parts.values()) if status.sheet.has_pieces else {}
-    )
-    return _legend(say, status.sheet.bloodless, not status.parts.keys().isdisjoint(scars), tuple(covers))
+    """Only the marks that this figure has, and its covers if there is more than a suit to tell."""
+    parts = status.parts.values()
+    covers = dict.fromkeys(_cover(say, part) for part in parts) if status.sheet.has_pieces else {}
+    states = tuple(name for name in _STATES if any(getattr(part, name) for part in parts))
+    return _legend(say, states, not status.parts.keys().isdisjoint(scars), tuple(covers))
 
 
 @lru_cache(maxsize=256)
-def _legend(say: Language, bloodless: bool, scarred: bool, covers: tuple[_Cover, ...]) -> Markup:
+def _legend(say: Language, states: tuple[str, ...], scarred: bool, covers: tuple[_Cover, ...]) -> Markup:
     item = Markup('<li><svg viewBox="-16 -12 32 24" aria-hidden="true">{}</svg>{}</li>')
     mark, listed = Markup('<use href="#mark-{}"/>'), Markup('<ul class="legend">{}</ul>')
     swatch = Markup(
         '<g class="tier-0 in-{0}"><path class="flesh" d="{1}"/><path class="rivets" d="{1}"/></g>'
     )
-    states = ["disabled"] if bloodless else ["bleeding", "staunched", "disabled"]
     names = {name: say(f"status.part.{name}") for name in states}
     names |= {"scar": say("figure.scar")} if scarred else {}
     lists = [
