@@ -88,6 +88,8 @@ def test_a_player_aims_at_a_part_of_the_target_s_own_body(screens, table, cli, s
     expect(phone.locator("[data-chance]")).to_have_text(["50 %", "40 %"])
     cli("hit Aude 1 --type spell --at chest")
     expect(phone.locator(".gauge .hp")).to_have_text("38/39")
+    phone.locator("#story summary").first.click()
+    expect(phone.locator("#story .steps")).to_contain_text("39 − 1 = 38")
     expect(phone.locator("[data-chance]")).to_have_text(["50 %", "40 %"])
     expect(phone.locator("#attack [name=at]")).to_be_hidden()
     propose(phone, "attack", "Araignée")

@@ -12,7 +12,14 @@ NAMES = ("Zéphyr", "Borée", "Ombre 1", "Spectre", "Loup", "Morgane", "Mor", "M
 
 def received(evening, name):
     player = evening.player(name)
-    return evening.page(name), evening.page(name, "fr"), player.view(), refusal(player.answer, "pass")
+    arithmetic = [felt.steps for episode in evening.seated(name).view().shared.story for felt in episode.felt]
+    return (
+        evening.page(name),
+        evening.page(name, "fr"),
+        arithmetic,
+        player.view(),
+        refusal(player.answer, "pass"),
+    )
 
 
 def probed(evening):

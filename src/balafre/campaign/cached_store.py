@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from balafre.campaign.history.entry_lookup import EntryLookup
-from balafre.campaign.state import Entry
+from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Marks, Store
 
 _MOST_KEPT = 500
 
 
 class CachedStore(Store):
-    """A store that remembers. Have it `follow` whenever the campaign has changed."""
+    """A store that remembers. Have it `follow` the campaign at the start of each reading."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store.connection, store.path)
@@ -19,7 +19,10 @@ class CachedStore(Store):
         self._head, self._fingerprint = 0, store.fingerprint(0)
         self.past: EntryLookup | None = None
 
-    def follow(self, head: int) -> None:
+    def follow(self) -> None:
+        if (tip := self.tip()) == (self._head, self._fingerprint) and self.past:
+            return
+        head = tip[0]
         if (
             not self._head <= head < self._head + _MOST_KEPT
             or self.fingerprint(self._head) != self._fingerprint
@@ -31,7 +34,7 @@ class CachedStore(Store):
         if self.past is None:
             self._known_marks.clear()
             self.past = EntryLookup(head)
-        self._head, self._fingerprint = head, self.fingerprint(head)
+        self._head, self._fingerprint = tip
 
     def entry(self, number: int) -> Entry:
         if (entry := self._entries.pop(number, None)) is None:
@@ -45,6 +48,11 @@ class CachedStore(Store):
         if first == last == self._head != 0:
             return iter([self.entry(first)])
         return super().entries(first, last, newest_first=newest_first)
+
+    def advance(self, state: State, last: int = 2**62) -> State:
+        if state.head + 1 == self._head <= last:
+            return state.after(self.entry(self._head))
+        return super().advance(state, last)
 
     def marks(self, number: int) -> Marks:
         if number not in self._known_marks:

@@ -129,9 +129,13 @@ class Journal:
     def state(self) -> State:
         """As the file now has it. What was cached is dropped if it was rolled back or restored over."""
         with self.reading() as store:
-            known = self._state
-            holds = known is not None and store.fingerprint(known.head) == self._fingerprint
-            return self._remember(store, store.present(known if holds else None))
+            return self.state_in(store)
+
+    def state_in(self, store: Store) -> State:
+        """`state`, read through a store of the caller's, inside `reading()`."""
+        known = self._state
+        holds = known is not None and store.fingerprint(known.head) == self._fingerprint
+        return self._remember(store, store.present(known if holds else None))
 
     def _remember(self, store: Store, state: State) -> State:
         if state is not self._state:

@@ -202,7 +202,6 @@ class ViewCache:
         self._journal = journal
         with journal.reading() as store:
             self._store, self._views = CachedStore(store), CachedViews(journal.state)
-            self._store.follow(self._views.state.head)
         self._under_way: Reading | None = None
         self._seats: list[Seat] | None = None
 
@@ -214,8 +213,8 @@ class ViewCache:
                 yield self._under_way
                 return
             self._store.connection = store.connection
-            if (state := self._journal.state) is not self._views.state:
-                self._store.follow(state.head)
+            self._store.follow()
+            if (state := self._journal.state_in(self._store)) is not self._views.state:
                 self._views = CachedViews(state, self._views)
             self._under_way = Reading(self._store, self._views)
             try:

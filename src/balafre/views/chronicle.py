@@ -8,8 +8,9 @@ would include the secret ones, so it only stops a search that is far longer than
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Literal, NamedTuple
+from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from balafre.campaign.command_table import row_of
@@ -59,6 +60,11 @@ class Felt(Struct, frozen=True):
     name: str
     steps: tuple[Step, ...]
     rules: Rules
+
+    @property
+    def checksum(self) -> int:
+        """It names the steps to a phone that unfolds them, and depends on nothing else."""
+        return crc32(json.encode(self.steps))
 
 
 class Episode(Struct, frozen=True):

@@ -111,6 +111,14 @@ def test_a_player_downloads_their_own_sheet_with_its_scars(inside, cli):
     assert screen.get(f"{home}/sheet").status_code == 403
 
 
+def test_a_player_unfolds_the_arithmetic_of_their_own_story_alone(inside, cli):
+    cli("hit Aude 5 --type spell --at chest")
+    (aude, home), (bastien, other) = (seated(inside, token_of(cli, name)) for name in ("Aude", "Bastien"))
+    steps = re.search(r'data-fetch="(.*?)"', aude.get(home).text)[1]
+    assert "39 − 5 = 34" in aude.get(f"{home}/{steps}").text
+    assert bastien.get(f"{other}/{steps}").status_code == 404
+
+
 def test_the_gm_opens_the_shared_screen_with_no_link(inside):
     page = inside.gm.get("/screen").text
     assert ("Bastien" in page, "Zéphyr" in page, 'data-base="/screen"' in page) == (True, False, True)

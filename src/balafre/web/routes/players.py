@@ -13,7 +13,7 @@ from balafre.render import paper
 from balafre.table.player import SeatView
 from balafre.text.steps import StepNarrator
 from balafre.web.forms import Form, answer_of
-from balafre.web.pages import download, language_of
+from balafre.web.pages import download, fragment, html, language_of
 from balafre.web.players import forms, pages
 from balafre.web.server.access import AnyRequest, held_tokens, player_of, table_of
 from balafre.web.server.rates import LARGEST_FROM_A_PLAYER
@@ -38,6 +38,17 @@ async def view(request: AnyRequest) -> Response[str]:
 @get("/p/{seat:str}/events", sync_to_thread=True)
 def changes(request: AnyRequest) -> ServerSentEvent:
     return pages.stream(request, _seen, player_of(request).seat.token)
+
+
+@get("/p/{seat:str}/steps/{checksum:str}", sync_to_thread=True)
+def steps(request: AnyRequest) -> Response[str]:
+    """Only of the story that they are shown."""
+    story = player_of(request).view().shared.story
+    for felt in (felt for episode in story for felt in episode.felt):
+        if str(felt.checksum) == request.path_params["checksum"]:
+            narrator = StepNarrator(language_of(request), felt.rules)
+            return html(fragment(request, "players/steps.html", felt=felt, narrator=narrator))
+    raise Refusal("web.error.not-found")
 
 
 @get("/p/{seat:str}/sheet", sync_to_thread=True)
@@ -72,4 +83,4 @@ def propose(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     return {"id": player.propose(partial(forms.proposed, form), form.text("request"), picked=True).id}
 
 
-ROUTES = [own_page, view, changes, sheet, check, propose]
+ROUTES = [own_page, view, changes, steps, sheet, check, propose]

@@ -3,6 +3,8 @@
 import { afterSending } from "../shared/forms.js";
 import { follow } from "../shared/live.js";
 import { update } from "../shared/morph.js";
+import { ask, explain } from "../shared/net.js";
+import { fault } from "../shared/previews.js";
 import { stayAwake } from "./awake.js";
 
 const { base } = document.getElementById("view").dataset;
@@ -108,6 +110,21 @@ document.addEventListener("change", ({ target }) => {
   if (target.name === "weapon") sessionStorage.setItem(WEAPON, target.value);
   if (target.name === "target") target.form.querySelector(".strong").scrollIntoView({ block: "nearest" });
 });
+
+// A line's arithmetic is fetched when it is unfolded.
+document.addEventListener(
+  "toggle",
+  async ({ target }) => {
+    const box = target.querySelector(":scope > [data-fetch]");
+    if (!box || !target.open) return;
+    try {
+      box.innerHTML = await ask(`${base}/${box.dataset.fetch}`);
+    } catch (error) {
+      box.replaceChildren(fault(explain(error)));
+    }
+  },
+  true,
+);
 
 // A second tap on the open form's name folds it away.
 document.addEventListener("click", (event) => {
