@@ -18,11 +18,17 @@ def test_the_evening_comes_back(screens):
         press("Créer la campagne")
         expect(gm).to_have_title("Le gué · Balafre")
         table.play("add", name="Bastien", con=10)
+        older = (campaign := folder.data_folder() / "Le gué.balafre").read_bytes()
         for damage in (2, 5):
             table.play("hit", targets=["Bastien"], damage=damage, type="spell")
         expect(member(gm, "Bastien")).to_contain_text("25/32")
 
-        campaign = folder.data_folder() / "Le gué.balafre"
+        campaign.write_bytes(older)
+        expect(gm.get_by_text("Il lui manque 2 entrées jouées ici")).to_be_visible()
+        assert violations(gm) == []
+        press("Y revenir")
+        expect(member(gm, "Bastien")).to_contain_text("25/32")
+
         campaign.write_bytes(campaign.read_bytes().replace(b'{"id":3,', b'{"id":3;')[:-1])
         expect(gm.get_by_text("Son fichier est endommagé")).to_be_visible()
         press("Récupérer ce qui est sain")

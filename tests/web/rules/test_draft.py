@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from balafre.base.refusal import Refusal
 from balafre.rules.ruleset.loading import differences, parse_rules, preset
 from balafre.text.language import Language
-from balafre.web.forms import Form
+from balafre.web.forms import Form, settings_of
+from balafre.web.forms.rules_draft import edit
 from balafre.web.rules import d100, review
 from balafre.web.rules.bodies import shown_body
 from balafre.web.rules.checking import check
 from balafre.web.rules.draft import RulesDraft
-from balafre.web.rules.editing import edit
 from balafre.web.rules.fields import Fields
 from balafre.web.rules.shape import dotted, shape_at
 
@@ -68,7 +68,7 @@ class Page:
     def rules(self):
         """As the entry would leave them."""
         assert self.faults == {}
-        return parse_rules(review.command_of(self.draft, Form(b"")).toml.encode())
+        return parse_rules(review.command_of(self.draft, {}).toml.encode())
 
     @property
     def locations(self):
@@ -281,6 +281,23 @@ def test_pasted_armours_are_added_or_change_their_namesake(pasted):
         20,
     )
     assert found == {"armours.leather.pd": 12}
+
+
+def test_an_empty_column_among_numbers_moves_none_of_them():
+    page = Page()
+    page.act("paste", "armours", "Os\t12\t\t5\t\t\t2\t-1\t20")
+    bone = page.rules.armours["os"]
+    assert (bone.slashing.ca, bone.piercing.deflection, bone.blunt.ca, bone.spl, bone.pd) == (0, 5, 2, -1, 20)
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"), [("", "Il faut une valeur"), ("désactivé", "« désactivé » n’est pas un nombre")]
+)
+def test_a_setting_of_any_page_is_refused_by_its_french_name(typed, said):
+    with pytest.raises(Refusal) as refused:
+        settings_of(Form(urlencode({"set.turn_seconds": typed, "was.set.turn_seconds": "10"}).encode()))
+    message = Language("fr").refusal(refused.value)
+    assert (message.startswith("Secondes par tour"), said in message) == (True, True), message
 
 
 @pytest.mark.parametrize(

@@ -21,13 +21,13 @@ from balafre.text.rulebook import difference_rows
 from balafre.text.rules_file import starting_file
 from balafre.web import playing
 from balafre.web.forms import Form
+from balafre.web.forms.rules_draft import View, edit
 from balafre.web.lab.forecast import forecast
 from balafre.web.pages import download, language_of, page, query_of
 from balafre.web.rules import placing, review
 from balafre.web.rules.bodies import shown_body
 from balafre.web.rules.checking import check
 from balafre.web.rules.draft import RulesDraft
-from balafre.web.rules.editing import View, edit
 from balafre.web.rules.fields import Fields
 from balafre.web.rules.shape import shape_at
 from balafre.web.server.access import AnyRequest, table_of
@@ -121,7 +121,7 @@ def review_draft(request: AnyRequest, body: RawBody) -> Response[str]:
 @post("/rules/preview", **_FORM)
 def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     form, say = Form(body), language_of(request)
-    command = review.command_of(_draft(request, _state(request, form), form), form)
+    command = review.command_of(_draft(request, _state(request, form), form), form.under("move"))
     (entry, before, after), _ = playing.campaign_for(request, form).preview(command)
     return page(
         request,
@@ -138,7 +138,9 @@ def preview(request: AnyRequest, body: RawBody) -> Response[str]:
 @post("/rules/apply", **_FORM)
 def apply(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     form = Form(body)
-    done = playing.play(request, form, lambda state: review.command_of(_draft(request, state, form), form))
+    done = playing.play(
+        request, form, lambda state: review.command_of(_draft(request, state, form), form.under("move"))
+    )
     return done | {"go": "/rules"}
 
 

@@ -45,16 +45,13 @@ class ShownBody(NamedTuple):
 def shown_body(fields: Fields, wanted: str) -> ShownBody:
     draft, names = fields.draft, list(fields.draft.document["bodies"])
     body = ("bodies", wanted if wanted in names else names[0])
-    table, faulty = (
-        (*body, "locations"),
-        {key[1] for key in fields.faults if key[:1] == ("bodies",) and key[1:]},
-    )
+    table, faulty = (*body, "locations"), {key[:2] for key in fields.faults}
     own = [fields.field((*body, *each)) for each in shape_at(body).values()]
     faults = [capital(draft.say.refusal(each)) for each in d100.faults(draft, table)]
     return ShownBody(
         dotted(body),
         fields.title(body),
-        {name: (fields.title(("bodies", name)), name in faulty) for name in names},
+        {name: (fields.title(("bodies", name)), ("bodies", name) in faulty) for name in names},
         own,
         fields.grid(table),
         fields.grid((*body, "limbs")),

@@ -8,7 +8,6 @@ from balafre.campaign.state import State
 from balafre.rules.new_rules import dropped, likely_heir
 from balafre.rules.ruleset.model import Location, Rules
 from balafre.text.rules_file import starting_file
-from balafre.web.forms import Form
 from balafre.web.rules.checking import check
 from balafre.web.rules.draft import RulesDraft
 
@@ -29,11 +28,11 @@ def rules_of(draft: RulesDraft) -> Rules:
     return rules
 
 
-def command_of(draft: RulesDraft, form: Form) -> ChangeRules:
+def command_of(draft: RulesDraft, move: dict[str, str]) -> ChangeRules:
     """The rules file that gives the draft, without its comments."""
     lines = starting_file(draft.say, rules_of(draft)).splitlines()
     toml = "".join(f"{line}\n" for line in lines if line and not line.startswith("#"))
-    return ChangeRules(toml=toml, move=form.under("move"))
+    return ChangeRules(toml=toml, move=move)
 
 
 def moves(state: State, rules: Rules) -> list[Move]:

@@ -1,4 +1,4 @@
-"""What the page's form does to the draft: its fields, then the button that was pressed."""
+"""What the Rules page's form does to its draft: its fields, then the button that was pressed."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from balafre.base.refusal import Refusal
 from balafre.rules.ruleset.loading import preset
 from balafre.rules.ruleset.model import HUMAN
-from balafre.web.forms import Form
+from balafre.web.forms.form import Form
 from balafre.web.rules import d100
 from balafre.web.rules.draft import RulesDraft
 from balafre.web.rules.pasting import paste
