@@ -77,7 +77,7 @@ function reveal(element) {
 
 /** Leads to the first fault, or else shows what the draft would do. */
 async function review(warning) {
-  if (!draft.value) return warning || tell([book.dataset.same]);
+  if (!draft.value) return warning || tell([book.dataset.inForce]);
   if (book.querySelector("#draft-bar .faulty")) {
     const find = () => book.querySelector("[aria-invalid]") ?? book.querySelector(".bad");
     const elsewhere = book.querySelector(".tabs .faulty");
