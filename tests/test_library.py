@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import pytest
 
 import balafre
 from balafre import BalafreError, Campaign, Status, resolve_blow
+from tests import ROOT
 
 
 def test_the_api_is_what_is_promised():
@@ -27,6 +29,16 @@ def test_using_it_loads_no_web_numeric_or_terminal_package():
     assert not {"click", "jinja2", "litestar", "matplotlib", "numba", "numpy", "rich", "uvicorn"} & set(
         loaded
     )
+
+
+def test_the_manual_s_bot_fights_with_nothing_of_the_web():
+    bot = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "library.md").read_text("utf-8"), re.S)[-1]
+    code = f"{bot}\nimport sys; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "balafre.table.judging" in loaded
+    assert [name for name in loaded if name.startswith(("balafre.web", "litestar", "asyncio"))] == []
 
 
 def test_a_blow_is_resolved_with_no_file(tmp_path):

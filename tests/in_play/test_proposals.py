@@ -199,6 +199,12 @@ def test_only_a_player_who_can_act_proposes_and_only_while_their_link_lasts(even
     assert {code(phone.view), code(phone.propose, Attack("Aude", "Mordrec"))} == {"no-seat"}
 
 
+def test_asking_for_a_player_suggests_no_name(evening):
+    (answer,) = {refusal(evening.player, name) for name in ("Zéphyr", "Zéphir", "Z", "Nemo")}
+    assert answer[0] == "no-player"
+    assert evening.player("aude").view()["characters"][0]["name"] == "Aude"
+
+
 def test_the_gm_can_require_that_balafre_roll(evening):
     evening("hit Aude 13 --type spell")
     aude = evening.player("Aude", own_dice=False)

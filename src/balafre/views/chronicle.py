@@ -7,7 +7,7 @@ would include the secret ones, so it only stops a search that is far longer than
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
 from msgspec import Struct, json
@@ -204,14 +204,10 @@ def _care_seen(entry: Entry, visible: State) -> Iterator[Event]:
     by_name = {entry.names[key]: character for key, character in visible.cast.items()}
     if (helper := by_name.get(command.by)) and (patient := by_name.get(command.name)):
         tried = next((step for step in entry.steps if step.rule == "care.aid"), None)
-        kind: Kind = (
-            "heals"
-            if isinstance(command, Heal)
-            else "fumbles"
-            if tried and tried.form == "failed"
-            else "bandages"
-        )
-        roll = tried.values.get("roll") if tried and not helper.sheet.npc else None
+        roll: Any = tried.values.get("roll") if tried and not helper.sheet.npc else None
+        kind: Kind = "heals" if isinstance(command, Heal) else "bandages"
+        if tried and tried.form == "failed":
+            kind = "fumbles"
         yield Event(kind, patient.name, patient.sheet.feminine, helper.name, roll)
 
 
@@ -244,7 +240,7 @@ def _as_last_blow(entry: Entry, visible: State, blows: list[Event], changes: lis
 
 def _losses_summed(steps: tuple[Step, ...]) -> tuple[Step, ...]:
     """Several blows are one toll, which a line of the shared screen can hold."""
-    losses = [step.values for step in steps if step.rule == "blow.loss"]
+    losses: list[dict[str, Any]] = [step.values for step in steps if step.rule == "blow.loss"]
     if len(losses) < 2:
         return steps
     toll = {"net": sum(each["net"] for each in losses), "location": None, "after": losses[-1]["after"]}
