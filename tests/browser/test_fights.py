@@ -218,6 +218,7 @@ def test_from_a_step_to_its_rule_and_on_to_house_rules(screens, table, cli, tmp_
     with gm.expect_popup() as opened:
         gm.locator("#entry-2").get_by_role("link", name="Global PV").click()
     rules = opened.value
+    rules.wait_for_load_state()
     expect(rules.locator(".rule:target h3")).to_contain_text("Global loss from the game")
 
     rules.get_by_label("Bleeding", exact=True).select_option("off")

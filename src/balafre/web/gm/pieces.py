@@ -19,7 +19,7 @@ def without_known(html: str, known: Container[str]) -> str:
         opening = _OPENING.match(piece)
         assert opening, piece
         if (checksum := f"{crc32(piece.encode()):x}") in known:
-            parts += [f'<{opening[1]} id="{opening[2]}" data-same></{opening[1]}>', rest]
+            parts += [f'<{opening[1]} id="{opening[2]}" data-unchanged></{opening[1]}>', rest]
         else:
             parts += [opening[0], f' data-checksum="{checksum}"', piece[opening.end() :], rest]
     return "".join(parts)

@@ -31,7 +31,7 @@ let ahead = false;
 function show(html) {
   const [before, location] = [clock(), blow.form?.elements.at.value];
   const unplaced = update(html);
-  const { campaign, seen, marked } = clock();
+  const { campaign, seen, marked, moment } = clock();
   const same = campaign === document.body.dataset.campaign;
   // Another campaign, a first character or none left: the page has another shape.
   if (!same || unplaced.length || Boolean(blow.form) !== members().length > 0) {
@@ -41,6 +41,7 @@ function show(html) {
     return window.location.replace(`${ROOT}/?${same ? query() : ""}`);
   }
   const [changed, lost] = [seen !== before.seen, reconcile()];
+  document.querySelector(".stage").classList.toggle("calm", moment !== "fighting");
   ordering.paint();
   fitting.watch();
   log.refill();

@@ -32,7 +32,7 @@ export const hiddenFields = (name, values) =>
   values.map((value) => Object.assign(document.createElement("input"), { type: "hidden", name, value }));
 
 export function morph(known, fresh) {
-  if (fresh.hasAttribute("data-same") || known.isEqualNode(fresh)) return;
+  if (fresh.hasAttribute("data-unchanged") || known.isEqualNode(fresh)) return;
   // What was fetched into an element stays until its address changes.
   if (known.dataset.fetch && known.dataset.fetch === fresh.dataset.fetch) return;
   const chosen = known.localName === "select" && !known.selectedOptions[0]?.defaultSelected ? known.value : null;
