@@ -89,7 +89,8 @@ def main():
         short, long = (campaign(folder, entries) for entries in (100, 10_000))
         shutil.copytree(static_site.PYODIDE, folder / "bare")
         (folder / "bare" / "index.html").write_text(_BARE)
-        bare, site = (stack.enter_context(serving(folder=each)) for each in (folder / "bare", static_site.SITE))
+        bare = stack.enter_context(serving(folder=folder / "bare"))
+        site = stack.enter_context(serving(folder=static_site.SITE))
         devices, pages = [], []
         for path in (short, long):
             devices.append(stack.enter_context(closing(Device(playwright, folder / path.stem, site))))

@@ -30,7 +30,8 @@ DEAD_ENDS = """async (root) => {
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     for (const element of page.querySelectorAll("*")) {
       const given = (name) => element.getAttribute(name);
-      for (const name of ["href", "src", "data-fetch"]) if (given(name)?.startsWith("/")) await visit(given(name), "GET");
+      const fetched = ["href", "src", "data-fetch"].map(given).filter((each) => each?.startsWith("/"));
+      for (const each of fetched) await visit(each, "GET");
       const sent = ["action", "formaction", "data-preview"].map(given).filter(Boolean);
       for (const each of sent) await visit(each, "OPTIONS");
       if (given("data-dialog")) await visit(`${root}/gm/dialog/${given("data-dialog")}`, "GET");

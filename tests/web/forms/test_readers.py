@@ -62,11 +62,11 @@ def test_a_second_target_keeps_the_attacker_and_the_roll():
     )
 
 
-def test_a_blow_that_has_landed_takes_the_type_of_the_weapon_on_show():
+def test_a_blow_that_has_landed_is_the_attackers_with_the_weapon_on_show():
     assert read("blow", attacker=1, who=3, direct="on", damage=5, weapon="Bow") == c.Hit(
-        ("Wolf 1",), "5", "piercing"
+        ("Wolf 1",), "5", by="Aude", weapon="Bow"
     )
-    assert read("blow", attacker=1, who=3, direct="on", damage=5).type == "slashing"
+    assert read("blow", attacker=1, who=3, direct="on", damage=5).by == "Aude"
 
 
 @pytest.mark.parametrize(

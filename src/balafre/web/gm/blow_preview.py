@@ -26,7 +26,7 @@ _REWORDED = {
     "type-needed-creature": "web.blow.type-needed-creature",
     "off-stage": "web.blow.absent",
 }
-_NO_ARMS = {"chips": None, "chances": {}}
+_NO_CHIPS: dict[str, Any] = {"chips": None, "chances": {}}
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def blow_preview(say: Language, journal: Journal, form: Form) -> dict[str, Any]:
         "volley": _volley(narrator, played) if played and isinstance(command, Assault) else None,
         "fault": fault,
         "narrator": narrator,
-        **(_arms(form, state, attackers[0], targets if aimed else []) if len(attackers) == 1 else _NO_ARMS),
+        **(_chips(form, state, attackers[0], targets if aimed else []) if len(attackers) == 1 else _NO_CHIPS),
         "traits": _traits(narrator, line) if line else [],
         "weapon": form.text("weapon") or "",
         "keys": {state.cast[key].name: key for key in (*attackers, *targets)},
@@ -111,7 +111,7 @@ def _traits(narrator: Narrator, line: Line) -> list[str]:
     return list(dict.fromkeys(narrator.step(step, line.entry.names[step.who]) for step in steps))
 
 
-def _arms(form: Form, state: State, key: int, targets: list[int]) -> dict[str, Any]:
+def _chips(form: Form, state: State, key: int, targets: list[int]) -> dict[str, Any]:
     """The weapons and, for who aims, the chance at each part. Several targets have no one chance to give."""
     attacker, target = state.cast[key], state.cast[targets[0]] if len(targets) == 1 else None
     typed = _typed(form, state, target)
