@@ -63,8 +63,8 @@ def test_it_tells_the_evening_in_both_languages(cli, play):
     # Bastien has 32.5 PV, loses 2.5 and 14, bleeds 0.5 twice, and rests 7 days.
     assert recap(cli, "--lang", "fr") == (
         "Notre soirée, du jour 1 au jour 8\n\n"
-        "Un combat de 3 tours. Dans la mêlée : Brigand × 3 et Mordrec. Aude abat Brigand 1 et Brigand 2."
-        " Bastien s’effondre. Bastien en gardera une balafre à la main gauche (de la main de Mordrec).\n\n"
+        "Un combat de 3 tours contre Brigand × 3 et Mordrec. Aude abat Brigand 1 et Brigand 2."
+        " Bastien s’effondre. Bastien en gardera une balafre à la main gauche, souvenir de Mordrec.\n\n"
         "« Mordrec a juré de revenir. »\n\n"
         "7 jours passent. Bastien se relève.\n\n"
         "Où en est le groupe :\n• Aude : indemne\n• Bastien : 22/32,5 PV"
@@ -106,8 +106,25 @@ def test_its_bytes_do_not_change_with_a_secret(cli, play, secret):
 
 def test_a_hidden_attacker_is_not_named_even_once_revealed(cli, play):
     play("add Ombre --con 9 --npc --hidden\nhit Aude 6 --at left-hand --by Ombre\nreveal Ombre")
-    assert "Aude will keep a scar to the left hand." in recap(cli)
+    assert "Aude has a rough time. Aude will carry a scar on the left hand." in recap(cli)
     assert "Ombre" not in recap(cli)
+
+
+def test_falls_are_told_in_their_order_and_whoever_bleeds_to_death_fell_to_someone(cli, play):
+    play(
+        """add Ogre --con 9 --npc
+        add Guide --con 9 --ally
+        hit Guide 1 --by Ogre --at chest
+        hit Bastien 33 --by Ogre --at chest
+        hit Aude 6 --by Ogre --at left-hand
+        hit Aude 6 --at left-foot
+        hit Ogre 99 --by Aude
+        turn 3"""
+    )
+    assert recap(cli).split("\n\n")[1] == (
+        "A skirmish with Ogre. Guide is in the fray too. Bastien falls to Ogre, then dies. Aude cuts down"
+        " Ogre. Aude will carry a scar on the left hand, courtesy of Ogre; another on the left foot."
+    )
 
 
 def test_an_evening_runs_past_midnight_and_one_of_preparation_does_not_count(cli, play, on_day):

@@ -66,10 +66,7 @@ class _Teller:
 
     def story(self, moments: list[Moment]) -> Iterator[str]:
         for scene in _scenes(moments):
-            sentences, turns = [], [each.turn for each in scene if each.blows]
-            if npcs := list(dict.fromkeys(name for each in scene for name in each.npcs)):
-                key = "recap.fight" if turns[-1] > turns[0] else "recap.skirmish"
-                sentences.append(self.say(key, turns=turns[-1] - turns[0] + 1, names=self._names(npcs)))
+            sentences = list(self._fight(scene))
             if days := sum(each.days for each in scene):
                 sentences.append(self.say("recap.day" if days == 1 else "recap.days", days=days))
             falls = [fall for each in scene for fall in each.falls]
@@ -80,31 +77,59 @@ class _Teller:
             if lines := [*([" ".join(sentences)] if sentences else []), *notes]:
                 yield "\n".join(lines)
 
+    def _fight(self, scene: list[Moment]) -> Iterator[str]:
+        """Who is a foe is the GM's to know: it is against the packs that traded blows with the party."""
+        npcs = list(dict.fromkeys(name for each in scene for name in each.npcs))
+        if not npcs:
+            if struck := list(dict.fromkeys(name for each in scene for name in each.struck)):
+                yield self.say("recap.struck", names=self._names(struck), count=len(struck))
+            return
+        turns = [each.turn for each in scene if each.blows]
+        packs = {numbered(name)[0] for each in scene for name in each.foes}
+        foes = [name for name in npcs if numbered(name)[0] in packs]
+        key = ("recap.fight" if turns[-1] > turns[0] else "recap.skirmish") + ("-against" if foes else "")
+        yield self.say(key, turns=turns[-1] - turns[0] + 1, names=self._names(foes or npcs))
+        if others := [name for name in npcs if foes and name not in foes]:
+            yield self.say("recap.others", names=self._names(others), count=len(others))
+
     def _falls(self, falls: list[Fall]) -> Iterator[str]:
-        """How each ended. The NPCs who share a fate and its cause share a sentence, and come first."""
-        last, fell = (
-            {each.name: each for each in falls},
-            {each.name: each for each in falls if each.fate != "rises"},
-        )
-        groups: dict[tuple[bool, str, str, str], list[Fall]] = {}
-        for name, fall in last.items():
-            end = "rallies" if fall.fate == "rises" and name in fell else fall.fate
-            by = fell[name].by if name in fell else ""
-            groups.setdefault((fall.played, end, by, name if fall.played else ""), []).append(fall)
-        for (played, key, by, _), group in sorted(groups.items(), key=lambda each: each[0][0]):
-            form = "slain" if by and key == "dead" and not played else f"{key}-by" if by else key
-            names = self._names([each.name for each in group])
-            yield capital(self.say(f"recap.fall.{form}", names=names, count=len(group), by=by))
+        """How each ended, in the order of the blows. NPCs who share a fate and its cause share a sentence."""
+        ends: dict[str, tuple[int, str, Fall]] = {}
+        for when, fall in enumerate(falls):
+            then, _, fell = ends.get(fall.name, (when, "", None))
+            if fell and fell.fate != "rises" and fall.fate == "rises":
+                ends[fall.name] = then, "rallies", fell._replace(fate="rises")
+            elif fell and fell.fate == "down" and fell.by and not fall.by:
+                ends[fall.name] = then, "succumbs", fell
+            else:
+                ends[fall.name] = when, fall.fate, fall
+        groups: dict[tuple[str, str, str], list[str]] = {}
+        for _, end, fall in sorted(ends.values()):
+            slain = fall.by and not fall.played and end in ("dead", "succumbs")
+            form = "slain" if slain else f"{end}-by" if fall.by else end
+            groups.setdefault((form, fall.by, fall.name if fall.played else ""), []).append(fall.name)
+        for (form, by, _), names in groups.items():
+            yield capital(self.say(f"recap.fall.{form}", names=self._names(names), count=len(names), by=by))
 
     def _scars(self, scars: list[NewScar]) -> Iterator[str]:
-        by_name: dict[str, dict[str, None]] = {}
+        """A sentence for each one scarred, with the places that they owe to each hand."""
+        by_name: dict[str, dict[str, dict[str, None]]] = {}
         for scar in scars:
-            key = "recap.scar.at-by" if scar.by else "recap.scar.at"
-            at = at_location(self.say, scar.place).lstrip()
-            by_name.setdefault(scar.name, {})[self.say(key, at=at, by=scar.by)] = None
-        for name, places in by_name.items():
-            key = "recap.scar.keeps" if len(places) == 1 else "recap.scar.keeps-several"
-            yield self.say(key, name=name, places=self._few(list(places)))
+            at = self.say("recap.scar.at", at=at_location(self.say, scar.place).lstrip(), location=scar.place)
+            by_name.setdefault(scar.name, {}).setdefault(scar.by, {})[at] = None
+        for name, hands in by_name.items():
+            told = [
+                self.say(
+                    "recap.scar." + ("more" if rank else "first") + ("-by" if by else ""),
+                    places=self._few(list(places)),
+                    count=len(places),
+                    by=by,
+                )
+                for rank, (by, places) in enumerate(hands.items())
+            ]
+            yield self.say(
+                "recap.scar.keeps", name=name, scars=self.say("recap.scar.and").join(self._few(told))
+            )
 
     def _note(self, text: str) -> str:
         text = " ".join(text.split())

@@ -42,11 +42,17 @@ class NewScar(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """What was seen of one entry. `npcs` dealt or took a blow. `closes` is for the end of a fight."""
+    """What was seen of one entry. `closes` is for the end of a fight.
+
+    `npcs` dealt or took a blow, and the `foes` among them traded one with a player's character. The
+    players' characters who took one are `struck`.
+    """
 
     turn: int
     blows: bool = False
     npcs: tuple[str, ...] = ()
+    foes: tuple[str, ...] = ()
+    struck: tuple[str, ...] = ()
     falls: tuple[Fall, ...] = ()
     scars: tuple[NewScar, ...] = ()
     note: str = ""
@@ -69,6 +75,9 @@ class Evening(NamedTuple):
 def evening(reading: Reading, state: State, since: int | None = None) -> Evening:
     """The last in which players saw something happen, or all from the entry `since` on."""
     moments, played_on = list[Moment](), list[date | None]()
+    if since is not None:
+        with reading() as store:
+            store.entry(since)
 
     def is_part(told: tuple[Entry, State, State]) -> bool:
         return told[0].id >= since if since else played_on in ([], [_evening_of(told[0])])
@@ -99,10 +108,17 @@ def _moment(entry: Entry, before: State, after: State) -> Moment:
     blows = list(blows_seen(entry, replace(before, cast=seen)))
     struck_by = {each.name: each.by for each in blows if each.kind != "misses"}
     fighting = {name for each in blows for name in (each.name, each.by)}
+    heroes = [each.name for each in seen.values() if not each.sheet.npc]
+    npcs = [each.name for each in seen.values() if each.sheet.npc and each.name in fighting]
+    facing = {
+        name for each in blows if each.name in heroes or each.by in heroes for name in (each.name, each.by)
+    }
     return Moment(
         before.clock.turn,
         bool(blows),
-        tuple(each.name for each in seen.values() if each.sheet.npc and each.name in fighting),
+        tuple(npcs),
+        tuple(name for name in npcs if name in facing),
+        tuple(name for name in heroes if name in struck_by),
         tuple(_falls(seen, before, after, struck_by)),
         tuple(
             NewScar(

@@ -88,15 +88,8 @@ def _sparkline(told: Story, last: int) -> str:
 @command("recap")
 @click.option("--since", "--depuis", "since", type=WHOLE, metavar="N")
 def recap(session: Session, since: int | None) -> None:
-    journal = session.journal
-    if since is not None:
-        with journal.reading() as store:
-            store.entry(since)
-    text = recap_text(session.say, journal.reading, journal.state, since)
-    if session.json:
-        session.print_json({"text": text})
-    else:
-        session.print(text)
+    text = recap_text(session.say, session.journal.reading, session.journal.state, since)
+    session.answer({"text": text}, text)
 
 
 @command("what-if")
