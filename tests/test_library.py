@@ -65,6 +65,37 @@ def test_every_new_field_is_a_keyword_and_a_seed_fixes_a_turn():
         )
 
 
+def test_effects_that_balafre_names_are_in_the_campaigns_language_and_a_weapons_in_english():
+    with Campaign.in_memory(lang="fr") as campaign:
+        campaign.add("Orc", con=12, npc=True)
+        campaign.add("Aude", con=12)
+        campaign.play("weapon", name="Aude", weapon="masse", skill=50, damage=1, effect="stunned")
+        campaign.play("hit", targets=["Orc"], damage=1, by="Aude")
+        campaign.play("effect", names=["Orc"], label="burning", preset=True, days=2)
+        campaign.play("encounter", action="end", keep=["Orc"])
+        held = [(each["name"], each["turns"], each["lose"]) for each in campaign.status("Orc")["effects"]]
+    assert held == [("Stunned", 2, None), ("En feu", None, "1d6"), ("Prisonnier", None, None)]
+
+
+def test_it_has_the_scars_and_the_recap():
+    with Campaign.in_memory() as campaign:
+        campaign.add("Aude", con=12)
+        assert campaign.scars("aude") == []
+        campaign.hit("Aude", 6, at="left-hand")
+        campaign.play("note", text="It rains", public=True)
+        assert campaign.scars("aude") == [{"location": "left-hand", "day": 1, "entry": 2, "by": None}]
+        assert ["scar" in told for told in (campaign.recap(), campaign.recap(since=3))] == [True, False]
+        with pytest.raises(BalafreError, match="no entry 9"):
+            campaign.recap(since=9)
+
+
+def test_a_corrections_preview_says_who_becomes_visible():
+    with Campaign.in_memory() as campaign:
+        campaign.add("Orc", con=8, npc=True)
+        campaign.play("reveal", names=["Orc"], hide=True)
+        assert campaign.play("void", entry=2, dry_run=True).summary.endswith("The players now see Orc.")
+
+
 def test_ste_picks_the_wounds_edition():
     (target,) = resolve_blow(20, ste=50, at=30).characters
     assert target["locations"]["abdomen"] == {"light": 0, "serious": 1, "critical": 0}

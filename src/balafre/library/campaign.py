@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, Self
 from msgspec import to_builtins
 
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import parse_command
+from balafre.campaign.commands import Command, SetEffect, parse_command
 from balafre.campaign.draft import find_in
+from balafre.campaign.handlers.effects import from_preset
 from balafre.campaign.invites import SHARED_SCREEN
 from balafre.campaign.journal import Journal
 from balafre.library.errors import refusals
@@ -19,9 +20,11 @@ from balafre.table import documents, player, seats
 from balafre.table.open_campaign import OpenCampaign
 from balafre.text.language import CODES, Language, preferred_code
 from balafre.text.narration import Narrator
+from balafre.text.recap import recap_text
 from balafre.views.encounters import encounters_json
 from balafre.views.json_shapes import Status as Status
 from balafre.views.log import line_json, played_json, read_lines
+from balafre.views.scars import ScarIndex, scars_json
 from balafre.views.status import table_json
 
 
@@ -56,6 +59,7 @@ class Campaign:
         self._journal = journal
         self._table = OpenCampaign(journal)
         self._say = say
+        self._scars = ScarIndex()
 
     @classmethod
     def open(cls, path: str | PathLike[str], *, lang: str | None = None) -> Self:
@@ -109,10 +113,8 @@ class Campaign:
 
         Python keeps the word `with` to itself, so that field of `ask` may be written `with_`.
         """
-        if "with_" in fields:
-            fields["with"] = fields.pop("with_")
         with refusals(self._say):
-            command = parse_command({**fields, "kind": kind})
+            command = self._command(kind, fields)
             played, line = (
                 self._table.preview(command, seed)
                 if dry_run
@@ -120,7 +122,22 @@ class Campaign:
             )
             narrator, document = Narrator(self._say, played.after.rules), played_json(played)
             explanation = [text for told in narrator.details(played.entry) for _, text in told.steps]
-            return Report(narrator.summary(line), explanation, document["entry"], document["characters"])
+            summary = narrator.summary(line)
+            if names := document.get("revealed"):
+                summary += " " + self._say("brief.shown.sentence", names=names)
+            return Report(summary, explanation, document["entry"], document["characters"])
+
+    def _command(self, kind: str, fields: dict[str, object]) -> Command:
+        """Effects that Balafre names are named in the campaign's language."""
+        if "with_" in fields:
+            fields["with"] = fields.pop("with_")
+        if "keep" in fields:
+            fields.setdefault("lang", self._say.code)
+        is_preset = kind == "effect" and fields.pop("preset", False)
+        command = parse_command({**fields, "kind": kind})
+        if is_preset and isinstance(command, SetEffect):
+            return from_preset(self._journal.state.rules, command, self._say.code)
+        return command
 
     def add(self, name: str, **sheet: object) -> Report:
         """`sheet` takes the options of the `add` command: `con=12, armour="mail", npc=True`."""
@@ -168,6 +185,17 @@ class Campaign:
         """The entries of `log --json`."""
         with refusals(self._say):
             return [dict(line_json(line)) for line in read_lines(self._journal)]
+
+    def scars(self, name: str) -> list[dict[str, Any]]:
+        """That character's, as in `story --json`."""
+        with refusals(self._say), self._journal.reading() as store:
+            state = self._journal.state
+            return scars_json(self._scars.scars(store, state).get(find_in(state, name), ()))
+
+    def recap(self, since: int | None = None) -> str:
+        """The last evening as the players saw it, or all from the entry `since` on."""
+        with refusals(self._say):
+            return recap_text(self._say, self._journal.reading, self._journal.state, since)
 
     def player(self, name: str | None, *, own_dice: bool = True) -> Player:
         """That character's player; with `None`, the shared screen. Without `own_dice`, Balafre rolls."""

@@ -86,6 +86,7 @@ class Status(Struct, frozen=True):
     """`weapons` have their chance against a CED of 0. `allowed` are the actions that a screen offers.
 
     `unusable_limbs` have a disabled part, and hold nothing; `lost_limbs` are disabled from the top.
+    `bare_ced` and `bare_ca` are what a blow meets where nothing is worn.
     `first_aid` is their chance as a helper, if it takes a roll. A helper starts with `worst_bleeding`.
     """
 
@@ -107,6 +108,8 @@ class Status(Struct, frozen=True):
     checks: list[Waiting]
     ced: dict[str, Fraction]
     ca: dict[str, int]
+    bare_ced: Fraction
+    bare_ca: int
     armour_pd: dict[str, int]
     armour_max_pd: dict[str, int]
     parts: dict[str, Part]
@@ -198,6 +201,8 @@ def status_of(rules: Rules, character: Character, audience: SeenBy = "gm") -> St
         checks=[waiting(rules, character, check) for check in character.checks],
         ced={kind: armour.ced(rules, character, kind) for kind in WEAPON_TYPES},
         ca={kind: armour.ca(rules, character, kind) for kind in WEAPON_TYPES},
+        bare_ced=armour.ced(rules, character, None),
+        bare_ca=armour.ca_bonus(character),
         armour_pd=armour.pd_left(rules, character),
         armour_max_pd=armour.full_pd(rules, sheet.armour),
         parts={} if sheet.minor else _parts(rules, character),
@@ -262,8 +267,13 @@ def _sheet_json(rules: Rules, sheet: Sheet) -> dict[str, Any]:
 
 
 def _fields_json(row: Weapon | Effect) -> dict[str, Any]:
-    """A weapon's effect, and an effect's type and days, are there only if it has them."""
+    """A weapon's effect, and an effect's type and days, are there only if it has them.
+
+    An effect that a weapon laid was named by nobody, so it goes by its English name.
+    """
     fields = {key: value for key, value in asdict(row).items() if key not in ("overtime", "english")}
+    if isinstance(row, Effect) and row.english:
+        fields["name"] = row.english
     optional = ("effect",) if isinstance(row, Weapon) else ("type", "days")
     return {key: value for key, value in fields.items() if value is not None or key not in optional}
 

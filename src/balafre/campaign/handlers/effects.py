@@ -1,13 +1,25 @@
 """Laying and lifting an effect."""
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from balafre.base.names import fold
+from balafre.base.names import fold, pick
 from balafre.base.refusal import Refusal
 from balafre.campaign.commands import SetEffect
 from balafre.campaign.draft import Draft
 from balafre.rules import effects
 from balafre.rules.character import Effect
+from balafre.rules.ruleset.model import Rules
+from balafre.rules.terms import FIELDS
+
+
+def from_preset(rules: Rules, command: SetEffect, lang: str) -> SetEffect:
+    """The preset that its label means in either language, labelled in `lang`, under what it gives itself."""
+    preset = effects.presets(rules, lang)[pick(command.label, rules.effects, FIELDS["effect"])]
+    if command.turns is not None or command.days is not None:
+        preset = replace(preset, turns=None, days=None)
+    unset = {key for key, value in asdict(command).items() if value is None or value is False}
+    usual = {key: value for key, value in asdict(preset).items() if value and key in unset}
+    return replace(command, label=preset.name, **({} if command.end else usual))
 
 
 def _text(dice: str | int | None) -> str | None:
