@@ -82,8 +82,16 @@ def fight_is_on(state: State) -> bool:
     """From its start, the first foe on stage or the first `next`, until it is ended or closed by a rest."""
     if state.stage.fighting or state.stage.had:
         return True
-    foes = [key for key in order(state) if state.cast[key].sheet.foe and not is_prisoner(state.cast[key])]
-    return bool(standing(state, foes) or set(foes).difference(state.appearances.last_foes))
+    return bool(fighting_foes(state) or set(_free_foes(state)).difference(state.appearances.last_foes))
+
+
+def _free_foes(state: State) -> list[int]:
+    return [key for key in order(state) if state.cast[key].sheet.foe and not is_prisoner(state.cast[key])]
+
+
+def fighting_foes(state: State) -> list[int]:
+    """On stage, conscious, and no prisoners."""
+    return standing(state, _free_foes(state))
 
 
 def _last_foes(state: State) -> list[int]:

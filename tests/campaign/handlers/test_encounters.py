@@ -263,3 +263,11 @@ def test_renewing_gives_back_what_was_taken(party):
     assert "already has a weapon named “hache”" in party.refused("give Chef Aude hache")
     assert "cannot be both giver and taker" in party.refused("give Aude Aude armour")
     assert "Bastien has no armour to give" in party.refused("give Bastien Aude armour")
+
+
+def test_only_a_foe_of_this_fight_can_be_kept(party):
+    assert "Loup 1 is off stage" in party.refused("encounter end --keep Loup")
+    play(party, "encounter start Meute", "encounter end", "enter 'Loup 1'", "encounter end --keep 'Loup 2'")
+    play(party, "add Rat --con 3 --npc", "encounter end")
+    assert "Loup 3 is off stage" in party.refused("encounter end --keep 'Loup 3'")
+    assert told(party, "encounter end --keep Rat") == "Rat is taken prisoner."

@@ -10,7 +10,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign import stage
 from balafre.campaign.commands import Add, Import, Remove, names_of
 from balafre.campaign.draft import Draft
-from balafre.campaign.handlers.presence import forget, note_hidden
+from balafre.campaign.handlers.presence import forget, note_arrivals
 from balafre.rules import health, sheets
 from balafre.rules.character import Character, Sheet
 from balafre.rules.ruleset.model import Rules
@@ -69,7 +69,7 @@ def enrol(draft: Draft, newcomers: Iterable[Sheet]) -> None:
             name_given(draft, sheet.name)
     if draft.left_out and not joined:
         raise next(iter(draft.left_out.values()))
-    note_hidden(draft, joined)
+    note_arrivals(draft, joined)
 
 
 def in_encounters(draft: Draft, members: Iterable[Sheet]) -> Iterator[Sheet]:

@@ -102,6 +102,8 @@ def _take_prisoner(draft: Draft, key: int, kept: list[int], lang: str) -> int:
     if not character.sheet.foe:
         raise Refusal("keep-no-foe", name=character.name)
     allowed.require(draft.rules, character, "effect")
+    if key not in stage.possible_prisoners(draft.state):
+        raise Refusal("off-stage", name=character.name, feminine=character.sheet.feminine)
     if not stage.is_prisoner(character):
         label = getattr(stage.PRISONER[character.sheet.feminine], lang)
         draft.keep(key, effects.lay(draft.rules, character, Effect(label, helpless=True)))

@@ -30,7 +30,7 @@ def enter(draft: Draft, command: Enter) -> Enter:
 def bring_on(draft: Draft, keys: list[int]) -> None:
     draft.stage = replace(draft.stage, order=(*stage.order(draft.state), *keys))
     _move(draft, keys, off_stage=False)
-    note_hidden(draft, keys)
+    note_arrivals(draft, keys)
 
 
 def take_off(draft: Draft, keys: list[int]) -> None:
@@ -45,10 +45,20 @@ def _move(draft: Draft, keys: list[int], off_stage: bool) -> None:
     draft.appearances = replace(draft.appearances, fought=with_ids(draft.appearances.fought, members))
 
 
-def note_hidden(draft: Draft, keys: list[int]) -> None:
-    """Whoever joins the cast or comes on stage hidden has begun hidden."""
+def note_arrivals(draft: Draft, keys: list[int]) -> None:
+    """Whoever joins the cast or comes on stage hidden has begun hidden.
+
+    New foes between fights begin another, even with no `fight`: those who left the last are forgotten.
+    """
+    seen = draft.appearances
     if hidden := [key for key in keys if draft.cast[key].sheet.hidden]:
-        draft.appearances = replace(draft.appearances, hidden=with_ids(draft.appearances.hidden, hidden))
+        seen = replace(seen, hidden=with_ids(seen.hidden, hidden))
+    if seen.last_foes and not draft.stage.fighting:
+        foes = set(stage.fighting_foes(draft.state))
+        if foes and foes <= set(keys).difference(seen.last_foes):
+            gone = [key for key in seen.last_foes if draft.cast[key].off_stage]
+            seen = replace(seen, last_foes=with_ids(seen.last_foes, less=gone))
+    draft.appearances = seen
 
 
 def forget(draft: Draft, keys: Collection[int]) -> None:
