@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from balafre.campaign.command_table import RETELLING, REVERSALS
 from balafre.campaign.history.entry_lookup import EntryLookup
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Marks, Store
@@ -29,7 +30,7 @@ class CachedStore(Store):
         ):
             self._entries.clear()
             self.past = None
-        elif self.kinds(after=self._head) & {"undo", "redo", "amend", "void", "rules"}:
+        elif self.kinds(after=self._head) & (REVERSALS | RETELLING):
             self.past = None
         if self.past is None:
             self._known_marks.clear()

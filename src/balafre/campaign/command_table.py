@@ -86,6 +86,10 @@ _ROWS = (
 )
 COMMANDS: Mapping[str, Row] = {str(row.type.__struct_config__.tag): row for row in _ROWS}
 AMENDABLE = {kind: row.amendable for kind, row in COMMANDS.items() if row.amendable}
+CORRECTIONS = frozenset(kind for kind, row in COMMANDS.items() if row.correction)
+REVERSALS = frozenset(kind for kind, row in COMMANDS.items() if row.reversal)
+# After one of these, earlier entries may be told otherwise: corrected, or with names that are gone.
+RETELLING = CORRECTIONS | {"rules"}
 
 
 def row_of(entry: Entry) -> Row:

@@ -267,7 +267,7 @@ def own_story(store: Store, state: State, key: int, known: Chronicle) -> Chronic
 
 def _felt(entry: Entry, key: int) -> tuple[Step, ...]:
     """Not the attack roll, which shows the attacker's skill, nor the attacker's dice, nor the GM's notes."""
-    hidden = _OF_THE_HELPER if entry.kind == "effect" else _OF_THE_HELPER | _OF_THE_DEFENCE
+    hidden = _OF_THE_HELPER | _OF_THE_DEFENCE if row_of(entry).blow else _OF_THE_HELPER
     felt, landing = list[Step](), list[Step]()
     for step in entry.steps:
         if step.who != key:

@@ -34,6 +34,10 @@ def test_its_rests_of_everyone_count_as_days_and_closed_no_fight(old):
     assert old.json("show")["day"] == 24
 
 
+def test_its_rests_cut_no_fight_in_two(old, tmp_path):
+    assert "the log holds 2" in old.attempt("export --fight 3", tmp_path / "fight.md").err
+
+
 def test_an_unrelated_correction_changes_nothing_else(old):
     shown, log = old.json("show"), old.json("log")["entries"]
     old("amend 2 --damage 30")

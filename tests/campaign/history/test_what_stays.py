@@ -1,7 +1,12 @@
 """What a correction leaves in place: ends of turn, the clock, and an entry's point for those who remain."""
 
+from contextlib import closing
+
 import pytest
 
+from balafre.campaign.commands import Void, parse_command
+from balafre.campaign.journal import Journal
+from balafre.rules.ruleset.loading import preset
 from tests.campaign.handlers.support import cast, marker
 
 
@@ -143,3 +148,16 @@ def test_an_aim_and_a_location_replace_each_other(trio):
 def test_a_finishing_blow_on_the_unconscious_loses_its_point_if_they_are_not(trio):
     play(trio, "edit A --state unconscious", "finish A unconscious")
     assert trio.json("void 4")["entry"]["lost"] == [{"entry": 5, "reason": "finish-conscious"}]
+
+
+def test_an_entry_that_stays_lost_is_not_stored_again():
+    with closing(Journal.in_memory(preset("wounds"))) as journal:
+        for fields in (
+            {"kind": "add", "name": "A", "ste": 60},
+            {"kind": "add", "name": "B", "ste": 60},
+            {"kind": "hit", "targets": ["A"], "damage": 1, "at": "chest"},
+            {"kind": "heal", "name": "A", "wound": "light", "at": "chest"},
+            {"kind": "void", "entry": 3},
+        ):
+            journal.play(parse_command(fields))
+        assert list(journal.play(Void(2)).entry.retold) == [2]

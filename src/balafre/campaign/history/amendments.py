@@ -95,9 +95,7 @@ def amended(entry: Entry, amendment: Entry) -> Entry:
     called = {amendment.names[key]: label for key, label in labels.items()}
     for name, value in given(amendment.command).items():
         if name not in fields:
-            raise Refusal(
-                "amend-field", entry=entry.id, kind=entry.kind, what=_LABELS.get(name) or FIELDS[name]
-            )
+            raise Refusal("amend-field", entry=entry.id, what=_LABELS.get(name) or FIELDS[name])
         if name == "targets":
             if fields[name] not in _SEVERAL and len(value) > 1:
                 raise Refusal("amend-one-target", entry=entry.id)

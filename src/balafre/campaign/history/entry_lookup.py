@@ -7,14 +7,13 @@ from itertools import groupby
 import msgspec
 from msgspec import Raw, Struct
 
-from balafre.campaign.command_table import row_of
+from balafre.campaign.command_table import RETELLING, row_of
 from balafre.campaign.history.corrected_entry import Retelling, as_told, decode
 from balafre.campaign.state import Entry
 from balafre.campaign.storage.store import Store
 from balafre.rules.ruleset.model import Rules
 
 _MOST_DECODED = 500
-_RETELLING = ("rules", "amend", "void")
 
 
 class _Cast(Struct):
@@ -49,7 +48,7 @@ class EntryLookup:
     def _read_back_to(self, store: Store, number: int) -> None:
         if number > self._read_after:
             return
-        for later in store.bearing_on(_RETELLING, number, self._read_after):
+        for later in store.bearing_on(sorted(RETELLING), number, self._read_after):
             entry = store.entry(later)
             if entry.before.rules:
                 self._replaced.append((later, entry.before.rules))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Raw
 
-from balafre.campaign.command_table import row_of
+from balafre.campaign.command_table import CORRECTIONS, row_of
 from balafre.campaign.commands import Rest
 from balafre.campaign.history.corrected_entry import as_told
 from balafre.campaign.history.standing_entries import Reading, StandingEntries, standing
@@ -33,11 +33,14 @@ def backwards(reading: Reading, state: State) -> Iterator[tuple[Entry, State, St
 
 
 def fights_backwards(reading: Reading, state: State) -> Iterator[Fight]:
-    """Those in which a blow fell, newest first. One ends just before the next, or a rest of everyone."""
+    """Those in which a blow fell, newest first. One ends just before the next, or a rest of everyone.
+
+    A rest of format 1 or 2 closed no fight, so it ends only one in which no blow followed it.
+    """
     last, title, blows = state.head, state.clock.title, False
     for entry, before, after in backwards(reading, state):
         rests = isinstance(entry.command, Rest) and not entry.command.names
-        if rests or after.clock.since == entry.id:
+        if after.clock.since == entry.id or (rests and not blows):
             if blows:
                 yield Fight(title, entry.id + 1, last)
             last, title, blows = entry.id - 1, before.clock.title, False
@@ -76,6 +79,6 @@ class Timeline:
 def corrected_table(reading: Reading, state: State, number: int) -> State | None:
     """Just after an entry, in the corrected past; `None` where that is the table as it stood."""
     with reading() as store:
-        if store.marks(number).undone or not store.kinds(after=number) & {"amend", "void"}:
+        if store.marks(number).undone or not store.kinds(after=number) & CORRECTIONS:
             return None
     return StandingEntries(reading, state, number + 1).start

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from msgspec import to_builtins
+from msgspec import json
 from msgspec.structs import replace
 
 from balafre.base.numbers import encode_fraction
@@ -67,7 +67,9 @@ class PastVersion:
                 raise next(iter(draft.left_out.values()))
         except Refusal as refusal:
             root = refusal.root
-            lost = Lost(entry.id, root.code, to_builtins(root.values, enc_hook=encode_fraction))
+            # As it will be read back, so that a loss that stays the same is not stored again.
+            values = json.decode(json.encode(root.values, enc_hook=encode_fraction))
+            lost = Lost(entry.id, root.code, values)
             nothing = replace(without_effect(entry), turn=state.clock.turn)
             return ResolvedAgain(Retelling(nothing, lost=lost, answers=answers), refusal)
         if entry.is_old:
