@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -187,7 +188,7 @@ def check_weapon(rules: Rules, weapon: Weapon) -> Weapon:
     for field in ("skill", "damage") if name else ():
         if getattr(weapon, field) is None:
             raise Refusal("weapon-needs", weapon=name, what=FIELDS[field])
-    with located("at-weapon", weapon=name or "—"):
+    with located("at-weapon", weapon=name) if name else nullcontext():
         typed = {field: getattr(weapon, field) for field in OWN_WEAPON}
         numbers = {key: check_field(rules, key, value) for key, value in typed.items() if value is not None}
         effect = pick(weapon.effect or "none", {**rules.effects, "none": NONE}, FIELDS["effect"])

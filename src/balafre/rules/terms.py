@@ -58,7 +58,7 @@ HELPLESS = {
 PACES = {
     "march": _named("en marche", "on the march", "marche", "voyage", "travel"),
     "rest": _named("au repos", "at rest", "repos"),
-    "nursed": _named("sous soins", "nursed", "soins", "soigné", "soignée", "alité", "alitée"),
+    "nursed": _named("aux petits soins", "nursed", "soins", "soigné", "soignée", "alité", "alitée"),
 }
 ZONES = {"head": _named("tête", "head"), "trunk": _named("tronc", "trunk"), "limb": _named("membre", "limb")}
 NONE = _named("aucune", "none", "aucun", "sans")
