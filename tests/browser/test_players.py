@@ -138,3 +138,7 @@ def test_the_shared_screen_cuts_nothing_and_proposals_hide_no_alert(screens, tab
     expect(gm.locator(".proposal")).to_have_count(3)
     for urgent in (gm.locator(".waiting").get_by_text("meurt").first, gm.locator(".waiting .check").first):
         expect(urgent).to_be_in_viewport(ratio=1)
+    gm.set_viewport_size({"width": 1280, "height": 500})
+    expect(gm.locator("#proposed")).to_be_in_viewport(ratio=1)
+    gm.locator("#proposed").click()
+    expect(gm.locator(".proposal .strong").first).to_be_in_viewport()

@@ -22,6 +22,11 @@ Bras droit\t61-75\t2
 Bras gauche\t76-90\t2
 Tête\t93-100\t2
 """
+PASTE = """(field, text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text", text);
+  field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
 
 
 def fill(page, label, text):
@@ -95,6 +100,11 @@ def test_on_a_phone_a_draft_is_stepped_back_follows_the_table_and_comes_from_a_f
     cli("rules --set rounding=up")
     expect(gm.get_by_label("Rounding", exact=True)).to_have_value("up")
     expect(gm.locator("#draft-bar")).to_contain_text("1 change waiting")
+    gm.get_by_role("link", name="Seconds in a turn").click()
+    expect(gm.locator("[name='settings.turn_seconds']")).to_be_focused()
+    gm.get_by_label("Gambeson · SPL").evaluate(PASTE, "-4\t6\r\n-5\t11\r\n")
+    expect(gm.locator("#draft-bar")).to_contain_text("5 changes waiting")
+    expect(gm.get_by_label("Leather · PD", exact=True)).to_have_value("11")
     assert violations(gm) == []
     press(gm, "Discard all")
     expect(gm.get_by_label("PV per point of score")).to_have_value("3.25")

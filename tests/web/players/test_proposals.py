@@ -69,6 +69,12 @@ def test_a_target_picked_on_a_phone_is_never_the_start_of_another_name(inside, c
         assert answer.json()["error"]["code"] == "unseen"
 
 
+def test_first_aid_s_die_reads_00_as_100(inside, aude, cli):
+    phone, home = seated(inside, token_of(cli, "Aude"))
+    phone.post(f"{home}/proposals", data={"kind": "staunch", "target": "Bastien", "roll": "00"})
+    assert aude.get("/api/me").json()["proposal"]["command"]["roll"] == 100
+
+
 def test_a_player_who_sends_too_much_is_told_their_own_limit(inside, aude):
     for path in ("/api/proposals", "/api/commands"):
         answer = aude.post(path, json={"command": ATTACK | {"target": "x" * 5_000}})

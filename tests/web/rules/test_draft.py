@@ -1,4 +1,4 @@
-"""The rules as a GM types and pastes them, without a server."""
+"""The rules as a GM types them, without a server."""
 
 from fractions import Fraction
 from random import Random
@@ -9,77 +9,16 @@ from msgspec import json
 from msgspec.structs import replace
 
 from balafre.base.refusal import Refusal
-from balafre.rules.ruleset.loading import differences, parse_rules, preset
+from balafre.rules.ruleset.loading import parse_rules, preset
 from balafre.text.language import Language
 from balafre.web.forms import Form, settings_of
-from balafre.web.forms.rules_draft import edit
 from balafre.web.rules import d100, review
 from balafre.web.rules.bodies import shown_body
 from balafre.web.rules.checking import check
 from balafre.web.rules.draft import RulesDraft
 from balafre.web.rules.fields import Fields
 from balafre.web.rules.shape import dotted, shape_at
-
-HUMAN = "bodies.human.locations"
-SEVEN = """\
-Localisation\td100\tRéserve
-Jambe droite\t1-20\t3
-Jambe gauche\t21-40\t3
-Abdomen\t41-55\t3
-Poitrine\t56-60\t3,5
-Bras droit\t61-75\t2
-Bras gauche\t76-90\t2
-Tête\t91-100\t2
-"""
-SEVEN_READ = [
-    ("Jambe droite", (1, 20), 3, "right-leg"),
-    ("Jambe gauche", (21, 40), 3, "left-leg"),
-    ("Abdomen", (41, 55), 3, "trunk"),
-    ("Poitrine", (56, 60), Fraction(7, 2), "trunk"),
-    ("Bras droit", (61, 75), 2, "right-arm"),
-    ("Bras gauche", (76, 90), 2, "left-arm"),
-    ("Tête", (91, 100), 2, "head"),
-]
-
-
-class Page:
-    """Each edit goes through a form, and the draft through the text that the page keeps."""
-
-    def __init__(self, rules=None, lang="fr"):
-        self.draft = RulesDraft(Language(lang), rules or preset("pools"))
-
-    def _send(self, **fields):
-        self.view = edit(self.draft, Form(urlencode(fields, doseq=True).encode()))
-        self.draft = RulesDraft(self.draft.say, self.draft.in_force, json.encode(self.draft.changes).decode())
-        return self
-
-    def type(self, **values):
-        return self._send(typed=list(values), **values)
-
-    def act(self, verb, key="", pasted=""):
-        """Returns the key of the row that it adds, if any."""
-        return self._send(act=f"{verb} {key}", pasted=pasted).view.focus.rpartition(".")[0]
-
-    @property
-    def faults(self):
-        return {dotted(key): self.draft.say.refusal(each) for key, each in check(self.draft).faults.items()}
-
-    @property
-    def rules(self):
-        """As the entry would leave them."""
-        assert self.faults == {}
-        return parse_rules(review.command_of(self.draft, {}).toml.encode())
-
-    @property
-    def locations(self):
-        places = self.rules.bodies["human"].locations.values()
-        return [(each.fr.capitalize(), each.d100, each.pool, each.limb or each.zone) for each in places]
-
-
-def changed(page):
-    return {
-        each.key: each.value for each in differences(page.rules, page.draft.in_force) if each.key != "altered"
-    }
+from tests.web.rules.support import HUMAN, Page, changed, values_of
 
 
 @pytest.mark.parametrize("edition", ["pools", "wounds"])
@@ -105,6 +44,8 @@ def test_sending_every_field_back_as_it_is_changes_nothing(edition, lang):
         ("settings.clotting", "3", 3),
         ("settings.bleeding", "quarters", "quarters"),
         ("health.usual_score", "4-18", (4, 18)),
+        ("health.usual_score", "4 à 18", (4, 18)),
+        (f"{HUMAN}.abdomen.fr", "bedaine", "bedaine"),
         ("effects.burning.lose", "2d6", "2d6"),
         ("effects.stunned.helpless", "", False),
         (f"{HUMAN}.left-hand.below", "", None),
@@ -138,6 +79,7 @@ def test_every_bad_value_is_named_at_its_field_and_stays_as_typed():
         ({"armours.plate.fr": "Cuir"}, "armours.plate", "désigne déjà « cuir »"),
         ({"armours.plate.pd": ""}, "armours.plate", "soit des PD"),
         ({"helpless.bound_penalty": "9"}, "helpless.bound_penalty", "de 3 à 7"),
+        ({f"{HUMAN}.head.d100": "7+"}, f"{HUMAN}.head.d100", "Il faut un intervalle"),
         ({"health.usual_score": "20-3"}, "health.usual_score", "à l’envers"),
         ({"effects.poison.lose": "beaucoup"}, "effects.poison", "beaucoup"),
         ({f"{HUMAN}.head.d100": "1-5", f"{HUMAN}.right-foot.d100": "99"}, HUMAN, "pour 6–7 et 100"),
@@ -218,78 +160,6 @@ def test_a_part_hangs_from_the_next_one_up_and_a_namesake_keeps_the_id():
     assert (places["left-hand"].below, places["throat"].d100) == ("left-upper-arm", (8, 10))
 
 
-def columns(*order):
-    return "\n".join("\t".join(line.split("\t")[rank] for rank in order) for line in SEVEN.splitlines())
-
-
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        SEVEN,
-        SEVEN.partition("\n")[2],
-        columns(1, 0, 2),
-        columns(2, 0, 1).partition("\n")[2],
-        "Notre table\t\t\n\t\t\n" + SEVEN.replace("\n", "\r\n") + "\t\t\n",
-        "\t" + SEVEN.replace("\n", "\n\t"),
-        SEVEN.replace("\t", ";").upper(),
-        SEVEN.replace("1-20", "01 à 20")
-        .replace("-100", "–00")
-        .replace("\t3\n", "\t3 × CON\n")
-        .replace("\t2\n", "\tx2\n"),
-        SEVEN.replace("-", "\t").replace("d100", "De\tÀ"),
-        SEVEN.replace("-", "\t").partition("\n")[2],
-        SEVEN.replace("Localisation\td100\tRéserve", "Location\tRoll\tPool (× CON)"),
-    ],
-    ids=range(11),
-)
-def test_a_location_table_is_pasted_as_spreadsheets_give_it(pasted):
-    page = Page()
-    page.act("paste", HUMAN, pasted)
-    assert page.locations == SEVEN_READ
-    assert [each.feminine for each in page.rules.bodies["human"].locations.values()].count(True) == 4
-    # The hurt keep their injuries wherever the name is one that the body had.
-    assert {"head", "chest", "abdomen", "left-upper-arm"} < page.rules.bodies["human"].locations.keys()
-
-
-def test_a_pasted_location_is_in_no_zone_until_something_says_which():
-    page = Page(preset("wounds"))
-    page.act("paste", HUMAN, "Cimier\t1-10\t\nCarcasse\t11-90\tTRONC\nPince\t91-100\tbras gauche")
-    ((key, fault),) = page.faults.items()
-    assert (page.draft.name_of(tuple(key.split(".")[:-1])), fault) == ("cimier", "Il faut une valeur.")
-    assert [each[-1] for each in page.type(**{key: "head"}).locations] == ["head", "trunk", "left-arm"]
-
-
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        "Os\t12 %\t1\t5\t0\t0\t2\t-1\t20\nCuir\t10\t0\t3\t1\t0\t1\t0\t12",
-        "Armure;PD;SPL;Tranchant déflexion;CA tranchant;Perforant déflexion;Contondant CA\n"
-        "Os;20;-1;12;1;5;2\ncuir;12;0;10;0;3;1",
-    ],
-    ids=["in order", "by title"],
-)
-def test_pasted_armours_are_added_or_change_their_namesake(pasted):
-    page = Page()
-    page.act("paste", "armours", pasted)
-    found = changed(page)
-    bone = found.pop("armours.os")
-    assert (bone.slashing.deflection, bone.slashing.ca, bone.blunt.ca, bone.spl, bone.pd) == (
-        12,
-        1,
-        2,
-        -1,
-        20,
-    )
-    assert found == {"armours.leather.pd": 12}
-
-
-def test_an_empty_column_among_numbers_moves_none_of_them():
-    page = Page()
-    page.act("paste", "armours", "Os\t12\t\t5\t\t\t2\t-1\t20")
-    bone = page.rules.armours["os"]
-    assert (bone.slashing.ca, bone.piercing.deflection, bone.blunt.ca, bone.spl, bone.pd) == (0, 5, 2, -1, 20)
-
-
 @pytest.mark.parametrize(
     ("typed", "said"), [("", "Il faut une valeur"), ("désactivé", "« désactivé » n’est pas un nombre")]
 )
@@ -300,20 +170,6 @@ def test_a_setting_of_any_page_is_refused_by_its_french_name(typed, said):
     assert (message.startswith("Secondes par tour"), said in message) == (True, True), message
 
 
-@pytest.mark.parametrize(
-    ("pasted", "code"),
-    [
-        ("Tête", "nothing"),
-        (SEVEN.replace("Réserve", "Prix"), "column"),
-        ("1-50\t2\n51-100\t3", "no-names"),
-        ("Tête\t1-100\t2\t9", "too-wide"),
-    ],
-)
-def test_what_cannot_be_placed_is_refused_with_its_cause(pasted, code):
-    with pytest.raises(Refusal, match=code):
-        Page().act("paste", HUMAN, pasted)
-
-
 def test_a_draft_leaves_alone_what_has_changed_elsewhere_meanwhile():
     changes = json.encode(
         Page().type(**{"armours.plate.pd": "50", "armours.ring.pd": "7"}).draft.changes
@@ -322,11 +178,6 @@ def test_a_draft_leaves_alone_what_has_changed_elsewhere_meanwhile():
     page = Page(later)
     page.draft = RulesDraft(page.draft.say, later, changes)
     assert changed(page) == {"armours.plate.pd": 50, "armours.ring.pd": 7}
-
-
-def values_of(document, key=()):
-    for name, part in document.items():
-        yield from values_of(part, (*key, name)) if isinstance(part, dict) else [(*key, name)]
 
 
 @pytest.mark.parametrize("seed", range(2))

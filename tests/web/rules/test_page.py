@@ -10,7 +10,7 @@ import pytest
 from balafre.rules.ruleset.loading import preset
 from balafre.text.language import Language
 from balafre.web.rules.draft import document_of
-from tests.web.rules.test_draft import values_of
+from tests.web.rules.support import values_of
 from tests.web.support import Inside
 
 FRENCH = {"accept-language": "fr"}

@@ -14,11 +14,15 @@ from balafre.web.rules.shape import Key, dotted, shape_at
 
 
 class View(NamedTuple):
-    """The body on show, the row that is unfolded, and the field to type in next."""
+    """The body on show, the row that is unfolded, and the field to type in next.
+
+    `left_out` has a table that was just pasted, with the titles of the columns that it had no place for.
+    """
 
     body: str = HUMAN
     unfolded: str = ""
     focus: str = ""
+    left_out: tuple[str, list[str]] = ("", [])
 
 
 def edit(draft: RulesDraft, form: Form) -> View:
@@ -35,7 +39,7 @@ def edit(draft: RulesDraft, form: Form) -> View:
     elif verb == "add" and key in tables:
         return _on_new_row(draft, view, _add(draft, key))
     elif verb == "paste" and key in tables and key != ("bodies",):
-        paste(draft, key, form.raw("pasted"))
+        return view._replace(left_out=(target, paste(draft, key, form.raw("pasted"))))
     elif key[:-1] in tables and draft.at(key) is not None:
         return _on_row(draft, view, verb, key)
     elif verb:

@@ -8,6 +8,7 @@ from balafre.campaign.draft import find_in
 from balafre.campaign.state import State
 from balafre.campaign.storage.proposals import Proposed
 from balafre.rules.attack import armed
+from balafre.rules.parsing import d100
 from balafre.web.forms import Form
 
 _ATTACK_FIELDS = ("weapon", "roll", "damage", "type", "at", "aim")
@@ -28,7 +29,7 @@ def proposed(form: Form, own: str) -> Proposed:
 def _care(form: Form, name: str) -> Staunch | Heal:
     """The fields of a location count only if `how` says that one is healed."""
     if form.text("kind") == "staunch":
-        return Staunch(name, form.text("at"), roll=form.whole("roll"))
+        return Staunch(name, form.text("at"), roll=d100(roll) if (roll := form.text("roll")) else None)
     how, points = form.text("how"), form.text("points")
     at, wound = (form.text("at"), form.text("wound")) if how == "place" else (None, None)
     if how == "place" and not at:

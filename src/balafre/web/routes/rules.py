@@ -70,6 +70,7 @@ def _rulebook(request: AnyRequest, template: str, draft: RulesDraft, view: View)
         chapters=chapters,
         differences=difference_rows(draft.say, draft.in_force),
         places=placing.places(rules.edition),
+        setting_of=placing.SETTING_OF,
         is_value=lambda key: shape_at(key).is_value,
         fields=fields,
         body=shown_body(fields, view.body),
@@ -141,7 +142,8 @@ def apply(request: AnyRequest, body: RawBody) -> dict[str, Any]:
     done = playing.play(
         request, form, lambda state: review.command_of(_draft(request, state, form), form.under("move"))
     )
-    return done | {"go": "/rules"}
+    # The review has just listed each change.
+    return done | {"go": "/rules", "sentences": done["sentences"][:1]}
 
 
 @get("/rules/file", sync_to_thread=True)

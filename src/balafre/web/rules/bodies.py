@@ -14,7 +14,7 @@ from balafre.rules.ruleset.validation import completed
 from balafre.text.language import capital
 from balafre.views.status import status_of
 from balafre.web.rules import d100
-from balafre.web.rules.draft import RulesDraft
+from balafre.web.rules.draft import RulesDraft, read
 from balafre.web.rules.fields import Field, Fields, Grid
 from balafre.web.rules.shape import Key, dotted, shape_at
 
@@ -73,16 +73,12 @@ def _figure(draft: RulesDraft, body: Key, title: str) -> Markup:
     limbs = {name: Limb(role="other") for name in draft.at((*body, "limbs"))}
     places = {}
     for name, row in draft.at((*body, "locations")).items():
-        given = {
-            "d100": row["d100"],
-            "zone": row["zone"],
-            "pool": 1,
-            "fr": draft.name_of((*body, "locations", name)) or "…",
-        }
+        shape = shape_at(key := (*body, "locations", name))
+        given = {"zone": row["zone"], "pool": 1, "fr": draft.name_of(key) or "…"}
         if (row["zone"] == "limb") == (row["limb"] in limbs):
             with suppress(Refusal):
                 places[name] = replace(
-                    shape_at((*body, "locations", name)).parse(given),
+                    shape.parse(given | {"d100": read(shape["d100"], row["d100"])}),
                     limb=row["limb"] if row["limb"] in limbs else None,
                 )
     if not any(each.limb is None for each in places.values()):

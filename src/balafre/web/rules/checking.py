@@ -5,17 +5,16 @@ from typing import Any, NamedTuple
 from msgspec import NODEFAULT
 from msgspec.structs import replace
 
-from balafre.base.names import fold, words
+from balafre.base.names import fold
 from balafre.base.refusal import Refusal
 from balafre.rules.ruleset.keys import new_id
 from balafre.rules.ruleset.loading import from_document, preset
 from balafre.rules.ruleset.model import Rules
 from balafre.text.language import CODES
 from balafre.web.rules import d100
+from balafre.web.rules.anatomy import SIDES, spelt_out
 from balafre.web.rules.draft import NEW, REFERENCES, Document, RulesDraft, read
 from balafre.web.rules.shape import Key, Shape, dotted, shape_at
-
-_SIDES = {"left": "left", "gauche": "left", "right": "right", "droit": "right", "droite": "right"}
 
 
 class Checked(NamedTuple):
@@ -50,7 +49,8 @@ def _data(draft: RulesDraft, key: Key, shape: Shape, now: Any, was: Any, faults:
             if (value := read(shape, now)) is not NODEFAULT and now != was:
                 shape.parse(value)
         except Refusal as refusal:
-            faults[key] = refusal.root
+            is_no_range = shape.kind == "range" and refusal.root.code in ("not-a-number", "expected-range")
+            faults[key] = Refusal("web.rules.fault.expected-range") if is_no_range else refusal.root
             return NODEFAULT
         return value
     if shape.is_named and not draft.name_of(key).strip():
@@ -100,8 +100,7 @@ def _id_for(draft: RulesDraft, row: Key, taken: set[str]) -> str:
         if old not in taken and fold(name) in (fold(known[code]) for code in CODES):
             return str(old)
     if row[-2] == "limbs":
-        sides = [_SIDES[each] for each in words(name) if each in _SIDES]
-        name = " ".join([*sides[:1], *(each for each in words(name) if each not in _SIDES)])
+        name = " ".join(sorted(spelt_out(name), key=lambda word: word not in SIDES))
     return new_id(name, {*taken, *before})
 
 

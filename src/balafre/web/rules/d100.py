@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from balafre.base.refusal import Refusal
 from balafre.rules.ruleset.validation import span
-from balafre.web.rules.draft import RulesDraft
+from balafre.web.rules.draft import RulesDraft, read
 from balafre.web.rules.shape import Key, shape_at
 
 FACES = range(1, 101)
@@ -24,7 +24,8 @@ def stretches(draft: RulesDraft, table: Key) -> list[Stretch]:
     ranges = {}
     for name, row in draft.at(table).items():
         with suppress(Refusal):
-            low, high = shape_at((*table, name, "d100")).parse(row["d100"])
+            shape = shape_at((*table, name, "d100"))
+            low, high = shape.parse(read(shape, row["d100"]))
             ranges[name] = range(low, high + 1)
     found = []
     for names, run in groupby(FACES, lambda face: tuple(name for name in ranges if face in ranges[name])):

@@ -1,6 +1,7 @@
 """The rules as the GM is typing them: every value is text, right or wrong, so that nothing typed is lost."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
@@ -13,9 +14,12 @@ from msgspec.structs import asdict
 from balafre.base.names import words
 from balafre.base.refusal import Refusal
 from balafre.base.toml_files import merge
+from balafre.rules.ruleset.keys import children
+from balafre.rules.ruleset.loading import preset
 from balafre.rules.ruleset.model import HUMAN, Rules
 from balafre.rules.ruleset.validation import span, usual_effects
 from balafre.text.language import CODES, Language
+from balafre.web.rules.anatomy import is_feminine
 from balafre.web.rules.shape import Key, Shape, shape_at
 
 Document = dict[str, Any]
@@ -30,13 +34,6 @@ OF_LIMB = ":"
 # Among a table's changes, the order of its rows.
 _ORDER = "#"
 _IDLE_POOL = "2"
-# Spares the GM a tick, for the commonest parts of a body.
-_FEMININE = {*words("tête face nuque gorge poitrine taille épaule main hanche cuisse jambe patte aile queue")}
-
-
-def is_feminine(name: str) -> str:
-    """As its tick is sent."""
-    return "on" if _FEMININE.intersection(words(name)[:1]) else ""
 
 
 def _typed(say: Language, shape: Shape, value: Any) -> Any:
@@ -69,6 +66,8 @@ def read(shape: Shape, text: str) -> object:
         return bool(text)
     if shape.kind == "list":
         return [each.strip() for each in text.split(",") if each.strip()]
+    if shape.kind == "range":
+        text = re.sub(r"à|to|\.\.", "-", text)
     if text.strip():
         return text.strip(" %×") if shape.kind == "number" else text.strip()
     if shape.is_required:
@@ -161,11 +160,11 @@ class RulesDraft:
         return next((str(found[code]) for code in (self.say.code, *CODES) if found.get(code)), "")
 
     def type_in(self, key: Key, text: str) -> None:
-        """Nothing happens if its row has gone. A name that was the same in both languages stays so."""
+        """Nothing happens if its row has gone. A name of the GM's own serves in both languages."""
         if not isinstance(was := self.at(key), str):
             return
         row = self.at(key[:-1])
-        if key[-1] == self.say.code:
+        if key[-1] == self.say.code and not self._is_ours(key[:-1]):
             row.update({code: text for code in CODES if was and row[code] == was})
         if key[-1] == "fr" and "feminine" in row and words(text)[:1] != words(was)[:1]:
             row["feminine"] = is_feminine(text)
@@ -173,6 +172,12 @@ class RulesDraft:
             text, _, limb = text.partition(OF_LIMB)
             self._attach(key[:-1], limb)
         row[key[-1]] = text
+
+    def _is_ours(self, row: Key) -> bool:
+        found: object = preset(self.in_force.edition)
+        for name in row:
+            found = children(found).get(name)
+        return found is not None
 
     def _attach(self, location: Key, limb: str) -> None:
         """To another limb, or to none. It then hangs from nothing, and nothing from it."""

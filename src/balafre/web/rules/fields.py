@@ -215,5 +215,6 @@ class Fields:
     def _note(self, field: Field) -> str:
         if field.kind == "switch":
             return field.label
-        shown = " + ".join(field.choices.get(each, each) for each in field.values)
-        return self.say("web.rules.note", label=field.label, value=shown[:1].lower() + shown[1:])
+        titles = (field.choices.get(each, each) for each in field.values)
+        shown = " + ".join(each[:1].lower() + each[1:] for each in titles)
+        return self.say("web.rules.note", label=field.label, value=shown)

@@ -6,17 +6,22 @@ from copy import deepcopy
 from balafre.base.names import fold
 from balafre.rules.ruleset.loading import preset
 from balafre.text.language import CODES, Language
-from balafre.web.rules.draft import NEW, OF_LIMB, Document, RulesDraft, document_of, is_feminine
+from balafre.web.rules.anatomy import SIDES, is_feminine, part_named, sided
+from balafre.web.rules.draft import NEW, OF_LIMB, Document, RulesDraft
 from balafre.web.rules.fields import Fields
-from balafre.web.rules.pasted_cells import MULTIPLE, NAME, RANGE, lines_of
+from balafre.web.rules.pasted_cells import MULTIPLE
+from balafre.web.rules.pasted_columns import NAME, lines_of
 from balafre.web.rules.shape import Key, shape_at
 
 _NO = {"", "non", "no", "faux", "false", "0"}
 
 
-def paste(draft: RulesDraft, table: Key, text: str) -> None:
-    """It replaces a body's locations. In other tables, it adds rows, and changes those that it names."""
-    lines, is_body = lines_of(draft, table, text), table[-1] == "locations"
+def paste(draft: RulesDraft, table: Key, text: str) -> list[str]:
+    """It replaces a body's locations. In other tables, it adds rows, and changes those that it names.
+
+    Returns the titles of the columns that were left out.
+    """
+    (lines, left_out), is_body = lines_of(draft, table, text), table[-1] == "locations"
     known = draft.at(table)
     if is_body:
         draft.at(table[:-1])[table[-1]] = {}
@@ -32,31 +37,38 @@ def paste(draft: RulesDraft, table: Key, text: str) -> None:
         else:
             row = draft.add(table, _usual_location(draft, table, name) if is_body else None)
         used.add(row[-1])
-        if fold(name) not in (fold(draft.at(row)[code]) for code in CODES):
+        if not _called(name, {row[-1]: draft.at(row) | {"aliases": ""}}):
             draft.type_in((*row, draft.say.code), name)
         for column, cell in line.items():
             _fill(draft, (*row, *column), cell)
     if is_body:
         _rehang(draft.at(table), known)
+    return left_out
 
 
 def _called(name: str, rows: Document) -> str | None:
     """The row of that name, in either language; or else the one that has it as an alias."""
-    names = {fold(row[code]): key for key, row in rows.items() for code in CODES}
-    aliases = {fold(each): key for key, row in rows.items() for each in row["aliases"].split(",")}
-    return (aliases | names).get(fold(name)) if fold(name) else None
+    names = {sided(row[code]): key for key, row in rows.items() for code in CODES}
+    aliases = {sided(each): key for key, row in rows.items() for each in row["aliases"].split(",")}
+    spellings = filter(None, map(sided, (name, name.partition("(")[0])))
+    return next(filter(None, map((aliases | names).get, spellings)), None)
 
 
 def _usual_location(draft: RulesDraft, table: Key, name: str) -> Document:
-    """The zone of a limb of that name, or of such a location in one of our bodies. Otherwise the GM says."""
+    """The zone of a limb of that name, or of such a part of a body. Otherwise the GM says."""
     limbs, row = draft.at((*table[:-1], "limbs")), draft.blank(table)
     if limb := _called(name, limbs):
         like = {"zone": "limb", "limb": limb, "feminine": is_feminine(limbs[limb]["fr"])}
         return row | like | {code: limbs[limb][code] for code in CODES}
-    for body in document_of(draft.say, preset(draft.in_force.edition))["bodies"].values():
-        if (like := body["locations"].get(_called(name, body["locations"]))) and like["limb"] in ("", *limbs):
-            return row | {each: like[each] for each in ("zone", "limb", "feminine")}
-    return row | {"zone": "trunk"} if fold(name) in ("tronc", "trunk", "torso") else row
+    for body in preset(draft.in_force.edition).bodies.values():
+        for place in body.locations.values():
+            if place.limb in (None, *limbs) and sided(name) in map(sided, (place.fr, place.en)):
+                return row | {"zone": place.zone, "limb": place.limb}
+    if (part := part_named(name)) in ("head", "trunk"):
+        return row | {"zone": part}
+    sides = {*sided(name)} & {*SIDES}
+    fitting = [key for key, each in limbs.items() if each["role"] == part and sides <= {*sided(key)}]
+    return row | {"zone": "limb", "limb": fitting[0]} if len(fitting) == 1 else row
 
 
 def _fill(draft: RulesDraft, key: Key, cell: str) -> None:
@@ -75,13 +87,11 @@ def _fill(draft: RulesDraft, key: Key, cell: str) -> None:
         cell = ", ".join(
             meant.get(fold(each), each) for each in (re.split("[+,]", cell) if kind == "list" else [cell])
         )
-    elif kind == "range" and (ends := RANGE.fullmatch(cell)):
-        cell = "–".join(each.lstrip("0") or "100" for each in ends.groups())
     elif kind == "switch":
         cell = "" if fold(cell) in _NO else "on"
     elif key[-1] == "pool":
-        cell = MULTIPLE.sub("", cell).strip()
-    draft.type_in(key, "" if cell in ("-", "–", "—") else cell)
+        cell = MULTIPLE.sub("", cell).strip() or ("1" if cell else "")
+    draft.type_in(key, cell)
 
 
 def _rehang(rows: Document, before: Document) -> None:

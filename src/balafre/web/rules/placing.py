@@ -16,6 +16,18 @@ _ALSO_READ = {
     "care.rest": ("rest",),
     "helpless.asleep": ("health.check_per_point",),
 }
+# The setting that a rule's words depend on. Its field is among the settings, and the rule leads there.
+SETTING_OF = {
+    "health.rounding": "rounding",
+    "body.movement": "movement",
+    "armour.ced": "spl_percent",
+    "wounds.merge": "merging",
+    "wounds.asphyxia": "suffocation_turns",
+    "bleeding.rate": "bleeding",
+    "bleeding.course": "turn_seconds",
+    "bleeding.clotting": "clotting",
+    "check.resistance": "shock_threshold",
+}
 _IDLE_IN = {
     "pools": (
         "wounds.*",

@@ -96,6 +96,8 @@ async function act(button, more = {}) {
   if (button.dataset.act.startsWith("paste")) {
     grid.querySelector("textarea").value = "";
     grid.querySelector(".pasting").open = false;
+    // A shorter table has left the screen by the top.
+    grid.scrollIntoView({ block: "nearest" });
   }
   if (button.dataset.act.startsWith("reset")) await review();
 }
@@ -123,7 +125,15 @@ book.addEventListener("keydown", (event) => {
   inTurn(() => refresh());
 });
 
-book.addEventListener("click", ({ target }) => {
+book.addEventListener("click", (event) => {
+  const { target } = event;
+  const setting = target.closest("[data-field]")?.dataset.field;
+  if (setting) {
+    // The address changes first, so that Back returns to the rule.
+    location.hash = `at-${setting}`;
+    event.preventDefault();
+    reveal(book.elements[setting]);
+  }
   const button = target.closest("button");
   const pasted = button?.closest(".pasting")?.querySelector("textarea");
   if (button?.dataset.act) inTurn(() => act(button, pasted ? { pasted: pasted.value } : {}), button);
@@ -133,13 +143,31 @@ book.addEventListener("click", ({ target }) => {
   if (part) reveal(book.querySelector(`.of-locations [data-row="${CSS.escape(part)}"] .is-range input`)).select();
 });
 
-// Several lines pasted into any cell are a table.
+/** Down and to the right, as a spreadsheet does. */
+function spread(first, lines) {
+  const rows = [...first.closest(".lines").querySelectorAll("[data-row]")];
+  const cellsOf = (row) => [...row.querySelectorAll(".cells input:not([type=checkbox])")];
+  const top = rows.indexOf(first.closest("[data-row]"));
+  const left = cellsOf(rows[top]).indexOf(first);
+  lines.slice(0, rows.length - top).forEach((line, down) => {
+    const texts = line.split("\t");
+    cellsOf(rows[top + down]).slice(left, left + texts.length).forEach((cell, right) => {
+      cell.value = texts[right];
+      cell.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+  });
+}
+
+// Several cells pasted into one are a table if they have names, and otherwise go where they are put.
 book.addEventListener("paste", (event) => {
-  const pasted = event.clipboardData.getData("text").replace(/\n+$/, "");
-  const button = event.target.closest(".lines")?.querySelector(".pasting button");
-  if (!button || event.target.localName === "textarea" || !/\t/.test(pasted)) return;
-  event.preventDefault();
-  inTurn(() => act(button, { pasted }), button);
+  const { target, clipboardData } = event;
+  const pasted = clipboardData.getData("text").replace(/[\r\n]+$/, "");
+  if (!target.matches(".line input") || !/[\t\n]/.test(pasted)) return;
+  const button = target.closest(".lines").querySelector(".pasting button");
+  const isBlock = target.matches(".cells input") && !/\p{L}{2}/u.test(pasted);
+  if (isBlock || button) event.preventDefault();
+  if (isBlock) spread(target, pasted.split(/\r?\n/));
+  else if (button) inTurn(() => act(button, { pasted }), button);
 });
 
 book.addEventListener("change", ({ target }) => {
