@@ -56,11 +56,17 @@ def columns_of(text: str) -> list[Column]:
     filled = [rank for rank, line in enumerate(lines) if any(line)]
     if len(lines := lines[filled[0] : filled[-1] + 1]) > _MOST_COLUMNS:
         raise Refusal("web.rules.paste.too-wide")
-    groups = accumulate((line[depth - 2] if depth > 1 else "" for line in lines), lambda was, own: own or was)
+    above = [line[depth - 2] if depth > 1 else "" for line in lines]
+    groups = list(accumulate(above, _own_or_spanning))
     return [
         Column((line[depth - 1] or line[max(depth - 2, 0)]) if depth else "", group, line[depth:])
         for line, group in zip(lines, groups, strict=True)
     ]
+
+
+def _own_or_spanning(before: str, own: str) -> str:
+    """Merged cells give their text to the first of them."""
+    return own or before
 
 
 def _split(text: str) -> list[list[str]]:
