@@ -47,7 +47,7 @@ def test_every_way_of_saving_gives_the_same_party(variant):
 
 
 def test_windows_text_needs_no_word_from_the_user():
-    names = ["Željko", "Šárka", "d’Éon…"]
+    names = ["Željko", "Šárka", "Božena", "d’Éon…", "l‘ombre", "O‘Brien", "Ça", "évêque", *ACCENTED]
     text = "nom;CON\n" + "".join(f"{name};9\n" for name in names)
     assert [sheet.name for sheet in sheets_of(text.encode("cp1252"))] == names
 
@@ -64,28 +64,17 @@ def test_any_other_encoding_is_named_by_the_user(cli, tmp_path, typed, codec):
     assert [each["name"] for each in cli.json("show")["characters"]] == ["Céleste", "Éloi"]
 
 
+ACCENTED = [
+    "Céleste", "Zoé", "Hélène", "Éloi", "Benoît", "Anaïs", "Maëlle", "Zoë", "Rôdeur", "Gaëtan", "Pâris",
+    "Loïc", "Björn", "Brûlot", "Ève", "GENEVIÈVE", "Søren", "Aëlis", "Fëanor", "Nazgûl", "Août", "Ysaÿe",
+    "Ingård", "Bo « le Rouge »",
+]  # fmt: skip
+
+
 @pytest.mark.parametrize("codec", ["cp850", "mac-roman"])
-@pytest.mark.parametrize(
-    "name",
-    [
-        "Céleste",
-        "Zoé",
-        "Hélène",
-        "Éloi",
-        "Benoît",
-        "Anaïs",
-        "Maëlle",
-        "Zoë",
-        "Rôdeur",
-        "Gaëtan",
-        "Pâris",
-        "Loïc",
-        "Björn",
-        "Brûlot",
-    ],
-)
-def test_an_encoding_that_was_not_named_garbles_no_name(codec, name):
-    assert "choose its encoding" in complaints(f"nom;CON\n{name};9\n".encode(codec))[0]
+def test_an_encoding_that_was_not_named_garbles_no_name(codec):
+    for name in ACCENTED:
+        assert "choose its encoding" in complaints(f"nom;CON\n{name};9\n".encode(codec))[0], name
 
 
 @pytest.mark.parametrize(

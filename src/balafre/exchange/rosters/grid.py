@@ -15,12 +15,17 @@ LONGEST_CELL = 2 * limits.MEMO_LENGTH
 Flaw = Literal["date", "error", "formula", "overflow", "stray"]
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
-# What Windows-1252 makes of an accent that was saved for MS-DOS or Macintosh: a sign that touches a letter,
-# one inside a word, a capital inside one, or a Slavic letter where a vowel should be.
+# What Windows-1252 makes of an accent that was saved for MS-DOS or Macintosh.
 _STRAY = re.compile(
-    r"[^\W\d_][\u201aƒ‡\u02c6‰\u02dc¢¤¶¾]|[\u201aƒ‡\u02c6‰¶][^\W\d_]"
-    r"|[^\W\d_][„‹“”•™€¡–][a-z]|[^\W\d_]{2}‘(?![A-Z])"
-    r"|[a-z][ŠŽŒŸÏÕ]|[A-Z][ŠŽŒŸÏÕ][a-z]|[bjr][šž][lnr]"
+    r"""
+    [^\W\d_][\u201aƒ‡\u02c6‰\u02dc¢¤¶¾‹] | [\u201aƒ‡\u02c6‰¶][^\W\d_]  # a sign that touches a letter,
+    | [^\W\d_][„“”•™€¡–†›£¿§][a-z] | [A-Z]×[A-Z] | (?<!\w)[€®™][a-z]  # is inside a word, or begins one
+    | (?:[^\W\d_]{2}|[ABE-IKP-R])‘(?![A-Z])  # which is no elision
+    | [a-z][ŠŽŒŸÏÕØÐ] | [A-Z][ŠŽŒŸÏÕ][a-z]  # a capital inside a word
+    | [bdgjr][šž][lmnr] | ožt  # a Slavic letter where a vowel should be
+    | (?:\b|I)[Ôé][vV][eE]\b | \s\u02c6\s | ®.+¯ | (?<!\w)Ç[\sÊ]  # Ève, à, and guillemets
+    """,
+    re.VERBOSE,
 )
 
 
