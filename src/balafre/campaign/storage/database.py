@@ -167,6 +167,14 @@ def transaction(connection: sqlite3.Connection, mode: str) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def locked(lock: Path) -> Iterator[None]:
+    """One program at a time. SQLite's lock dies with its holder, and works wherever Balafre runs."""
+    with closing(sqlite3.connect(lock, timeout=LOCK_SECONDS)) as holder:
+        holder.execute("BEGIN IMMEDIATE")
+        yield
+
+
 def commit(connection: sqlite3.Connection) -> bool:
     """False if the disk failed at the very last step, by when the write can no longer be undone."""
     try:

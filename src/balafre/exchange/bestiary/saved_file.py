@@ -1,8 +1,7 @@
 """The file of saved sheets, in the user's data folder. It is replaced whole, and never if it is damaged."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -54,7 +53,8 @@ def read() -> Bestiary:
 @contextmanager
 def changing() -> Iterator[Bestiary]:
     """Its lists are to be changed in place. What the file held before is kept as `bestiary.json.bak`."""
-    with _alone():
+    # The table and a command line may save at once.
+    with database.guarded(path()), database.locked(made_data_folder() / f".{_NAME}.lock"):
         kept = read()
         yield kept
         data = encode(kept.creatures, kept.dropped[-MOST_DROPPED:])
@@ -62,12 +62,3 @@ def changing() -> Iterator[Bestiary]:
         if path().exists():
             write_bytes(path().with_name(f"{_NAME}.bak"), read_bytes(path()), overwrite=True)
         write_bytes(path(), data, overwrite=True)
-
-
-@contextmanager
-def _alone() -> Iterator[None]:
-    """The table and a command line may save at once. SQLite's lock is portable, and dies with its holder."""
-    lock = made_data_folder() / f".{_NAME}.lock"
-    with database.guarded(path()), closing(sqlite3.connect(lock, timeout=database.LOCK_SECONDS)) as holder:
-        holder.execute("BEGIN IMMEDIATE")
-        yield
