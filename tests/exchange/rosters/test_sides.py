@@ -115,6 +115,29 @@ def test_a_title_that_gives_no_side_is_skipped_and_named():
     assert note.startswith("Row 3 skipped: “Héros déchus” is a title that gives no side.")
 
 
+def test_a_title_that_ends_the_players_characters_leaves_a_doubt_but_a_subtitle_does_not():
+    for between in ("La crypte\n", "\nLa crypte\nNom;CON\n"):
+        (found,) = complaints(f"PJ\nNom;CON\nAude;12\n{between}Gobelin;6\n")
+        assert "Under “La crypte”, it is unclear" in found
+    assert sides("PJ\nNom;CON\nDevant\nAude;12\nDerrière\nBo;9\n") == "pc pc"
+
+
+@pytest.mark.parametrize("header", ["Rencontres", "Nom de la rencontre", "Encounter name"])
+def test_an_encounter_s_header_in_other_words(header):
+    assert sides(f"Nom;CON;{header}\nAude;12;\nOrque;9;La tour\n") == "pc foe@La tour"
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [("Recontre", "La tour"), ("Combat", "La tour"), ("Figurent", "x"), ("Rôle", "Boss final")],
+)
+def test_a_column_that_may_make_foes_is_not_skipped_into_making_players_characters(header, cell):
+    (found,) = complaints(f"Nom;CON;{header}\nAude;12;\nOrque;9;{cell}\n")
+    assert found.startswith(f"Row 3, column C ({header})")
+    assert sides(f"Nom;CON;Camp;{header}\nAude;12;PJ;{cell}\nOrque;9;PNJ;{cell}\n") == "pc foe"
+    assert sides("Nom;CON;Combat\nAude;12;60\n") == "pc"
+
+
 def test_sheets_by_their_names():
     data = book(**{"PJ": "Aude", "PNJ": "Orque", "Rencontre La tour": "Rat", "Le gué": "Loup"})
     assert sides(data) == "pc foe foe@La tour"

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from balafre.base import limits
+from balafre.base.names import Named, fold
 from balafre.base.refusal import Refusal
 from balafre.exchange.rosters.cells import is_switch, read_cell, says_nothing
 from balafre.exchange.rosters.grid import Cell
@@ -22,15 +23,21 @@ from balafre.exchange.rosters.traits import has_traits
 from balafre.rules.ruleset.model import Rules
 from balafre.rules.sheets import score_field
 
+_MAKE_NPCS = [NAMES[field] for field in ("encounter", "npc", "minor", "ally", "side")]
+_SCENES = {"combat", "fight", "scene", "bataille", "battle"}
+_KINDS = {"type", "role", "statut", "status", "categorie", "category", "faction"}
+
 
 class SideColumn(NamedTuple):
     """It asks for a `side`; or is a `switch`, such as "Ennemi ?"; or holds sides under some `other` title.
 
-    Under `player`, the real players' names stand beside "MJ" or "PNJ".
+    Under `player`, the real players' names stand beside "MJ" or "PNJ". An `unread` one may be meant as
+    the `field` that makes NPCs, as "Recontre" is.
     """
 
-    use: Literal["side", "switch", "other", "player"]
+    use: Literal["side", "switch", "other", "player", "unread"]
     ticked: Side = Side.ANY
+    field: Named | None = None
 
 
 class Header(NamedTuple):
@@ -61,6 +68,8 @@ def read_header(rules: Rules, table: RosterTable) -> Header:
             header.sides[column] = sides
         elif title is None:
             header.notes.extend(_unread(table, column, above.text, cells[column]))
+            if meant := _might_make_npcs(above.text, cells[column]):
+                header.sides[column] = SideColumn("unread", field=meant)
         elif not (other := header.column(*title)):
             header.titles[column] = title
         else:
@@ -84,8 +93,15 @@ def _side_column(text: str, title: Title | None, cells: list[Cell]) -> SideColum
     if is_about_players(text):
         found = any(named_side(each) or each.upper() in GM_WORDS for each in written)
         return SideColumn("player") if found else None
-    says = heading if _is_type(text) else says_npc
+    says = heading if fold(text.strip(" :*")) in _KINDS else says_npc
     return SideColumn("other") if any(named_side(each) or says(each) for each in written) else None
+
+
+def _might_make_npcs(text: str, cells: list[Cell]) -> Named | None:
+    """Under "Combat", numbers are likelier a skill."""
+    if fold(text).removesuffix("s") in _SCENES and any(cell.text[:1].isalpha() for cell in cells):
+        return NAMES["encounter"]
+    return guess if (guess := nearest_field(text)) in _MAKE_NPCS else None
 
 
 def _is_tick(cell: Cell) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from balafre.base.refusal import Refusal
-from balafre.exchange.rosters.cells import read_switch, read_text
+from balafre.exchange.rosters.cells import is_switch, read_switch, read_text
 from balafre.exchange.rosters.columns import Header, SideColumn
 from balafre.exchange.rosters.grid import Cell, Row
 from balafre.exchange.rosters.sides import Heading, Side, named_side, picked_side, says_npc
@@ -29,6 +29,8 @@ class Placer:
     def __init__(self, sheet: Heading | None, encounter: str | None) -> None:
         self._section, self._encounter = sheet, encounter
         self._section_is_empty = True
+        # Whether the next title is the section's equal, rather than one of its parts.
+        self._ends_at_a_title = False
         # By column, the last side written since the last title.
         self._above: dict[int, Side] = {}
 
@@ -37,6 +39,14 @@ class Placer:
         if self._section and not title.encounter and Side.FOE in title.side:
             title = title._replace(encounter=self._section.encounter)
         self._section, self._section_is_empty, self._above = title, True, {}
+        self._ends_at_a_title = True
+
+    def pass_title(self, text: str) -> None:
+        """One that gives no side. If it ends the players' characters, it is hardly over more of them."""
+        if self._section_is_empty:
+            self._ends_at_a_title = False
+        elif self._ends_at_a_title and self._section and Side.PC in self._section.side:
+            self.open_section(Heading(text, Side.UNCLEAR))
 
     def open_table(self, names: Heading | None) -> None:
         """The names' header may give a side too, which must agree with a title just above it."""
@@ -103,6 +113,10 @@ def _hinted(fields: dict[str, Any]) -> Side:
 def _side_in(kind: SideColumn, cell: Cell) -> Side | None:
     """`None` for an empty cell, which may be meant as "the same as above"."""
     text = read_text("side", cell)
+    if kind.use == "unread":
+        if text and (not is_switch(cell) or read_switch(text)):
+            raise Refusal("exchange.cell.side-unread", field=kind.field)
+        return Side.ANY
     if kind.use == "switch":
         if text and read_switch(text):
             return kind.ticked

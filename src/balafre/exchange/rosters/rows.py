@@ -81,7 +81,9 @@ class TableReader:
             if said:
                 encounter = said.encounter and check_field(self._rules, "encounter", said.encounter)
                 placer.open_section(said._replace(encounter=encounter))
-            elif noted:
+                return
+            placer.pass_title(cell.text)
+            if noted:
                 self.notes.append(Refusal("exchange.note.title", place=place, typed=cell.text))
         except Refusal as cause:
             self.problems.append(Refusal("exchange.at-place", place=place, cause=cause))

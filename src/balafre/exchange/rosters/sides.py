@@ -40,7 +40,7 @@ _VOCABULARY = {
     Side.PARTY: "groupe party group équipe team",
     Side.ALLY: "allié alliée ally ami amie amical friend friendly compagnon companion",
     Side.FOE: "adversaire adverse adversary adversaries ennemi ennemie enemy enemies foe hostile boss bosses "
-    "miniboss minion méchant villain opposant opponent antagoniste antagonist",
+    "miniboss minion méchant villain opposant opponent antagoniste antagonist opposition menace threat",
     Side.NPC: "pnj npc monstre monster créature mob figurant bestiaire bestiary rencontre encounter",
 }
 _OF = {"de", "du", "d", "of"}
@@ -57,7 +57,8 @@ _FIRST_WORD = re.compile(r"(?i:rencontre|encounter|(?:combat|fight)(?= [0-9])) (
 
 def _stems(text: str) -> list[str]:
     spaced = " ".join(words(re.sub(r"[^\w\s'’]", " ", re.sub(r"(?<=\b\w)\.", "", text))))
-    return [word.removesuffix("s") for word in re.sub(r"\bnon (joueu|player)\w*", "pnj", spaced).split()]
+    spaced = re.sub(r"\bnon (joueu|player)\w*", "pnj", spaced).replace("bad guy", "foe")
+    return [word.removesuffix("s") for word in spaced.split()]
 
 
 _WORDS = {stem: side for side, listed in _VOCABULARY.items() for stem in _stems(listed)}

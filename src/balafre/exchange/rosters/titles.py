@@ -18,7 +18,7 @@ NAMES = FIELDS | {
 }
 GM_WORDS = {"MJ", "GM", "DM", "MD"}
 
-# A title made of these words alone, in the singular or the plural, is that of the names or of the score.
+# A title made of these words alone, in the singular or the plural, is that of its field.
 _MADE_OF = {
     "name": {
         "nom", "name", "prenom", "pj", "pc", "perso", "personnage", "character", "hero", "heroe",
@@ -27,6 +27,7 @@ _MADE_OF = {
     },
     "con": {"con", "constitution"},
     "ste": {"ste", "sante"},
+    "encounter": {"rencontre", "encounter", "nom", "name"},
 }  # fmt: skip
 _LINKS = {
     "", "de", "du", "d", "l", "la", "le", "et", "ou", "of", "the", "or", "complet", "full", "score", "valeur",
