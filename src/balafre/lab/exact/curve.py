@@ -162,10 +162,19 @@ class _Chain:
 
     def start(self) -> Whole:
         wears, injuries = [np.array([0])] * len(self.covers), [np.array([each.start]) for each in self.vitals]
-        return self._pack(np.array([self.hp]), wears, injuries, self.volley.blows)
+        return self._pack(np.array([self.hp], np.int64), wears, injuries, self.volley.blows)
+
+    def _unpack(self, states: Whole) -> list[Whole]:
+        """`unravel_index` would stop at 32 bits in a browser."""
+        digits: list[Whole] = []
+        for base in self.shape[:0:-1]:
+            rest = states // base
+            digits.insert(0, states - rest * base)
+            states = rest
+        return [states, *digits]
 
     def moves(self, states: Whole, chances: Chances, blows_left: int) -> Iterator[_Moves]:
-        hp, *digits = (digit[:, None] for digit in np.unravel_index(states, self.shape))
+        hp, *digits = (digit[:, None] for digit in self._unpack(states))
         wears, numbers = digits[: len(self.covers)], digits[len(self.covers) :]
         met: list[list[Any]] = [
             [table.take(wear[:, 0], axis=0) for table in cover]

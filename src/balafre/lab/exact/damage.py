@@ -42,7 +42,8 @@ def _spread(dice: Dice) -> tuple[Chances, int]:
         lowest += count if count > 0 else count * faces
     for term in dice.scaled:
         inner, least = _spread(term.dice)
-        values = term.sign * (np.arange(least, least + len(inner)) * term.times // term.over)
+        sums = np.arange(least, least + len(inner), dtype=np.int64)
+        values = term.sign * (sums * term.times // term.over)
         chances = _sum(chances, np.bincount(values - values.min(), inner).astype(np.float64))
         lowest += int(values.min())
     return chances, lowest

@@ -29,7 +29,9 @@ from balafre.web.forms import Form, settings_of
 from balafre.web.lab.messages import Task
 
 IN_FRONT = ("danger", "balance")
-ADVANCED = ("odds", "armours", "compare")
+# These need no simulator, and are all that the static site offers.
+EXACT = ("odds", "armours")
+ADVANCED = (*EXACT, "compare")
 QUESTIONS = IN_FRONT + ADVANCED
 _RISK = Named(fr="risque accepté", en="accepted risk")
 

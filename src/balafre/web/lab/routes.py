@@ -20,6 +20,7 @@ from balafre.exchange.rosters.cells import as_text
 from balafre.lab import budgets, yardsticks
 from balafre.lab.results import DANGERS, Answer, Balance, Estimate, Simulation, danger_level
 from balafre.lab.scenario import group_of, takes_part, would_join
+from balafre.render.hosting import HOSTING
 from balafre.render.lab.layout import columns
 from balafre.render.lab.painting import svg
 from balafre.render.lab.panels import panels
@@ -30,7 +31,7 @@ from balafre.text.lab.reports import stakes
 from balafre.text.language import Language
 from balafre.web.forms import Form
 from balafre.web.lab import dangers, forms, offers
-from balafre.web.lab.forms import ADVANCED, IN_FRONT, QUESTIONS, Question
+from balafre.web.lab.forms import ADVANCED, EXACT, IN_FRONT, QUESTIONS, Question
 from balafre.web.lab.messages import JobProgress
 from balafre.web.lab.tasks import WORKERS
 from balafre.web.pages import fragment, language_of, page, query_of
@@ -40,7 +41,7 @@ from balafre.web.server.access import AnyRequest, table_of
 _LINES = "application/x-ndjson"
 
 
-def _state(request: AnyRequest) -> State:
+def state_of(request: AnyRequest) -> State:
     with campaign_for(request, query_of(request)).reading() as (_, views):
         return views.state
 
@@ -49,11 +50,13 @@ def _state(request: AnyRequest) -> State:
 def lab(request: AnyRequest) -> Response[Any]:
     if not table_of(request).campaign:
         return Redirect("/campaigns", status_code=303)
-    state, query = _state(request), query_of(request)
+    state, query = state_of(request), query_of(request)
     living = {key: character for key, character in state.cast.items() if not character.dead}
     names, asked, encounter = list(encounters(state)), query.text("ask"), query.text("encounter")
-    if asked not in QUESTIONS:
-        asked = "danger" if len({each.sheet.side for each in living.values()}) == 2 else "odds"
+    offered = QUESTIONS if HOSTING.installed else EXACT
+    if asked not in offered:
+        is_a_fight = len({each.sheet.side for each in living.values()}) == 2
+        asked = "danger" if is_a_fight and "danger" in offered else "odds"
     if encounter not in names:
         foes = [each for each in living.values() if each.sheet.foe]
         on_stage = "encounter" in request.query_params or any(not each.off_stage for each in foes)
@@ -73,7 +76,7 @@ def lab(request: AnyRequest) -> Response[Any]:
         encounters=names,
         encounter=encounter,
         in_front=IN_FRONT,
-        questions=QUESTIONS,
+        questions=offered,
         yardsticks=yardsticks,
         offers=offers,
         budgets=budgets,
@@ -83,7 +86,7 @@ def lab(request: AnyRequest) -> Response[Any]:
 
 @post("/lab/groups", sync_to_thread=True, status_code=200, request_max_body_size=limits.FILE_BYTES)
 def groups(request: AnyRequest, body: RawBody) -> dict[str, list[str]]:
-    scenario = forms.scenario_of(language_of(request), _state(request), query_of(request), body)
+    scenario = forms.scenario_of(language_of(request), state_of(request), query_of(request), body)
     return forms.groups_of(scenario)
 
 
@@ -92,7 +95,7 @@ def run(request: AnyRequest, body: RawBody) -> Response[Any]:
     """The form is in the query and the scenario file, if any, in the body. Each line of the reply is a
     JSON object: `status` and `done` while the work lasts, then `html` or `error`; and a fight's `gauge` as
     soon as there is one. Hanging up cancels."""
-    state, form = _state(request), query_of(request)
+    state, form = state_of(request), query_of(request)
     try:
         question = forms.question_of(language_of(request), state, form, body)
     except Refusal as refusal:
@@ -120,7 +123,7 @@ async def _lines(request: AnyRequest, question: Question) -> AsyncIterator[bytes
                 yield _line(error=say.refusal(message))
             else:
                 gauge = _gauge(request, message.danger) if isinstance(message, Simulation) else ""
-                yield _line(html=await asyncio.to_thread(_shown, request, question, message), gauge=gauge)
+                yield _line(html=await asyncio.to_thread(shown, request, question, message), gauge=gauge)
 
 
 def _gauge(request: AnyRequest, danger: Estimate) -> str:
@@ -128,7 +131,7 @@ def _gauge(request: AnyRequest, danger: Estimate) -> str:
     return fragment(request, "lab/gauge.html", danger=danger, level=level, levels=DANGERS, numbers=chances)
 
 
-def _shown(request: AnyRequest, question: Question, answer: Answer) -> str:
+def shown(request: AnyRequest, question: Question, answer: Answer) -> str:
     say = language_of(request)
     told = {"report": question.report(answer), "stakes": stakes(say, answer)}
     if query_of(request).flag("brief"):
@@ -145,7 +148,7 @@ def _shown(request: AnyRequest, question: Question, answer: Answer) -> str:
 
 def _resizing(request: AnyRequest, balance: Balance) -> dict[str, object]:
     """What the buttons need that make the encounter so. They lead back to the same question and seed."""
-    state, form = _state(request), query_of(request)
+    state, form = state_of(request), query_of(request)
     if form.text("source") == "file":
         return {}
     members = [state.cast[key] for key in encounters(state).get(form.text("encounter") or "", ())]
@@ -169,7 +172,7 @@ def resize(request: AnyRequest, body: RawBody) -> dict[str, Any]:
 async def badges(request: AnyRequest) -> dict[str, dangers.Badge]:
     """By what each is `about`. With `wait`, some of those that are `pending` are worked out first."""
     say, query = language_of(request), query_of(request)
-    asked = await asyncio.to_thread(lambda: dangers.weighings(say, _state(request), query.all("about")))
+    asked = await asyncio.to_thread(lambda: dangers.weighings(say, state_of(request), query.all("about")))
     if query.flag("wait"):
         await dangers.catch_up(asked)
     return {subject: dangers.badge(say, weighing) for subject, weighing in asked.items()}
