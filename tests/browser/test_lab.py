@@ -57,7 +57,7 @@ def test_the_danger_button_answers_for_the_cast_as_it_stands(screens, table, cli
     entries, page = table.entries(), screens.open(table.link)
     reach(page.locator("a[data-glance]")).click()
     expect(page.locator("dialog .stakes")).to_be_visible(**PATIENT)
-    expect(page.locator("dialog .gauge")).to_have_text(re.compile(r"^\s*\w+ \d+\.\d% ±0\.\d\s*$"))
+    expect(page.locator("dialog .danger-gauge")).to_have_text(re.compile(r"^\s*\w+ \d+\.\d% ±0\.\d\s*$"))
     page.get_by_role("link", name="All the figures").click()
     printed = cli("simulate --seed", seed_of(answered(page)))
     same_tables(page, printed)

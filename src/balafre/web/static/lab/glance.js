@@ -8,7 +8,7 @@ async function glance(link) {
   const call = new AbortController();
   const query = new URLSearchParams({ ask: "danger", brief: "on", campaign: document.body.dataset.campaign });
   const frame = link.nextElementSibling.content.cloneNode(true);
-  const [gauge, told] = [frame.querySelector(".gauge"), frame.querySelector("[role=status]")];
+  const [gauge, told] = [frame.querySelector(".danger-gauge"), frame.querySelector("[role=status]")];
   const answer = answerTo(`${ROOT}/lab/run?${query}`, "", call.signal, (reply) => {
     if (reply.gauge) gauge.innerHTML = reply.gauge;
     if (reply.status) told.textContent = reply.status;
