@@ -43,7 +43,8 @@ bench: .venv/.dev .venv-peers/.ready
 
 KILLS ?= 1000
 soak: .venv/.dev
-	BALAFRE_KILLS=$(KILLS) $(BIN)/pytest -rP tests/campaign/storage/test_kills.py tests/campaign/storage/test_evening.py
+	BALAFRE_KILLS=$(KILLS) $(BIN)/pytest -n 2 -rP tests/campaign/storage/test_kills.py tests/campaign/storage/test_evening.py
+	BALAFRE_THOROUGH=1 $(BIN)/pytest -n 2 --ignore tests/browser
 
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.chromium
