@@ -1,6 +1,5 @@
 """Balafre as users get it: installed from a wheel or a git URL, and run far from the checkout."""
 
-import ast
 import json
 import os
 import re
@@ -57,7 +56,7 @@ def test_it_runs_when_installed_elsewhere(checkout, tmp_path, source):
     shutil.rmtree(checkout)
     assert files_of(site / "balafre") == expected
 
-    there = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
+    there = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": ""}}
     assert run(sys.executable, "-c", "import balafre; print(balafre.__file__)", **there).startswith(str(site))
     balafre = site / "bin" / "balafre"
     assert "édition « blessures »" in run(balafre, "new", "--rules", "wounds", "--lang", "fr", **there)
@@ -66,12 +65,8 @@ def test_it_runs_when_installed_elsewhere(checkout, tmp_path, source):
 
 
 def test_the_dependencies_are_what_the_package_imports_and_all_are_pinned():
-    imported = set()
-    for path in PACKAGE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                modules = [node.module] if isinstance(node, ast.ImportFrom) else [n.name for n in node.names]
-                imported |= {module.partition(".")[0] for module in modules}
+    source = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    imported = set(re.findall(r"(?m)^ *(?:import|from(?= [\w.]+ import )) (\w+)", source))
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     needed = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
     assert needed == imported - sys.stdlib_module_names - {"balafre"}

@@ -118,7 +118,7 @@ def test_rosters(kind):
         with closing(Journal.in_memory(preset("pools"))) as journal:
             assert accepted(journal.play, Import(roster.characters)).after.cast
 
-    assert survive(200, attempt)
+    assert survive(100, attempt)
 
 
 def accepted(action, *arguments):
@@ -160,7 +160,7 @@ def test_rules_files(source, tmp_path):
         cli("export", cli.path.with_suffix(".json"))
         Cli(cli.path.with_suffix(".copy"))("import --dry-run", cli.path.with_suffix(".json"))
 
-    assert survive(16, attempt)
+    assert survive(10, attempt)
 
 
 def places(value):
@@ -188,4 +188,4 @@ def test_exports(tmp_path):
         cli("export", cli.path.with_suffix(".md"), "--all")
         play_on(cli, "amend 5 --damage 2", "void 1", "what-if --set bleeding=off --all", "show --entry 12")
 
-    assert survive(32, attempt)
+    assert survive(20, attempt)

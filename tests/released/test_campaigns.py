@@ -17,13 +17,18 @@ from tests.released.support import (
 )
 
 every_edition = pytest.mark.parametrize("edition", EDITIONS)
+UPGRADED = {}
 
 
 @pytest.fixture(params=[(edition, form) for edition in EDITIONS for form in ("file", "export")], ids="-".join)
 def frozen(request, cli):
-    """The edition of the campaign that `cli` now has: a copy of the file, or its export imported."""
+    """The edition of the campaign that `cli` now has: the file once opened, or its export imported."""
     edition, form = request.param
-    open_frozen(cli, edition) if form == "file" else cli("import", RELEASE / f"{edition}.export.json")
+    if request.param not in UPGRADED:
+        open_frozen(cli, edition) if form == "file" else cli("import", RELEASE / f"{edition}.export.json")
+        cli("show")
+        UPGRADED[request.param] = cli.path.read_bytes()
+    cli.path.write_bytes(UPGRADED[request.param])
     return edition
 
 

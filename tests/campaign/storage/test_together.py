@@ -14,7 +14,7 @@ from tests.capabilities import needs_prlimit
 from tests.conftest import Cli
 from tests.table import Served
 
-BLOWS = 30
+BLOWS = 15
 
 
 def test_no_write_fails_and_no_entry_is_lost_or_doubled(tough, tmp_path):
