@@ -14,9 +14,10 @@ with zipfile.ZipFile("/parts/python_stdlib.zip", "w", zipfile.ZIP_DEFLATED) as a
         if path.is_file():
             archive.writestr(zipfile.ZipInfo(str(path.relative_to("/stdlib"))), path.read_bytes(), zipfile.ZIP_DEFLATED)
 compile_all("/packages")
+compile_all("/parts/numpy")
 `,
   application: `
-compile_all("/packages/balafre")
+compile_all("/packages/balafre", optimize=0)
 from balafre.site.templates import compile_templates
 
 compile_templates()
@@ -26,10 +27,10 @@ const COMMON = `
 import compileall, py_compile
 from pathlib import Path
 
-def compile_all(folder):
-    """Each module gives way to its bytecode."""
+def compile_all(folder, optimize=2):
+    """Each module gives way to its bytecode, by default without docstrings."""
     unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
-    assert compileall.compile_dir(folder, legacy=True, quiet=1, invalidation_mode=unchecked)
+    assert compileall.compile_dir(folder, legacy=True, quiet=1, optimize=optimize, invalidation_mode=unchecked)
     for source in Path(folder).rglob("*.py"):
         source.unlink()
 `;

@@ -20,23 +20,38 @@ from distribution.tools import BUILD, CONSTRAINTS, ROOT, SITE, debian, licences_
 PARTS = BUILD / "site"
 PYODIDE = PARTS / "node_modules" / "pyodide"
 _VERSION = "314.0.8"
+_PLATFORM = "pyemscripten_2026_0_wasm32"
 # MarkupSafe and PyYAML have no wheel for Pyodide. Theirs for Linux serve, less the speed-ups in C.
 _LIBRARIES = {
-    "pyemscripten_2026_0_wasm32": (
+    _PLATFORM: (
         "anyio", "chardet", "et-xmlfile", "jinja2", "litestar", "msgspec", "multidict", "multipart",
         "openpyxl", "sniffio", "typing-extensions",
     ),
     "manylinux_2_28_x86_64": ("markupsafe", "pyyaml"),
 }  # fmt: skip
+# The first release for Pyodide, which is later than what Numba allows in `constraints.txt`.
+_NUMPY = "numpy==2.6.0"
+_UNUSED_IN_NUMPY = (
+    "**/tests", "_core/include", "_core/lib", "_pyinstaller", "f2py", "polynomial", "random", "testing",
+)  # fmt: skip
 _LEFT_OUT = (".pyi", ".pyx", ".c", "-linux-gnu.so")
+_BUNDLES = ("packages", "numpy")
 _PACKAGE = ROOT / "src" / "balafre"
 _BROWSER = _PACKAGE / "site" / "browser"
 _COMPILER = Path(__file__).with_name("compile_site.mjs")
 
 
+def _install(folder: str, platform: str, *words: object) -> None:
+    target = ("--platform", platform, "--python-version", "3.14", "--only-binary", ":all:")
+    # An older pip holds a wheel's least Python against its own, whatever the target.
+    options = ("--no-deps", "--no-compile", "--ignore-requires-python", "--target", PARTS / folder)
+    run(sys.executable, "-m", "pip", "install", *target, *options, *words)
+
+
 def _fetch_runtime() -> None:
     """Pyodide and the libraries, compiled. They are kept for as long as their pins are."""
-    recipe = repr((_VERSION, _LIBRARIES)).encode() + CONSTRAINTS.read_bytes() + _COMPILER.read_bytes()
+    pins = repr((_VERSION, _LIBRARIES, _NUMPY, _UNUSED_IN_NUMPY))
+    recipe = pins.encode() + CONSTRAINTS.read_bytes() + _COMPILER.read_bytes()
     if (stamp := PARTS / hashlib.sha256(recipe).hexdigest()).exists():
         return
     shutil.rmtree(PARTS, ignore_errors=True)
@@ -44,21 +59,26 @@ def _fetch_runtime() -> None:
     debian(node="nodejs", npm="npm")
     run("npm", "install", "--prefix", PARTS, "--ignore-scripts", "--no-audit", f"pyodide@{_VERSION}")
     for platform, names in _LIBRARIES.items():
-        target = ("--platform", platform, "--python-version", "3.14", "--only-binary", ":all:")
-        options = ("--no-deps", "--no-compile", "--constraint", CONSTRAINTS, "--target", PARTS / "packages")
-        run(sys.executable, "-m", "pip", "install", *target, *options, *names)
+        _install("packages", platform, "--constraint", CONSTRAINTS, *names)
+    _install("numpy", _PLATFORM, _NUMPY)
+    for pattern in _UNUSED_IN_NUMPY:
+        for unused in list((PARTS / "numpy" / "numpy").glob(pattern)):
+            shutil.rmtree(unused)
     run("node", _COMPILER, PARTS, "runtime")
     stamp.touch()
 
 
-def _packages() -> bytes:
-    """As `python.js` unpacks them: Python would take a second to do so from a zip."""
+def _add_balafre() -> None:
     folder = PARTS / "packages"
     shutil.rmtree(folder / "balafre", ignore_errors=True)
     shutil.copytree(_PACKAGE, folder / "balafre", ignore=shutil.ignore_patterns("__pycache__"))
-    for unused in ("cli", "lab/exact", "lab/simulation", "site/browser", "web/static"):
+    for unused in ("cli", "lab/simulation/kernel", "site/browser", "web/static"):
         shutil.rmtree(folder / "balafre" / unused)
     run("node", _COMPILER, PARTS, "application")
+
+
+def _bundle(folder: Path) -> bytes:
+    """As `python.js` unpacks it: Python would take a second to do so from a zip."""
     paths = [path for path in sorted(folder.rglob("*")) if not path.name.endswith(_LEFT_OUT)]
     names = [f"/{path.relative_to(folder).as_posix()}" for path in paths]
     contents = [path.read_bytes() if path.is_file() else None for path in paths]
@@ -74,8 +94,10 @@ def _licences() -> str:
         f"Pyodide {_VERSION}, under {about['license']}, holds CPython, under the PSF's licence.\n"
         f"Its source and their licences are at {about['homepage']}\n",
     ]
-    for package in sorted(distributions(path=[str(PARTS / "packages")]), key=lambda each: each.name):
-        texts += [f"{package.name} {package.version}\n\n{path.read_text()}" for path in licences_of(package)]
+    packages = distributions(path=[str(PARTS / name) for name in _BUNDLES])
+    for package in sorted(packages, key=lambda each: each.name):
+        shipped = (path for path in licences_of(package) if path.locate().exists())
+        texts += [f"{package.name} {package.version}\n\n{path.read_text()}" for path in shipped]
     return f"\n{'=' * 80}\n".join(texts)
 
 
@@ -98,7 +120,9 @@ def build(downloads: str = "") -> None:
     for path in (PYODIDE / "pyodide.asm.wasm", PYODIDE / "pyodide-lock.json", PARTS / "python_stdlib.zip"):
         shutil.copy(path, SITE / "pyodide")
     shutil.copy(_BROWSER / "manifest.json", SITE)
-    (SITE / "packages.bin").write_bytes(_packages())
+    _add_balafre()
+    for name in _BUNDLES:
+        (SITE / f"{name}.bin").write_bytes(_bundle(PARTS / name))
     languages = [Language(code, typeset=True) for code in CODES]
     loading = environment(languages[0], _PACKAGE / "web" / "templates").get_template("site/loading.html")
     (SITE / "index.html").write_text(loading.render(languages=languages), "utf-8")

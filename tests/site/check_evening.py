@@ -136,7 +136,7 @@ def test_an_evening_offline_in_two_tabs_outlives_a_kill_and_leaves_as_a_file(dev
     expect(member(gm, "Aude")).to_contain_text("31/39")
 
     press(gm, "Finir la soirée")
-    expect(gm.locator("dialog")).to_contain_text("jamais été emporté")
+    expect(gm.locator("dialog")).to_contain_text("il lui manque")
     file = downloaded(gm, gm.locator("dialog").get_by_role("link", name="Emporter le fichier"))
     expect(gm.locator("dialog")).to_contain_text("il contient tout")
     assert file.suggested_filename == campaign.name
@@ -148,9 +148,19 @@ def test_an_evening_offline_in_two_tabs_outlives_a_kill_and_leaves_as_a_file(dev
 
     gm.keyboard.press("Escape")
     strike(gm, "Aude", "chest", "1", "blunt")
-    gm.goto(f"{device.address}history")
+    gm.goto(f"{device.address}campaigns")
+    reach(gm.locator("form[action$=rename] [name=name]")).fill("Le gué")
+    press(gm, "Renommer")
+    expect(gm.locator(".campaign-name")).to_have_text("Le gué")
     expect(gm.locator("#take")).to_contain_text("il lui manque 1 action")
     assert violations(gm) == []
+
+    # Such a giant has more states than a browser's 32 bits can number.
+    gm.goto(f"{device.address}lab?con=1000&damage=2d6%2B990&type=blunt&skill=60&blows=4")
+    expect(gm.locator(".questions a")).to_have_text(["Un coup", "Les armures"])
+    here = gm.locator("#answer .headline").inner_text(timeout=STARTING)
+    installed = cli("odds --con 1000 --damage 2d6+990 --type blunt --skill 60 --blows 4 --lang fr")
+    assert " ".join(here.split()) in " ".join(installed.split())
 
 
 def test_every_button_leads_somewhere_and_files_come_and_go(device, tmp_path):
@@ -162,6 +172,7 @@ def test_every_button_leads_somewhere_and_files_come_and_go(device, tmp_path):
     wanted = (
         "history",
         "rules",
+        "lab",
         "screen",
         "gm/dialog/bestiary",
         "gm/dialog/amend",
@@ -239,4 +250,7 @@ def test_a_safari_tab_plays_only_the_demonstration_until_it_is_installed(playwri
     gm.reload()
     gm.reload()
     expect(gm.locator("form[action$='/import']")).to_have_count(1)
+    gm.locator("form[action$='/new'] button.strong").click()
+    press(gm, "End the evening")
+    expect(gm.locator("dialog")).to_contain_text("has never been taken")
     browser.close()

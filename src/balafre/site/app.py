@@ -7,7 +7,7 @@ from typing import Any
 from litestar.types import Message, Receive, Scope, Send
 
 from balafre.render.hosting import HOSTING
-from balafre.site import keeping, taking
+from balafre.site import keeping, odds, taking
 from balafre.site.templates import precompiled
 from balafre.text.language import CODES
 from balafre.web.core_app import core_application
@@ -27,7 +27,8 @@ class Site:
             precompiled(code).globals.update(
                 downloads=downloads, keeping=keeping.KEEPING, file_taken=lambda: taking.of(table.campaign)
             )
-        app = core_application(table, for_the_gm=[*keeping.ROUTES, *taking.ROUTES], guards=[keeping.guard])
+        routes = [route for module in (keeping, odds, taking) for route in module.ROUTES]
+        app = core_application(table, for_the_gm=routes, guards=[keeping.guard])
         self._app = RequestGuard(app, Network())
         table.open_first()
 
@@ -35,7 +36,7 @@ class Site:
         async def reply(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [_rooted(*header) for header in message["headers"]]
-                if message["status"] == 200 and scope["path"] == taking.FILE:
+                if message["status"] == 200 and scope["path"] in taking.WITH_A_FILE:
                     taking.note(self.table.current)
             await send(message)
 

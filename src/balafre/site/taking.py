@@ -11,11 +11,13 @@ from litestar import Response, get
 from balafre.base.files import write_bytes
 from balafre.base.refusal import Refusal
 from balafre.campaign.storage import backups, folder
+from balafre.campaign.storage.store import Store
 from balafre.table.open_campaign import OpenCampaign
 from balafre.web.pages import page
 from balafre.web.server.access import AnyRequest
 
-FILE = "/gm/export/backup"
+# After either, the GM holds a file with everything in it.
+WITH_A_FILE = ("/gm/export/backup", "/campaigns/import")
 
 
 class _Copy(msgspec.Struct):
@@ -42,18 +44,23 @@ def _copies() -> dict[str, _Copy]:
     return msgspec.json.decode(_record().read_bytes(), type=dict[str, _Copy])
 
 
+def _key(store: Store) -> str:
+    """A campaign is known by how it begins, which no renaming changes."""
+    return str(store.fingerprint(min(1, store.head())))
+
+
 def note(campaign: OpenCampaign) -> None:
     with campaign.reading() as (store, _):
-        copy = _Copy(datetime.now().astimezone(), *store.tip())
-    write_bytes(_record(), msgspec.json.encode(_copies() | {campaign.key: copy}), overwrite=True)
+        copy = {_key(store): _Copy(datetime.now().astimezone(), *store.tip())}
+    write_bytes(_record(), msgspec.json.encode(_copies() | copy), overwrite=True)
 
 
 def of(campaign: OpenCampaign | None) -> Taken | None:
     """None for the demonstration, and for a file that cannot be read."""
     if campaign is None or folder.is_demo(campaign.path):
         return None
-    copy = _copies().get(campaign.key)
     with suppress(Refusal), campaign.reading() as (store, _):
+        copy = _copies().get(_key(store))
         # After a restore, the copy may be of another history.
         held = copy.head if copy and store.fingerprint(copy.head) == copy.fingerprint else 0
         missing, tonight = store.head() - held, backups.evening_of(datetime.now().astimezone())

@@ -7,22 +7,23 @@ import { Disk } from "./disk.js";
 
 const HOME = "/data";
 const PACKAGES = "/packages";
+const NUMPY = "/numpy";
 const BODILESS = [204, 304];
 
 /** The storage would not take what a request changed, or could not be read. */
 export class NotStored extends Error {}
 
-/** `packages.bin` is gzipped: a line of JSON that gives each file's size, then the files. */
+/** A bundle is gzipped: a line of JSON that gives each file's size, then the files. */
 async function inflated(response) {
   const stream = (await response).body.pipeThrough(new DecompressionStream("gzip"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
-function unpack(FS, bytes) {
+function unpack(FS, folder, bytes) {
   let start = bytes.indexOf(10) + 1;
   for (const [path, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, start)))) {
-    if (size === null) FS.mkdir(PACKAGES + path);
-    else FS.writeFile(PACKAGES + path, bytes.subarray(start, (start += size)), { canOwn: true });
+    if (size === null) FS.mkdir(folder + path);
+    else FS.writeFile(folder + path, bytes.subarray(start, (start += size)), { canOwn: true });
   }
 }
 
@@ -33,6 +34,8 @@ function notStored(cause) {
 export class Python {
   #site;
   #disk;
+  /** Only the lab needs it, so no start waits for it. */
+  #unpackNumpy;
   #writers = 0;
   /** How to end each stream, by its page and address. */
   #streams = new Map();
@@ -47,12 +50,17 @@ export class Python {
       loadPyodide({
         indexURL: `${scope}pyodide/`,
         createPyodideModule,
-        env: { BALAFRE_HOME: HOME, PYTHONPATH: PACKAGES },
-        fsInit: async (FS) => unpack(FS, await packages),
+        env: { BALAFRE_HOME: HOME, PYTHONPATH: `${PACKAGES}:${NUMPY}` },
+        fsInit: async (FS) => unpack(FS, PACKAGES, await packages),
       }),
       Disk.open(`balafre ${root}`).catch(notStored),
     ]);
     (python.#disk = disk).mount(pyodide.FS, HOME);
+    python.#unpackNumpy = async () => {
+      const missing = () => !pyodide.FS.analyzePath(NUMPY).exists;
+      const bytes = missing() && (await inflated(fetchFile("numpy.bin")));
+      if (missing()) unpack(pyodide.FS, NUMPY, bytes);
+    };
     python.#site = await pyodide.pyimport("balafre.site.relay").start(root, DOWNLOADS);
     await python.#stored();
     return python;
@@ -80,6 +88,7 @@ export class Python {
   /** Nothing leaves, neither an answer nor an event, before all that was played is stored. */
   async answer(request, path, headers, client) {
     const body = new Uint8Array(await request.arrayBuffer());
+    if (path.startsWith("/lab/run")) await this.#unpackNumpy();
     const writes = Number(request.method !== "GET");
     const key = `${client} ${path}`;
     let respond, fail, head, stream;

@@ -28,11 +28,16 @@ async function installed() {
   return worker.state === "activated" ? worker : fault;
 }
 
+/** A script that did not arrive and one that cannot run are the same error. */
+async function faultOf({ name }) {
+  if (["SecurityError", "NotSupportedError"].includes(name)) return "refused";
+  return fetch("worker.js", { cache: "no-store" }).then(({ ok }) => (ok ? "unsupported" : "download"), () => "download");
+}
+
 async function start() {
   if (!isSecureContext) return "insecure";
   if (!navigator.serviceWorker) return "unsupported";
-  const refused = ({ name }) => (["SecurityError", "NotSupportedError"].includes(name) ? "refused" : "unsupported");
-  const [worker, introduce] = await Promise.all([installed().catch(refused), introduction()]);
+  const [worker, introduce] = await Promise.all([installed().catch(faultOf), introduction()]);
   if (typeof worker === "string") return worker;
   show("starting");
   return introduce(worker);

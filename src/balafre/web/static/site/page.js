@@ -3,7 +3,7 @@
 import { dialog, openDialog } from "../shared/dialogs.js";
 import { pause, ROOT } from "../shared/net.js";
 import { tell } from "../shared/toast.js";
-import { introduction } from "./viewer.js";
+import { introduction, language } from "./viewer.js";
 
 const REVOKE = 60_000;
 let introduce;
@@ -33,6 +33,9 @@ addEventListener("click", (event) => {
 });
 
 introduction().then(async (ready) => {
-  (introduce = ready)(navigator.serviceWorker.controller);
+  await (introduce = ready)(navigator.serviceWorker.controller);
+  // The request for this page may have reached the worker ahead of the news of another language.
+  const asked = new URLSearchParams(location.search).has("lang");
+  if (!asked && document.documentElement.lang !== language()) location.reload();
   for (;;) await fetch(`${ROOT}/site/awake`).catch(() => pause(1_000));
 });
