@@ -18,6 +18,7 @@ from balafre.rules.character import Character, Sheet, Weapon
 from balafre.rules.ruleset.loading import preset
 from balafre.rules.sheets import Recruit, recruit
 from balafre.rules.terms import HANDS
+from tests import cases
 from tests.conftest import Cli
 from tests.exchange.support import DATA, EN, FR, play_evening, sheets_of
 
@@ -96,7 +97,7 @@ _SHEETS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=cases(40, 300))
 @given(_SHEETS, st.sampled_from([("pools", "con"), ("wounds", "ste")]), st.sampled_from([FR, EN]))
 def test_any_sheet_imports_again(fields, scored, say):
     edition, score = scored

@@ -1,10 +1,9 @@
 """Spoilt files give a result or a refusal that can be worded, and what is accepted can then be played.
 
-`BALAFRE_FUZZ=50` runs fifty times as many cases. A failure's note gives the seed of its case.
+A failure's note gives the seed of its case.
 """
 
 import json
-import os
 import re
 from contextlib import closing
 from random import Random
@@ -17,10 +16,9 @@ from balafre.campaign.journal import Journal
 from balafre.exchange.archive.campaign_json import read_campaign
 from balafre.rules.ruleset.loading import load_rules, parse_rules, preset
 from balafre.text.rules_file import starting_file
+from tests import cases
 from tests.conftest import Cli
 from tests.exchange.support import DATA, EN, PARTY_ROWS, ods, roster_of, unzipped, worded, xlsx, zipped
-
-EFFORT = int(os.environ.get("BALAFRE_FUZZ", "1"))
 
 _SCRAPS = [*b'",;\t\n\r\0\xff\xc3%=-<>&/ 019', *range(97, 105)]
 _WORDS = [
@@ -66,10 +64,10 @@ _JSON_VALUES = [
 ]
 
 
-def survive(cases, attempt):
+def survive(count, attempt):
     """Some cases must be accepted and some refused, or the mutations would be testing nothing."""
     refused = 0
-    for seed in range(cases * EFFORT):
+    for seed in range(count):
         try:
             attempt(Random(seed))
         except Refusal as refusal:
@@ -78,7 +76,7 @@ def survive(cases, attempt):
         except Exception as error:
             error.add_note(f"seed {seed}")
             raise
-    return 0 < refused < cases * EFFORT
+    return 0 < refused < count
 
 
 def spoil_bytes(random, data):
@@ -118,7 +116,7 @@ def test_rosters(kind):
         with closing(Journal.in_memory(preset("pools"))) as journal:
             assert accepted(journal.play, Import(roster.characters)).after.cast
 
-    assert survive(100, attempt)
+    assert survive(cases(50, 1_000), attempt)
 
 
 def accepted(action, *arguments):
@@ -160,7 +158,7 @@ def test_rules_files(source, tmp_path):
         cli("export", cli.path.with_suffix(".json"))
         Cli(cli.path.with_suffix(".copy"))("import --dry-run", cli.path.with_suffix(".json"))
 
-    assert survive(10, attempt)
+    assert survive(cases(6, 80), attempt)
 
 
 def places(value):
@@ -188,4 +186,4 @@ def test_exports(tmp_path):
         cli("export", cli.path.with_suffix(".md"), "--all")
         play_on(cli, "amend 5 --damage 2", "void 1", "what-if --set bleeding=off --all", "show --entry 12")
 
-    assert survive(20, attempt)
+    assert survive(cases(12, 160), attempt)

@@ -10,6 +10,7 @@ from balafre import Campaign
 from balafre.campaign.commands import Turn
 from balafre.campaign.journal import Journal
 from balafre.campaign.storage import backups
+from tests import cases
 from tests.campaign.storage.mishaps import Clock
 from tests.conftest import Cli
 
@@ -122,11 +123,11 @@ def test_the_recent_ones_stay_with_the_last_of_each_evening_and_the_gms_own_file
     assert {own, upgrade, first, second} < set(upgrade.parent.iterdir())
 
 
-def test_a_year_of_weekly_evenings_leaves_one_backup_for_each_and_the_ten_newest(wait, tough):
-    last = play_evenings(tough, wait, 52)
+def test_weekly_evenings_leave_one_backup_for_each_and_the_ten_newest(wait, tough):
+    last = play_evenings(tough, wait, weeks := cases(13, 52))
     kept = {each.path for each in backups.of(tough.path)}
     # The ten newest are those of the last three evenings, and the last of the one before.
-    assert (len(kept), kept >= set(last)) == (48 + 10, True)
+    assert (len(kept), kept >= set(last)) == (weeks - 4 + 10, True)
     assert set(backups.folder_of(tough.path).iterdir()) == kept
 
 

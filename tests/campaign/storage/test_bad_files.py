@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from tests import DATA
+from tests import DATA, cases
 
 COMMANDS = ("show", "log", "hit Aude 1 --type fire", "undo")
 
@@ -77,7 +77,7 @@ def test_missing_rows_are_noticed(evening, harm):
 
 def test_damage_anywhere_is_reported_or_harmless(evening):
     whole, dice, truth = evening.path.read_bytes(), Random(0), evening.json("log")
-    for start in range(0, len(whole), 701):
+    for start in range(0, len(whole), cases(2003, 701)):
         evening.path.write_bytes(whole[:start] + dice.randbytes(4) + whole[start + 4 :])
         if evening.attempt("log --json").code:
             assert str(evening.path) in evening.refused("turn")

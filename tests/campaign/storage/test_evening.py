@@ -28,7 +28,7 @@ from tests.campaign.storage.mishaps import (
     seeds_in,
 )
 
-RUNS = max(4, int(os.environ.get("BALAFRE_KILLS", "0")) // 5)
+RUNS = max(2, int(os.environ.get("BALAFRE_KILLS", "0")) // 5)
 STEPS = 60
 
 

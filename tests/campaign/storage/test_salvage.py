@@ -11,7 +11,7 @@ import pytest
 
 from balafre.campaign import recovery
 from balafre.campaign.storage import backups
-from tests import DATA
+from tests import DATA, cases
 from tests.conftest import Cli
 from tests.released.support import open_frozen
 
@@ -118,7 +118,7 @@ def test_whatever_the_damage_what_is_salvaged_is_a_true_beginning(cli):
     with closing(recovery.salvage(cli.path)) as sound, sound.journal.reading() as store:
         truth = list(store.entries())
     whole, dice, kept = cli.path.read_bytes(), Random(0), []
-    for start in range(0, len(whole), 2003):
+    for start in range(0, len(whole), cases(4999, 2003)):
         cli.path.write_bytes(whole[:start] + dice.randbytes(6) + whole[start + 6 :])
         with closing(recovery.salvage(cli.path)) as salvaged, salvaged.journal.reading() as store:
             assert list(store.entries()) == truth[: salvaged.kept]

@@ -9,12 +9,13 @@ from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
 from balafre.campaign.storage import backups
+from tests import cases
 from tests.campaign.storage.writer import SEEDS_EACH, post_blow, saved_seeds, start
 from tests.capabilities import needs_prlimit
 from tests.conftest import Cli
 from tests.table import Served
 
-BLOWS = 15
+BLOWS = cases(12, 30)
 
 
 def test_no_write_fails_and_no_entry_is_lost_or_doubled(tough, tmp_path):

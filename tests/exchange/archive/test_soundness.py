@@ -13,11 +13,12 @@ from balafre.campaign.commands import parse_command
 from balafre.campaign.journal import Journal
 from balafre.exchange.archive.campaign_json import export_campaign, read_campaign
 from balafre.rules.ruleset.loading import preset
+from tests import cases
 from tests.campaign import fights
 from tests.exchange.support import worded
 
 
-@settings(max_examples=8)
+@settings(max_examples=cases(3, 24))
 @given(fights.editions, fights.seeds)
 def test_whatever_was_played_is_imported_to_the_byte(edition, seed):
     dice = Random(seed)
