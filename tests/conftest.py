@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import io
 import json
 import os
@@ -16,6 +17,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A table that a test starts neither warms the lab up nor works out the danger of encounters.
 os.environ["BALAFRE_BACKGROUND"] = "off"
+# With every test module loaded, the collector would spend its time on objects that live to the end.
+gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -18,6 +18,7 @@ from balafre.rules.blow import Blow, strike
 from balafre.rules.character import PIECES, SUIT, Character, Sheet
 from balafre.rules.ruleset.loading import preset, with_settings
 from benchmarks import lab_icepool
+from tests import cases
 from tests.lab import house
 from tests.rules.tables import ARMOURS, TYPES
 
@@ -183,7 +184,7 @@ def test_against_brute_force(question):
     assert curve(question) == pytest.approx(brute_curve(question), abs=1e-12)
 
 
-@pytest.mark.parametrize("seed", range(4, 16))
+@pytest.mark.parametrize("seed", range(4, cases(10, 16)))
 def test_house_rules_against_brute_force(seed):
     question = made_up(seed, 3, damage=("1d2+2", "1d2+4", "5")[seed % 3], body="monster")
     assert curve(question) == pytest.approx(brute_curve(question), abs=1e-12)
@@ -205,10 +206,19 @@ def test_creatures_pieces_and_aims_against_brute_force(seed):
         volley(1, at="100", modifier=15, con=8, damage="(2d6-5)*3", skill=40),
         volley(1, {"clotting": "3"}, con=12, damage="2d6+2"),
         volley(1, at="head", con=6, damage="1d6", type="fire", regenerates=2, takes={"fire": 2}),
-        *(made_up(seed, 1, monstrous=seed >= 12) for seed in range(24)),
     ],
 )
 def test_one_blow_against_brute_force(question):
+    check_one_blow(question)
+
+
+@pytest.mark.parametrize("monstrous", [False, True])
+@pytest.mark.parametrize("seed", range(cases(4, 12)))
+def test_one_made_up_blow_against_brute_force(seed, monstrous):
+    check_one_blow(made_up(seed + 12 * monstrous, 1, monstrous))
+
+
+def check_one_blow(question):
     rules, expected, damage = question.rules, Counter(), Counter()
     for (after, steps), chance in blows_on(question, question.target):
         told = {f"{step.rule}.{step.form}": step.values for step in steps}
@@ -234,12 +244,20 @@ def test_one_blow_against_brute_force(question):
 @pytest.mark.parametrize(
     "question",
     [
-        *(made_up(seed, 5, monstrous=seed >= 16) for seed in range(4, 24)),
         volley(8, at="throat", modifier=-20, con=12, damage="(2d8+2)/3", type="fire", skill=70),
         volley(8, at="none", con=12, armour="plate", **SWORD),
     ],
 )
 def test_long_curves_match_the_kernel(question):
+    check_against_the_kernel(question)
+
+
+@pytest.mark.parametrize("seed", cases(range(13, 20), range(4, 24)))
+def test_long_made_up_curves_match_the_kernel(seed):
+    check_against_the_kernel(made_up(seed, 5, monstrous=seed >= 16))
+
+
+def check_against_the_kernel(question):
     """Brute force cannot go this far, and the kernel is held to the real rules elsewhere."""
     trials = 100_000
     for exact, simulated in zip(curve(question), simulated_curve(question, trials, 1), strict=True):

@@ -21,6 +21,7 @@ from balafre.rules.attack import attack_penalty
 from balafre.rules.character import PIECES, SUIT, Check, Effect, Injury, Wound
 from balafre.rules.ruleset import model
 from balafre.rules.ruleset.loading import load_rules, parse_rules, with_settings
+from tests import cases
 from tests.lab import house
 from tests.lab.simulation.stream import Stream
 
@@ -162,7 +163,7 @@ def test_the_melee():
     ("key", "value"), [(key, value) for key, values in house.SETTINGS.items() for value in values[1:]]
 )
 def test_every_value_of_every_setting(edition, key, value):
-    agree(brawl(edition, key, value), fights=4)
+    agree(brawl(edition, key, value), fights=cases(2, 4))
 
 
 @pytest.mark.parametrize("key", house.SETTINGS)
@@ -183,14 +184,14 @@ def test_any_cast_as_it_stands(rules, seed):
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", range(cases(6, 14)))
 def test_house_rules(edition, seed):
     dice = Random(seed)
     agree(house.encounter(dice, house.house_rules(dice, edition), weathered=seed % 2), fights=3, last_turn=25)
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(cases(5, 10)))
 def test_weapons_shields_effects_and_tactics(edition, seed):
     dice = Random(f"equipped {seed}")
     rules = house.house_rules(dice, edition) if seed % 3 else load_rules(edition)
@@ -204,7 +205,7 @@ def test_the_crypt():
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(cases(14, 20)))
 def test_creatures_pieces_aims_clotting_and_first_aid(edition, seed):
     dice = Random(f"monstrous {seed}")
     rules = (
