@@ -128,7 +128,10 @@ def wound_burden(rules: Rules, sheet: Sheet, location: str, grade: Grade) -> Bur
 
 def pool_burden(rules: Rules, sheet: Sheet, location: str, lost: Fraction, points: int | Fraction) -> Burden:
     """Of a pool that had lost `lost`, once it has lost `points` more."""
-    before = bare(sheet).with_injury(location, Injury(lost))
+    # Only running dry does more than add to the loss, and telling the steps of a loss takes time.
+    if lost + points < pools.size(rules, unhurt := Character(sheet), location):
+        return _burden(rules, unhurt.with_injury(location, Injury(lost + points)), location)
+    before = unhurt.with_injury(location, Injury(lost))
     return _burden(rules, pools.drain(rules, before, location, points)[0], location)
 
 

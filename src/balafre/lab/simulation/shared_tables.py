@@ -134,7 +134,8 @@ class SharedTables:
         """A pool's levels and what its running dry brings, or the burden of each grade of wound."""
         sheet, place = character.sheet, health.place_of(self._rules, character, location)
         lost, fineness = probes.pool_range(self._rules, character, location, gains)
-        key = (probes.nature(sheet), place.zone, place.pool, place.effects, lost, fineness)
+        numbers = place.pool if self._rules.edition == "pools" else place.effects
+        key = (probes.nature(sheet), place.zone, numbers, lost, fineness)
         if key in self._injured:
             return self._injured[key]
         # Whoever has no PV even unhurt would hide which injuries stun.

@@ -49,23 +49,20 @@ def _most_pressed(fighters: Array, side: Any) -> Any:
 def _give_first_aid(tables: Tables, state: State, side: Any) -> Any:
     """Tells whether that side, which needs someone fit, had any to give."""
     plain_loops()
-    fit = needed = False
+    fit = bleeding = False
     for fighter in range(side.first_fighter, side.end_fighter):
-        fit |= state.fighters[fighter].fit
-    for fighter in range(side.first_fighter, side.end_fighter * fit):
-        sheet, who, patient = (
-            tables.sheets[fighter],
-            state.fighters[fighter],
-            _most_pressed(state.fighters, side),
-        )
-        if patient < 0:
-            break
-        needed, arm = True, arm_penalty(tables.grips, state.limbs, tables.weapons[sheet.hand])
+        fit, bleeding = fit | state.fighters[fighter].fit, bleeding | (state.fighters[fighter].rate > 0)
+    for fighter in range(side.first_fighter, side.end_fighter * (fit & bleeding)):
+        sheet, who = tables.sheets[fighter], state.fighters[fighter]
+        arm = arm_penalty(tables.grips, state.limbs, tables.weapons[sheet.hand])
         if not (sheet.helps and conscious(who) and arm < DISABLED) or who.chokes or who.helpless:
             continue
+        patient = _most_pressed(state.fighters, side)
+        if patient < 0:
+            break
         if sheet.first_aid == NO_CHECK or below(state.cursor[0], 100) < sheet.first_aid - who.hamper - arm:
             bandage_worst(tables, state, tables.sheets[patient])
-    return needed
+    return fit & bleeding
 
 
 @inlined

@@ -86,12 +86,14 @@ def count_turn(tables: Tables, state: State) -> None:
 @inlined
 def clot(tables: Tables, state: State) -> None:
     plain_loops()
-    law = tables.law[0]
+    law, clotted = tables.law[0], False
     for rank in range(state.cursor[0].flowing):
         at = state.flowing[rank]
-        if state.pools[at].ripe and state.pools[at].level != tables.parts[at].last_row:
+        if state.pools[at].ripe & (state.pools[at].level != tables.parts[at].last_row):
             _stop(tables, state, at)
-    _unlist(state)
+            clotted = True
+    if clotted:
+        _unlist(state)
     for at in range(len(state.wounded)):
         wounded = state.wounded[at]
         if wounded.loss:
@@ -106,8 +108,7 @@ def bandage_worst(tables: Tables, state: State, sheet: Any) -> None:
     worst, most = sheet.first_part, 0
     for at in range(sheet.first_part, sheet.end_part):
         loss = _loss(tables, state, at)
-        if loss > most:
-            worst, most = np.uint32(at), loss
+        worst, most = np.uint32(at if loss > most else worst), max(loss, most)
     _stop(tables, state, worst)
     _unlist(state)
 

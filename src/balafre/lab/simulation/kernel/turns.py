@@ -47,7 +47,8 @@ def _gain(tables: Tables, state: State, sheet: Any, who: Any, points: int) -> No
     plain_loops()
     who.hp = min(who.hp + points * sheet.unit, sheet.max_hp)
     for at in range(sheet.first_part, min(sheet.end_part, len(state.pools))):
-        refill(tables.levels, state.limbs, who, tables.parts[at], state.pools[at], points)
+        if state.pools[at].level != tables.parts[at].first_row:
+            refill(tables.levels, state.limbs, who, tables.parts[at], state.pools[at], points)
 
 
 @inlined
@@ -72,5 +73,7 @@ def run_effects(tables: Tables, state: State, sheet: Any, who: Any) -> None:
                 who.seared |= factor.sears & (points > 0)
     if sheet.regenerates and not who.seared and _can_gain(tables, state, sheet, who):
         _gain(tables, state, sheet, who, sheet.regenerates)
+    borne, who.seared = who.end_slot, False
     run_down(tables.effects, state.slots, sheet, who, 1, False)
-    who.seared, who.alarm = False, AT_ONCE
+    if who.end_slot != borne or who.fit != conscious(who):
+        who.alarm = AT_ONCE
