@@ -33,6 +33,6 @@ def test_worked_case(cli, case):
     if "refused" in case:
         assert cli.refused(case["refused"]).startswith("Refused")
     table = cli.json("show")
-    (character,) = cli.json("show", case.get("who", table["characters"][0]["name"]))["characters"]
+    (character,) = cli.json("show", case["who"])["characters"] if "who" in case else table["characters"][:1]
     assert part_of(character, case.get("expect", {})) == case.get("expect", {})
     assert part_of(table, case.get("table", {})) == case.get("table", {})

@@ -2,13 +2,12 @@
 
 import pytest
 
+from tests.prepared import prepared
+
 
 @pytest.fixture
 def cast(cli):
-    cli("new")
-    for line in ("add Aude --con 12 --armour mail", "add Aubin --con 10", "add Céleste --con 9"):
-        cli(line)
-    return cli
+    return prepared(cli, "add Aude --con 12 --armour mail", "add Aubin --con 10", "add Céleste --con 9")
 
 
 REFUSALS = {

@@ -2,13 +2,12 @@
 
 import pytest
 
+from tests.prepared import prepared
+
 
 @pytest.fixture
 def pair(cli):
-    cli("new")
-    cli("add Aude --con 12")
-    cli("add Xavier --con 12")
-    return cli
+    return prepared(cli, "add Aude --con 12", "add Xavier --con 12")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import given, settings, strategies as st
 
 from balafre.cli.framework import load
 from balafre.cli.registry import COMMANDS
-from tests import DATA
+from tests import DATA, cases
 
 SCRIPTED = [name for name, listed in COMMANDS.items() if listed.scripted]
 ODD = [
@@ -31,19 +31,31 @@ ODD = [
     ),
 ]
 PLAUSIBLE = {
-    ("name", "names", "attacker", "attackers", "target", "targets", "rename"): [
+    (
+        "name",
+        "names",
+        "attacker",
+        "attackers",
+        "target",
+        "targets",
+        "rename",
+        "giver",
+        "taker",
+        "by",
+        "keep",
+    ): [
         "Aude",
         "bas",
         "Céleste",
         "Cap",
         "Sbire",
     ],
-    ("at", "disable", "enable", "reopen"): ["head", "ventre", "left-hand", "avant-bras d", "42"],
+    ("at", "aim", "disable", "enable", "reopen"): ["head", "ventre", "left-hand", "avant-bras d", "42"],
     ("type",): ["slashing", "feu"],
-    ("armour",): ["plate", "mail-gambeson", "none"],
+    ("armour", "helmet", "bracers", "greaves"): ["plate", "mail-gambeson", "none"],
     ("body",): ["winged", "quadruped"],
     ("state",): ["dead", "conscious", "unconscious"],
-    ("situation",): ["asleep", "bound", "tied"],
+    ("situation",): ["asleep", "bound", "tied", "unconscious"],
     ("answer",): ["pass", "fail", "roll", "7"],
     ("wound",): ["light", "critical"],
     ("clear",): ["armour", "skill"],
@@ -52,11 +64,15 @@ PLAUSIBLE = {
     ("settings",): ["bleeding=eighths", "rounding=down", "suffocation_turns=2", "shock_threshold=off"],
     ("load", "check", "rules"): ["pools", "wounds", "later-revision"],
     ("weapon", "label", "encounter"): ["arc", "Meute", "perception", "poison"],
-    ("action",): ["start", "end", "rename", "resize", "delete", "list"],
+    ("action",): ["start", "end", "rename", "resize", "delete", "list", "renew", "clear"],
     ("hands", "shield_arm"): ["left", "both"],
     ("using",): ["legs", "mind", "left-arm"],
     ("gender",): ["f", "m"],
     ("damage", "lose", "gain", "points"): ["1", "9", "14", "60", "2d6", "(1d8+2)/2"],
+    ("item",): ["armour", "helmet", "weapon", "arc"],
+    ("effect",): ["poison", "stunned", "none"],
+    ("takes",): ["fire=2", "piercing=1/2"],
+    ("pace",): ["march", "nursed"],
     ("rule",): ["care", "armour.ced"],
 }
 VALUES = {name: values for names, values in PLAUSIBLE.items() for name in names}
@@ -103,11 +119,11 @@ def test_any_command_line(cli, tmp_path, monkeypatch, edition):
     cli("new --rules", edition)
     cli("run", DATA / f"ambush-{edition}.txt")
     dice, start, codes = Random(edition), cli.path.read_bytes(), []
-    for _ in range(12):
+    for _ in range(rounds := cases(5, 12)):
         cli.path.write_bytes(start)
         codes += [outcome(cli, "--lang", dice.choice(["fr", "en"]), *any_line(dice)) for _ in range(30)]
         assert outcome(cli, "log", "--steps") == outcome(cli, "story", "--all") == 0
-    assert min(codes.count(0), codes.count(2)) > 60
+    assert min(codes.count(0), codes.count(2)) > 5 * rounds
 
 
 lines = st.integers().map(lambda seed: shlex.join(any_line(Random(seed))))
@@ -119,7 +135,7 @@ def test_any_script(cli, tmp_path, monkeypatch):
     cli("new")
     cli("run", DATA / "ambush-pools.txt")
 
-    @settings(max_examples=150)
+    @settings(max_examples=cases(60, 150))
     @given(scripts.map(lambda text: text.encode(errors="surrogateescape")) | st.binary())
     def play(data):
         (tmp_path / "script.txt").write_bytes(data)

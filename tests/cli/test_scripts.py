@@ -6,11 +6,12 @@ from hypothesis import given, strategies as st
 
 from balafre.cli.script import split
 from tests import DATA
+from tests.prepared import prepared
 
 
 @pytest.fixture
 def script(cli, tmp_path):
-    cli("new")
+    prepared(cli)
 
     def write(text, encoding="utf-8"):
         (path := tmp_path / "script.txt").write_bytes(text.encode(encoding))

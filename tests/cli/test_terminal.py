@@ -5,11 +5,13 @@ import fcntl
 import json
 import os
 import pty
+import shlex
 import struct
 import subprocess
 import sys
 import sysconfig
 import termios
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -17,14 +19,14 @@ import pytest
 from balafre.cli.main import run
 from tests import DATA
 from tests.capabilities import needs_dev_full, needs_recent_bash
+from tests.prepared import prepared
 
 BALAFRE = [sys.executable, "-m", "balafre"]
 
 
 @pytest.fixture(autouse=True)
 def evening(cli, monkeypatch):
-    cli("new")
-    cli("run", DATA / "ambush-pools.txt")
+    prepared(cli, shlex.join(["run", str(DATA / "ambush-pools.txt")]))
     monkeypatch.setenv("BALAFRE_FILE", str(cli.path))
     monkeypatch.setenv("TERM", "xterm")
 
@@ -140,6 +142,8 @@ def test_an_answer_that_cannot_be_written_says_whether_the_blow_was_saved(cli, m
 def test_a_blow_imports_nothing_that_only_other_commands_need():
     imports = in_pipe("hit Céleste 1", PYTHONPROFILEIMPORTTIME="1").stderr.decode()
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    own = ("lab", "web", "render", "exchange", "library", "rules.ruleset.loading", "campaign.history.replay")
+    own = ("lab", "web", "render", "exchange", "library")
+    own += ("rules.ruleset.loading", "campaign.history.resolving_again")
+    assert all(find_spec(f"balafre.{name}") for name in own)
     assert "balafre.rules.blow" in loaded
     assert not loaded & {"chardet", "jinja2", "numpy", "rich", *(f"balafre.{name}" for name in own)}

@@ -5,13 +5,12 @@ import pytest
 from balafre.base.names import fold
 from balafre.cli.registry import COMMANDS
 from tests.conftest import Cli
+from tests.prepared import prepared
 
 
 @pytest.fixture
 def aude(cli):
-    cli("new")
-    cli("add Aude --con 12")
-    return cli
+    return prepared(cli, "add Aude --con 12")
 
 
 @pytest.mark.parametrize(

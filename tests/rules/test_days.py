@@ -99,6 +99,12 @@ def test_a_disease_kills_before_the_days_healing():
     assert (hero.rest(30)["state"], hero["hp"]) == ("dead", -12)
 
 
+def test_recovery_counts_each_daily_gain_for_its_own_days():
+    hero = Hero(con=12).do("edit", hp=19).effect("Baume", days=2, gain=3).effect("Tisane", days=5, gain=1)
+    # 5 PV a day for 2 days, then 2 for 3 days, then 1 for 4.
+    assert (hero["recovery_days"], hero.rest(8)["hp"], hero.rest(1)["hp"]) == (9, 38, 39)
+
+
 def test_days_that_would_roll_too_many_dice_are_refused():
     hero = Hero(con=12).effect("Peste", days=10_000, lose="2d2-4")
     assert refusal(hero.rest, 5_001) == "too-many-daily-rolls"

@@ -7,6 +7,7 @@ from hypothesis import given, settings, strategies as st
 
 from balafre.base.refusal import Refusal
 from balafre.rules.dice import Roll, SeededRoller, parse_dice
+from tests import cases
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_bad_dice_are_refused_with_their_cause(code, texts):
             parse_dice(text)
 
 
-@settings(max_examples=400)
+@settings(max_examples=cases(150, 400))
 @given(
     st.text()
     | st.text("0123456789dD%+-*/x() ", max_size=12)

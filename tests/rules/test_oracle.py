@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests import cases
 from tests.rules.hero import Hero, refusal
 from tests.rules.oracle import GRADES, ZONE, Fighter
 from tests.rules.tables import ARMOURS, BODY, TYPES, location_of
@@ -156,8 +157,12 @@ def fight(dice, pools, settings, effects, options):
             break
 
 
+SETTINGS = list(product(*CHOICES.values()))
+
+
+# Every third of them still has each value of each setting, and each bleeding with each rounding.
 @pytest.mark.parametrize("edition", ["pools", "wounds"])
-@pytest.mark.parametrize("values", list(product(*CHOICES.values())), ids="/".join)
+@pytest.mark.parametrize("values", SETTINGS[:: cases(3, 1)], ids="/".join)
 def test_random_fights_follow_the_model(edition, values):
     dice = Random(f"{edition}{values}")
     for effects, options in ((dice.random() < 0.5, {}), (True, creature(dice))):

@@ -2,15 +2,14 @@
 
 import pytest
 
+from tests.prepared import prepared
+
 
 @pytest.fixture
 def healed(cli):
     """Aude takes 6 PV on the head and bleeds 2, then recovers. Brief fights with no blow come around it."""
-    for line in ("new", "add Aude --con 12", "fight Gué", "hit Aude 3 --at head", "turn", "staunch Aude"):
-        cli(line)
-    for line in ("rest 30", "add Bastien --con 10", "fight Taverne", "turn"):
-        cli(line)
-    return cli
+    fight = ("add Aude --con 12", "fight Gué", "hit Aude 3 --at head", "turn", "staunch Aude")
+    return prepared(cli, *fight, "rest 30", "add Bastien --con 10", "fight Taverne", "turn")
 
 
 def test_what_if_compares_the_end_of_the_last_fight_that_had_a_blow(healed):

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from balafre.campaign import journal
+from tests.prepared import prepared
 
 PARTY = """
 add Aude --con 12 --skill 70 --damage 40 --type slashing
@@ -36,8 +37,7 @@ def play(cli, tmp_path):
         (path := tmp_path / "script.txt").write_text(script, "utf-8")
         cli("run", path)
 
-    cli("new")
-    lines(PARTY)
+    prepared(cli, *PARTY.strip().splitlines())
     return lines
 
 
@@ -93,15 +93,16 @@ SECRETS = {
 }
 
 
-@pytest.mark.parametrize("secret", SECRETS)
-def test_its_bytes_do_not_change_with_a_secret(cli, play, secret):
+def test_its_bytes_do_not_change_with_a_secret(cli, play):
+    start = cli.path.read_bytes()
     play(EVENING)
     plain = recap(cli)
-    cli.path = cli.path.with_name("secretive.balafre")
-    cli("new")
-    assert SECRETS[secret][0] in EVENING
-    play(PARTY + EVENING.replace(*SECRETS[secret], 1))
-    assert recap(cli) == plain
+    for number, (secret, change) in enumerate(SECRETS.items()):
+        cli.path = cli.path.with_name(f"secretive-{number}.balafre")
+        cli.path.write_bytes(start)
+        assert change[0] in EVENING
+        play(EVENING.replace(*change, 1))
+        assert recap(cli) == plain, secret
 
 
 def test_a_hidden_attacker_is_not_named_even_once_revealed(cli, play):

@@ -7,14 +7,14 @@ import pytest
 
 from balafre.campaign.journal import Journal
 from balafre.views.scars import ScarIndex, for_players
+from tests.prepared import prepared
 
 
 @pytest.fixture
 def duel(cli):
-    cli("new")
-    cli("add Aude --con 12")
-    cli("add Mordrec --con 14 --npc --skill 90 --damage 6 --type slashing")
-    return cli
+    return prepared(
+        cli, "add Aude --con 12", "add Mordrec --con 14 --npc --skill 90 --damage 6 --type slashing"
+    )
 
 
 def scars(cli, name="Aude"):

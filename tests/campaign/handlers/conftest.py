@@ -1,11 +1,12 @@
 import pytest
 
+from tests.prepared import prepared
+
 
 @pytest.fixture
 def party(cli):
     """Aude, Bastien and Céleste on stage, 39 PV each; three wolves wait in the encounter Meute."""
-    cli("new")
-    for name in ("Aude", "Bastien", "Céleste"):
-        cli(f"add {name} --con 12 --skill 100 --damage 5 --type blunt")
-    cli("add Loup --con 8 --count 3 --skill 100 --damage 2 --encounter Meute")
-    return cli
+    heroes = (
+        f"add {name} --con 12 --skill 100 --damage 5 --type blunt" for name in ("Aude", "Bastien", "Céleste")
+    )
+    return prepared(cli, *heroes, "add Loup --con 8 --count 3 --skill 100 --damage 2 --encounter Meute")

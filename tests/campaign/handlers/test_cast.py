@@ -3,17 +3,14 @@
 import pytest
 
 from tests.campaign.handlers.support import cast, told
+from tests.prepared import prepared
 from tests.released.support import EDITIONS, RELEASE, open_frozen, recorded
 
 
 @pytest.fixture
 def anna(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    cli("new")
-    cli("add Anna --con 12")
-    cli("add Annabelle --con 12")
-    cli("remove Anna")
-    return cli
+    return prepared(cli, "add Anna --con 12", "add Annabelle --con 12", "remove Anna")
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from balafre.campaign.history.standing_entries import StandingEntries
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset
 from balafre.views.goes import goes_json
+from tests import cases
 from tests.campaign.fights import seeds
 
 PACK = ("Orc 1", "Orc 2", "Orc 3")
@@ -101,7 +102,7 @@ class Paper:
         return paper
 
 
-@settings(max_examples=25)
+@settings(max_examples=cases(15, 100))
 @given(seeds)
 def test_whoever_can_act_gets_one_go_in_every_turn(seed):
     dice, journal = Random(seed), staged()
@@ -120,7 +121,7 @@ def turns_told(journal):
     return {played.id: told.entry.turn for played, told in past.forward() if not played.target}
 
 
-@settings(max_examples=12)
+@settings(max_examples=cases(8, 50))
 @given(seeds)
 def test_no_correction_moves_the_turn_of_a_later_entry_unless_it_is_of_one_that_sets_the_clock(seed):
     dice, journal = Random(seed), staged()

@@ -1,22 +1,21 @@
 import pytest
 
 from balafre.campaign.history import resolving_again
+from tests.prepared import prepared
 
 
 @pytest.fixture
 def fight(cli):
     """Entry 3 should have been a 3, not a 13."""
-    cli("new")
-    for line in (
+    return prepared(
+        cli,
         "add Aude --con 12 --armour mail",
         "add Bastien --con 10",
         "hit Aude 13 --type slashing --at abdomen",
         "check Aude pass",
         "turn 3",
         "staunch Aude",
-    ):
-        cli(line)
-    return cli
+    )
 
 
 def hps(cli):

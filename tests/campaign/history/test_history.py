@@ -10,6 +10,7 @@ from balafre.base.refusal import Refusal
 from balafre.campaign.commands import Answer, Hit, Redo, Turn, Undo
 from balafre.campaign.journal import Expect, Journal
 from balafre.views.log import lines_of
+from tests import cases
 from tests.campaign.fights import (
     any_command,
     any_correction,
@@ -22,7 +23,7 @@ from tests.campaign.fights import (
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=cases(8, 20))
 @given(editions, seeds)
 def test_undo_and_redo_restore_exactly_to_any_depth(edition, seed):
     dice, journal = Random(seed), seated(edition)
@@ -37,7 +38,7 @@ def test_undo_and_redo_restore_exactly_to_any_depth(edition, seed):
             assert table(journal.play(command).after) == tables[here]
 
 
-@settings(max_examples=12)
+@settings(max_examples=cases(4, 12))
 @given(editions, seeds)
 def test_a_reopened_campaign_is_as_it_was_at_every_entry(tmp_path_factory, edition, seed):
     dice, path = Random(seed), tmp_path_factory.mktemp("evening") / "campaign.balafre"

@@ -3,13 +3,13 @@
 import pytest
 
 from balafre.rules.ruleset.loading import preset
+from tests.prepared import prepared
 
 
 @pytest.fixture
 def bled(cli):
     """A 6 to the head bleeds and calls for a check; a 2 does neither."""
-    for line in ("new", "add Aude --con 12", "hit Aude 6 --at head", "turn", "check Aude pass"):
-        cli(line)
+    prepared(cli, "add Aude --con 12", "hit Aude 6 --at head", "turn", "check Aude pass")
     assert "bleeds 4 PV" in cli("log")
     return cli
 

@@ -8,6 +8,7 @@ from balafre.campaign.history.fight_history import Timeline
 from balafre.campaign.history.what_if import what_if
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset, with_settings
+from tests import cases
 from tests.campaign.fights import (
     Action,
     any_command,
@@ -49,14 +50,14 @@ def _evening(edition, seed, length):
             yield journal, typist
 
 
-@settings(max_examples=24)
+@settings(max_examples=cases(12, 60))
 @given(editions, seeds)
 def test_amending_and_voiding_give_what_typing_it_right_would_have(edition, seed):
     for journal, typist in _evening(edition, seed, 60):
         assert table(journal.state) == table(typist.state)
 
 
-@settings(max_examples=10)
+@settings(max_examples=cases(4, 10))
 @given(editions, seeds)
 def test_the_entries_as_they_are_told_lead_from_the_empty_table_to_this_one(edition, seed):
     *_, (journal, _) = _evening(edition, seed, 60)
@@ -69,7 +70,7 @@ def test_the_entries_as_they_are_told_lead_from_the_empty_table_to_this_one(edit
     assert table(state) == table(journal.state)
 
 
-@settings(max_examples=8)
+@settings(max_examples=cases(5, 20))
 @given(editions, seeds)
 def test_what_if_gives_what_playing_under_those_settings_would_have(edition, seed):
     dice, other = Random(seed), {"bleeding": "off", "rounding": "down"}

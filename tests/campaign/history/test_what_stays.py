@@ -8,6 +8,7 @@ from balafre.campaign.commands import Void, parse_command
 from balafre.campaign.journal import Journal
 from balafre.rules.ruleset.loading import preset
 from tests.campaign.handlers.support import cast, marker
+from tests.prepared import prepared
 
 
 def play(cli, *lines):
@@ -18,7 +19,7 @@ def play(cli, *lines):
 
 @pytest.fixture
 def trio(cli):
-    return play(cli, "new", *(f"add {name} --con 12 --skill 100 --damage 2" for name in ("A", "B", "C")))
+    return prepared(cli, *(f"add {name} --con 12 --skill 100 --damage 2" for name in ("A", "B", "C")))
 
 
 def test_a_next_marks_whom_it_marked_even_if_fallen_and_nobody_if_off_stage(trio):
