@@ -137,3 +137,11 @@ def test_bad_input_names_its_cause_and_changes_nothing(cli, line, cause):
     before = cli.json("show")
     assert cause in cli.refused(line)
     assert cli.json("show") == before
+
+
+def test_a_burn_of_the_last_fight_stops_no_regeneration():
+    troll = Hero(con=20, regenerates=3, takes={"fire": 2}).hit(5, type="fire")
+    troll.campaign.add("Rat", con=3, encounter="Cave")
+    troll.play("encounter", action="start", name="Cave")
+    assert troll.report.summary == "A new fight: Cave. Rat comes on stage."
+    assert troll.turn()["hp"] == 65 - 10 + 3

@@ -70,3 +70,10 @@ def test_a_type_is_needed_only_where_the_blow_may_meet_armour():
 def test_only_the_suit_hampers_an_spl_check(sheet, penalty):
     hero = Hero(**sheet, armour="plate", helmet="full-plate").ask("SPL")
     assert hero.checks == [("asked", penalty)]
+
+
+def test_an_edit_says_which_piece_it_is_about():
+    hero = Hero(con=12, armour="leather", helmet="plate", greaves="none")
+    assert hero.do("edit", pd={"helmet": 3}).report.summary == "The GM edits A: PD (helmet) 35 → 3."
+    assert "Helmet: plate → mail." in hero.do("edit", helmet="mail").report.summary
+    assert {refusal(hero.do, "edit", pd={piece: 3}) for piece in ("greaves", "brassards")} == {"no-piece"}

@@ -3,6 +3,7 @@
 import ast
 import re
 from contextlib import closing
+from functools import cache
 from random import Random
 from string import Formatter
 
@@ -22,8 +23,13 @@ from tests.exchange.support import play_evening
 from tests.released.support import released_messages
 
 SECTIONS = sorted(path.stem for path in CATALOGUES.iterdir())
-MODULES = [ast.parse(path.read_bytes()) for path in sorted((ROOT / "src" / "balafre").rglob("*.py"))]
-NODES = [node for module in MODULES for node in ast.walk(module)]
+
+
+@cache
+def source():
+    """The calls and the constants of all the source."""
+    modules = (ast.parse(path.read_bytes()) for path in sorted((ROOT / "src" / "balafre").rglob("*.py")))
+    return [node for each in modules for node in ast.walk(each) if isinstance(node, ast.Call | ast.Constant)]
 
 
 def placeholders(message):
@@ -55,7 +61,7 @@ def test_french_is_translated_and_punctuated_as_french(section):
 
 def refusals():
     """Each refusal that the source raises by a literal code: its key, and the values that it is given."""
-    for node in NODES:
+    for node in source():
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Refusal", "located"):
             given = {each.arg for each in node.keywords} | ({"cause"} if node.func.id == "located" else set())
             first = node.args[0]
@@ -73,7 +79,7 @@ def test_every_refusal_can_be_worded_from_its_values(code):
 
 
 def test_no_error_message_is_left_unused():
-    written = {node.value for node in NODES if isinstance(node, ast.Constant)}
+    written = {node.value for node in source() if isinstance(node, ast.Constant)}
     unreleased = catalogue("error").keys() - released_messages()
     assert sorted(key for key in unreleased if key.removeprefix("error.") not in written) == []
 

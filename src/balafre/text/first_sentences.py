@@ -88,9 +88,9 @@ def _arrivals(say: Language, entry: Entry) -> str:
 
 def _encounter(say: Language, entry: Entry, command: c.Encounter) -> str:
     """Prisoners taken once the foes have left are no second end of the fight."""
-    changed = [character for character in entry.after.cast.values() if character]
+    changed = [(entry.before.cast.get(key), now) for key, now in entry.after.cast.items()]
     leaving = command.action == "end"
-    moved = [each.name for each in changed if each.off_stage == leaving]
+    moved = [now.name for was, now in changed if was and now and was.off_stage != now.off_stage == leaving]
     values = asdict(command) | _who(say, entry.names.values())
     told = [say(f"brief.encounter.{'join' if command.join else command.action}", **values)]
     if moved and command.action in ("start", "end"):
@@ -124,6 +124,8 @@ def _change(say: Language, field: str, step: Step) -> str:
         return say(key, **step.values)
     if field not in FIELDS:
         return ""
+    if piece := step.values.get("piece"):
+        return say("brief.edited.piece", piece=piece, before=before, after=after)
     if step.form == "value" or isinstance(after, int | float):
         return say("brief.edited.number", what=FIELDS[field], before=before, after=after)
     return say.value(FIELDS[field])

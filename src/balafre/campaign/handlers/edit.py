@@ -125,6 +125,9 @@ def _piece(rules: Rules, character: Character, name: str) -> str:
     """A layer of the suit, or a piece. A suit of one layer need not be named, nor a piece worn alone."""
     suit = {layer: rules.armours[layer] for layer in armour.full_pd(rules, character.sheet.armour)}
     pieces = {str(slot): FIELDS[slot] for slot in PIECES if armour.worn(character.sheet, slot)}
+    for slot in PIECES:
+        if slot not in pieces and fold(name) in map(fold, (FIELDS[slot].fr, FIELDS[slot].en)):
+            raise Refusal("no-piece", name=character.name, piece=slot)
     if not (meant := suit or pieces):
         raise Refusal("no-armour", name=character.name)
     if not name and len(meant) > 1:

@@ -51,8 +51,8 @@ def _start(draft: Draft, command: Encounter) -> Encounter:
         name, members = _members(draft, name)
         presence.bring_on(draft, _coming(draft, name, members, command.join))
     if draft.lenient and draft.recorded:
-        for key, each in draft.recorded.after.cast.items():
-            if each and key not in draft.names:
+        for key, each in draft.recorded.before.cast.items():
+            if each and each.off_stage and key not in draft.names:
                 draft.left_out[each.name] = Refusal("nothing-left")
     if not command.join:
         turns.fight(draft, Fight(name))

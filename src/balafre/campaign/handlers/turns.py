@@ -80,6 +80,10 @@ def pass_days(draft: Draft, days: int) -> None:
 
 
 def _start_afresh(draft: Draft, title: str) -> None:
+    """It is another turn, so a burn of the last one no longer stops anyone's regeneration."""
+    for key in stage.order(draft.state):
+        if draft.cast[key].seared:
+            draft.cast[key] = replace(draft.cast[key], seared=False)
     draft.clock = Clock(1, title, draft.entry, draft.clock.day)
     draft.appearances = replace(draft.appearances, last_foes=())
     close_fight(draft)
