@@ -95,14 +95,15 @@ def _put_away(draft: Draft, keys: list[int]) -> None:
 
 
 def _take_prisoner(draft: Draft, key: int, kept: list[int], lang: str) -> int:
-    """One who has just left the stage comes back."""
+    """One who has just left the stage comes back. Resolved again, so does whoever came back then."""
     character = draft.cast[key]
     if key in kept:
         raise Refusal("named-twice", name=character.name)
     if not character.sheet.foe:
         raise Refusal("keep-no-foe", name=character.name)
     allowed.require(draft.rules, character, "effect")
-    if key not in stage.possible_prisoners(draft.state):
+    was = draft.recorded.before.cast.get(key) if draft.recorded else None
+    if not (was and was.off_stage) and key not in stage.possible_prisoners(draft.state):
         raise Refusal("off-stage", name=character.name, feminine=character.sheet.feminine)
     if not stage.is_prisoner(character):
         label = getattr(stage.PRISONER[character.sheet.feminine], lang)
