@@ -151,11 +151,16 @@ def _resizing(request: AnyRequest, balance: Balance) -> dict[str, object]:
     state, form = state_of(request), query_of(request)
     if form.text("source") == "file":
         return {}
-    members = [state.cast[key] for key in encounters(state).get(form.text("encounter") or "", ())]
+    encounter = form.text("encounter")
+    # Those of an encounter that is under way are sent in or out at the table.
+    copies = (each for each in state.cast.values() if group_of(each.name) == balance.foe)
+    if not encounter and any(each.sheet.encounter and not each.off_stage for each in copies):
+        return {}
+    members = [state.cast[key] for key in encounters(state).get(encounter or "", ())]
     awake = (each for each in members if health.state(state.rules, each) == "conscious")
     held = sum(group_of(each.name) == balance.foe for each in awake)
     seed = next(iter(balance.runs.values())).seed
-    return {"balance": balance, "encounter": form.text("encounter"), "held": held, "seed": seed}
+    return {"balance": balance, "encounter": encounter, "held": held, "seed": seed}
 
 
 @post("/lab/resize", sync_to_thread=True, status_code=200)
