@@ -70,7 +70,9 @@ def _face(fields: Fields, table: Key, stretch: d100.Stretch) -> Face:
 
 def _figure(draft: RulesDraft, body: Key, title: str) -> Markup:
     """Of the rows that are sound enough to be drawn, so that it follows the table as that is typed."""
-    limbs = {name: Limb(role="other") for name in draft.at((*body, "limbs"))}
+    limbs = {}
+    for name, limb in draft.at((*body, "limbs")).items():
+        limbs[name] = Limb(role=limb["role"] if limb["role"] in ("arm", "leg") else "other")
     places = {}
     for name, row in draft.at((*body, "locations")).items():
         shape = shape_at(key := (*body, "locations", name))
