@@ -13,6 +13,7 @@ from balafre.text.narration import Narrator
 from balafre.views.json_shapes import Cast, Status
 from balafre.views.log import EntryJSON, Line, played_json
 from balafre.views.players import Word
+from balafre.views.scars import scars_json
 from balafre.views.status import status_json
 
 
@@ -59,6 +60,20 @@ class OwnScar(TypedDict):
     location: str
     day: int
     by: str | None
+
+
+class ScarJSON(OwnScar):
+    entry: int
+
+
+class Scars(TypedDict):
+    """By character, oldest first."""
+
+    scars: dict[str, list[ScarJSON]]
+
+
+class Recap(TypedDict):
+    text: str
 
 
 class Made(TypedDict):
@@ -126,6 +141,13 @@ def seat_json(view: SeatView) -> SeatJSON:
 def told_json(say: Language, played: Played, line: Line, last: int) -> PlayedJSON:
     told = {"text": Narrator(say, played.after.rules).summary(line), "seed": played.entry.seed}
     return cast(PlayedJSON, played_json(played) | told | {"last_entry": last})
+
+
+def all_scars_json(campaign: OpenCampaign) -> Scars:
+    with campaign.reading() as (store, views):
+        scars = views.scars(store)
+    named = {each.name: scars_json(scars.get(key, ())) for key, each in views.state.cast.items()}
+    return cast(Scars, {"scars": named})
 
 
 def waiting_json(campaign: OpenCampaign) -> list[Waiting]:

@@ -49,10 +49,22 @@ def test_every_answer_of_an_evening_is_as_documented(cli):
                 continue
             call(table.gm, "post", "/api/commands", {"command": command, "seed": deed.seed})
         entries = call(table.gm, "get", "/api/log")["entries"]
-        for path in ("/api/state", "/api/rules"):
+        for path in ("/api/state", "/api/rules", "/api/recap", "/api/scars"):
             call(table.gm, "get", path)
         call(player, "get", "/api/state")
     journal.close()
     documented = {(method, path, 200) for path, methods in document["paths"].items() for method in methods}
     assert documented - seen == {("get", "/api/events", 200)}
     assert {"corrected", "lost", "target"} <= {key for entry in entries for key in entry}
+
+
+def test_a_bot_lays_a_preset_and_reads_the_scars_and_the_recap(inside, cli):
+    order = {"command": {"kind": "effect", "names": ["Aude"], "label": "burning", "turns": 1}, "preset": True}
+    (effect,) = inside.gm.post("/api/commands?lang=fr", json=order).json()["characters"][0]["effects"]
+    assert (effect["name"], effect["lose"], effect["turns"]) == ("En feu", "1d6", 1)
+    assert inside.gm.post("/api/commands", json=order | {"command": {"kind": "turn"}}).status_code == 422
+    cli("hit Bastien 15 --type blunt --at chest --by Mordrec")
+    scar = {"location": "chest", "day": 1, "entry": 6, "by": "Mordrec"}
+    assert inside.gm.get("/api/scars").json()["scars"]["Bastien"] == [scar]
+    assert inside.gm.get("/api/recap?since=6").json() == cli.json("recap --since 6")
+    assert inside.gm.get("/api/recap?since=7").status_code == 422

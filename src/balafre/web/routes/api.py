@@ -9,13 +9,16 @@ from msgspec import Meta, Struct
 
 from balafre.base.numbers import within
 from balafre.base.refusal import Refusal
-from balafre.campaign.commands import Command
+from balafre.campaign.commands import Command, SetEffect
+from balafre.campaign.handlers.effects import from_preset
 from balafre.campaign.journal import Expect
 from balafre.campaign.storage.proposals import Proposed
 from balafre.table import documents
 from balafre.table.open_campaign import LONGEST_REQUEST
 from balafre.table.player import Player
+from balafre.text.language import Language
 from balafre.text.narration import Narrator
+from balafre.text.recap import recap_text
 from balafre.views.log import line_json, lines_of
 from balafre.views.rulebook import rules_json
 from balafre.views.status import table_json
@@ -30,13 +33,17 @@ RequestId = Annotated[str, Meta(max_length=LONGEST_REQUEST)]
 
 
 class Order(Struct, forbid_unknown_fields=True):
-    """A command. Sent again with the same `request`, it applies once. `dry_run` only previews it."""
+    """A command. Sent again with the same `request`, it applies once. `dry_run` only previews it.
+
+    With `preset`, an effect's `label` names a preset of the rules, which gives what the command does not.
+    """
 
     command: Command
     request: RequestId | None = None
     seed: Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)] | None = None
     dry_run: bool = False
     expect: Expect | None = None
+    preset: bool = False
 
 
 class Proposing(Struct, forbid_unknown_fields=True):
@@ -80,7 +87,7 @@ def _players_order(body: bytes) -> Order:
     if len(body) > LARGEST_FROM_A_PLAYER:
         raise Refusal("web.error.too-large")
     order = _decoded(body, Order)
-    if order.seed is not None or order.dry_run:
+    if order.seed is not None or order.dry_run or order.preset:
         raise Refusal("table.error.forbidden")
     return order
 
@@ -106,6 +113,17 @@ def rules(request: AnyRequest) -> dict[str, Any]:
     return rules_json(table_of(request).current.reader.state.rules)
 
 
+@get("/api/recap", guards=[gm_only], sync_to_thread=True)
+def recap(request: AnyRequest) -> documents.Recap:
+    journal, say = table_of(request).current.writer, Language(language_of(request).code)
+    return {"text": recap_text(say, journal.reading, journal.state, query_of(request).whole("since"))}
+
+
+@get("/api/scars", guards=[gm_only], sync_to_thread=True)
+def scars(request: AnyRequest) -> documents.Scars:
+    return documents.all_scars_json(table_of(request).current)
+
+
 @get("/api/me", sync_to_thread=True)
 def me(request: AnyRequest) -> documents.SeatJSON:
     return documents.seat_json(_player(request).view())
@@ -118,10 +136,15 @@ def commands(request: AnyRequest, body: RawBody) -> documents.PlayedJSON | docum
         player.answer(order.command, order.request, order.expect)
         return documents.seat_json(player.view())
     campaign, order, say = table_of(request).current, _decoded(body, Order), language_of(request)
+    command = order.command
+    if order.preset:
+        if not isinstance(command, SetEffect):
+            raise Refusal("table.error.preset-of-an-effect")
+        command = from_preset(campaign.reader.state.rules, command, say.code)
     if order.dry_run:
-        played, line = campaign.preview(order.command, order.seed)
+        played, line = campaign.preview(command, order.seed)
         return documents.told_json(say, played, line, played.before.head)
-    played, line = campaign.play(order.command, seed=order.seed, request=order.request, expect=order.expect)
+    played, line = campaign.play(command, seed=order.seed, request=order.request, expect=order.expect)
     return documents.told_json(say, played, line, played.after.head)
 
 
@@ -145,4 +168,4 @@ def judge(request: AnyRequest, body: RawBody) -> documents.Accepted | documents.
     return documents.judge(language_of(request), campaign, request.path_params["id"], accept)
 
 
-ROUTES = [state, log, rules, me, commands, propose, proposals, judge]
+ROUTES = [state, log, rules, recap, scars, me, commands, propose, proposals, judge]

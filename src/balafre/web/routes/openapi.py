@@ -22,11 +22,16 @@ class _Operation(NamedTuple):
 
 
 _AFTER = {"name": "after", "in": "query", "schema": {"type": "integer", "minimum": 0, "maximum": 2**53}}
+_SINCE = {"name": "since", "in": "query", "schema": {"type": "integer", "minimum": 1}}
 _ID = {"name": "id", "in": "path", "required": True, "schema": {"type": "string", "pattern": "^[0-9a-f]+$"}}
 _OPERATIONS = (
     _Operation("state", api.state, "The whole cast"),
     _Operation("log", api.log, f"Up to {api.LOG_PAGE} entries that follow entry `after`", None, (_AFTER,)),
     _Operation("rules", api.rules, "The rules in force"),
+    _Operation(
+        "recap", api.recap, "The last evening as players saw it, or all `since` an entry", None, (_SINCE,)
+    ),
+    _Operation("scars", api.scars, "Everyone's scars"),
     _Operation("me", api.me, "The view of a player's token"),
     _Operation("play", api.commands, "Play a command. A player can only answer their own check", api.Order),
     _Operation("propose", api.propose, "A player proposes an attack or care", api.Proposing),
