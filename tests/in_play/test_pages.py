@@ -66,7 +66,7 @@ def test_a_blow_that_lands_outright_is_someone_s(read, evening):
 def test_a_public_note_reaches_everyone_as_text_until_it_is_struck_out(read, evening):
     entry = evening.play("note", text="<b>The bridge falls</b>", public=True).entry["id"]
     assert read(None, "last-blow") == "<b>The bridge falls</b>"
-    assert read("Aude", "story") == "Lately T1 <b>The bridge falls</b>"
+    assert read("Aude", "story") == "Lately GM <b>The bridge falls</b>"
     assert evening.player("Aude").view()["notes"] == ["<b>The bridge falls</b>"]
     evening(f"void {entry}")
     assert (read(None, "last-blow"), read("Aude", "story")) == ("", "")

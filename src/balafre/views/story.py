@@ -17,7 +17,7 @@ _MARKER = "fight.order"
 class Point(NamedTuple):
     """`moment` counts the entries since the fight began; the first point of a story may be at 0.
 
-    `rules` were in force then.
+    `rules` were in force then. A rest is of the `day` on which it ends.
     """
 
     moment: int
@@ -26,6 +26,7 @@ class Point(NamedTuple):
     hp: Fraction
     rules: Rules
     steps: tuple[Step, ...] = ()
+    day: int = 1
 
 
 class Story(NamedTuple):
@@ -81,6 +82,6 @@ def stories_of(timeline: Timeline, keys: Collection[int], most_told: int | None 
             hp = health.hp(now.rules, now.cast[key])
             if key in entry.after.cast or hp != stories[key].points[-1].hp:
                 steps = tuple(step for step in entry.steps if step.who == key and step.rule != _MARKER)
-                add(key, now, Point(moment, entry.id, turns[-1], hp, now.rules, steps))
+                add(key, now, Point(moment, entry.id, turns[-1], hp, now.rules, steps, now.clock.day))
         state = now
     return Stories(turns, {key: stories[key]._replace(left=key not in state.cast) for key in sorted(stories)})

@@ -78,6 +78,13 @@ def test_the_story_of_a_crowd_comes_in_pages_and_keeps_those_who_left(inside):
     assert "Rat 30 no longer in play" in text(second)
 
 
+def test_the_whole_campaign_is_told_day_by_day(inside, cli):
+    for line in ("hit Aude 5 --type fall", "bench Mordrec Zéphyr", "rest 2"):
+        cli(line)
+    assert re.search("Day 1 T1 Aude takes.* Day 3 D3 Aude regains", text(inside.gm.get("/history?whole=1")))
+    assert "after entry 7, on day 3" in text(inside.gm.get("/history/table"))
+
+
 def test_a_long_chain_of_voids_is_told(inside, cli, tmp_path):
     (script := tmp_path / "voids.txt").write_text("turn\n" + "\n".join(f"void {n}" for n in range(5, 525)))
     cli("run", script)

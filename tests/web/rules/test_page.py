@@ -84,6 +84,10 @@ def test_a_file_with_a_changed_line_left_behind_its_mark_comes_with_a_warning(in
     assert (read["draft"], read["warning"].startswith("Line 3")) == ("", True)
 
 
+def test_a_file_of_the_other_edition_makes_no_draft(inside):
+    assert drafted(inside, 'extends = "wounds"')["error"]["code"] == "edition-fixed"
+
+
 def test_nothing_applies_on_a_preview_that_the_table_has_overtaken(inside, cli):
     draft = drafted(inside, 'extends = "pools"\nhealth.hp_per_score = 1')
     seen = re.search(r'name="last_entry" value="(\d+)"', inside.gm.post("/rules/preview", data=draft).text)[1]

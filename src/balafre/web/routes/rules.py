@@ -9,6 +9,7 @@ from litestar.params import RawBody
 
 from balafre.base import limits
 from balafre.base.files import decode
+from balafre.campaign.handlers.rules_change import must_suit
 from balafre.campaign.state import State
 from balafre.campaign.storage.store import encode
 from balafre.rules.ruleset.loading import forgotten_lines, parse_rules
@@ -104,8 +105,11 @@ def edit_draft(request: AnyRequest, body: RawBody) -> Response[str]:
 @post("/rules/read", **_FORM)
 def read_file(request: AnyRequest, body: RawBody) -> dict[str, str]:
     """A rules file as a draft, with a `warning` about any changed line left behind its `#`."""
-    draft = RulesDraft(language_of(request), _state(request, query_of(request)).rules)
-    draft.become(rules := parse_rules(body))
+    state, rules = _state(request, query_of(request)), parse_rules(body)
+    # The review would refuse it too, but only once the page had turned into the other edition's.
+    if rules.edition != state.rules.edition:
+        must_suit(rules, state)
+    (draft := RulesDraft(language_of(request), state.rules)).become(rules)
     warnings = map(draft.say.refusal, forgotten_lines(decode(body), rules))
     return {"draft": _sent(draft), "warning": " ".join(warnings)}
 

@@ -9,6 +9,7 @@ from litestar.params import RawBody
 from balafre.base import limits
 from balafre.campaign.history.fight_history import Timeline, corrected_table
 from balafre.campaign.history.what_if import what_if
+from balafre.campaign.stage import fight_is_on
 from balafre.render.hp_chart import hp_chart
 from balafre.rules.ruleset.loading import parse_rules
 from balafre.rules.ruleset.model import Rules
@@ -76,6 +77,7 @@ def past_table(request: AnyRequest) -> Response[str]:
         cast={
             key: each for key, each in CachedViews(state).statuses.items() if not state.cast[key].off_stage
         },
+        fighting=fight_is_on(state),
         line=line,
         head=now.head,
         narrator=Narrator(language_of(request), state.rules),

@@ -8,9 +8,9 @@ import { fault, preview } from "../shared/previews.js";
 import { tell } from "../shared/toast.js";
 
 const TYPING = 300;
-const KEPT = "balafre-rules-draft";
 const book = document.getElementById("book");
 const { campaign } = document.body.dataset;
+const KEPT = `balafre-rules-draft-${campaign}`;
 const { draft } = book.elements;
 /** The drafts that came before, for stepping back; and the fields typed in since the last was sent. */
 const earlier = [];
@@ -56,7 +56,7 @@ async function refresh(more = {}, remember = true) {
   const inOneField = !more.act && names.length === 1 && names[0];
   if (remember && draft.value !== before && !(inOneField && inOneField === lastTyped)) earlier.push(before);
   if (draft.value !== before) lastTyped = inOneField;
-  sessionStorage.setItem(KEPT, JSON.stringify([book.dataset.version, draft.value, book.elements.body.value]));
+  localStorage.setItem(KEPT, JSON.stringify([book.dataset.version, draft.value, book.elements.body.value]));
   if (book.dataset.focus) reveal(book.elements[book.dataset.focus]).select();
 }
 
@@ -189,10 +189,10 @@ book.addEventListener("focusin", ({ target }) => {
   book.querySelectorAll("figure [data-at]").forEach((part) => part.classList.toggle("at-hand", part.dataset.at === row));
 });
 
-// The draft outlives a reload and a look at another page, for as long as the rules are the same.
-const [version, kept, body] = JSON.parse(sessionStorage.getItem(KEPT) ?? "[]");
+// The draft outlives a reload, a look at another page and a closed tab, for as long as the rules are the same.
+const [version, kept, body] = JSON.parse(localStorage.getItem(KEPT) ?? "[]");
 if (kept && version === book.dataset.version) inTurn(() => refresh({ draft: kept, body }));
-else sessionStorage.removeItem(KEPT);
+else localStorage.removeItem(KEPT);
 
 // While the review is open, a change of rules is most likely its own, and the page is about to be loaded again.
 const look = follow(
