@@ -5,10 +5,11 @@ import re
 from playwright.sync_api import expect
 
 # Retries and enquiries come twenty times as fast. Longer waits, as for a message to go, are left alone.
-HURRY = """(() => {
+_SOONER = """(() => {
   const wait = setTimeout;
-  window.setTimeout = (work, delay = 0, ...more) => wait(work, delay <= 1000 ? delay / 20 : delay, ...more);
+  window.setTimeout = (work, delay = 0, ...more) => wait(work, delay <= %d ? delay / %d : delay, ...more);
 })()"""
+HURRY = _SOONER % (1000, 20)
 SAYS = """words => [...document.querySelectorAll("#toast, .said, .fault")].some(
   said => said.checkVisibility() && said.textContent.includes(words)
 )"""
@@ -81,3 +82,9 @@ class Network:
         self.fault = None
         (route,) = held
         return route
+
+
+def hasten(page):
+    """It gives up on a stream, polls and turns grey ten times as fast."""
+    page.add_init_script(script := _SOONER % (3000, 10))
+    page.evaluate(script)

@@ -5,6 +5,7 @@ import socket
 from playwright.sync_api import expect
 
 from tests import chromium
+from tests.browser.network import hasten
 from tests.browser.screens import PHONE, Screens, choose, member, press, reach, settle, strike
 from tests.table import Served
 
@@ -44,7 +45,6 @@ WATCHED = """(() => {
 
 def watched(phone):
     """Returns once its stream is open, and the fetch that its greeting sets off is over."""
-    phone.add_init_script(WATCHED)
     phone.reload()
     phone.wait_for_function("() => window.heard && fetched && !fetching")
     return phone
@@ -70,6 +70,11 @@ def test_a_change_from_elsewhere_disturbs_no_typing(screens, table, cli):
     expect(gm.locator("#entry-3 .steps").first).to_be_visible()
     expect(phone.get_by_label("d20")).to_have_value("17")
 
+    # Only the end of its link does.
+    press(gm, "Players")
+    press(gm, "Revoke Bastien")
+    expect(phone.locator("main")).to_contain_text("This link was revoked")
+
 
 def test_a_blow_in_the_making_does_not_pass_to_someone_else(screens, table, cli):
     cli("add Aude --con 12")
@@ -85,6 +90,8 @@ def test_a_blow_in_the_making_does_not_pass_to_someone_else(screens, table, cli)
 def test_screens_say_they_are_stale_and_catch_up_after_a_restart(screens, table, cli):
     cli("add Aude --con 12")
     pages = [screens.open(table.link), phone_of(screens, table, cli, "Aude")]
+    for page in pages:
+        hasten(page)
     table.stop(kill=True)
     cli("hit Aude 5 --type spell")
     for page in pages:
@@ -95,9 +102,11 @@ def test_screens_say_they_are_stale_and_catch_up_after_a_restart(screens, table,
         expect(page.locator("#stale")).to_be_hidden()
 
 
-def test_a_phone_that_slept_catches_up(screens, table, cli):
+def test_a_phone_gets_over_sleep_and_a_dead_stream_and_spares_a_stopped_table(screens, table, cli):
     cli("add Aude --con 12")
     phone = phone_of(screens, table, cli, "Aude")
+    phone.clock.install()
+    phone.add_init_script(WATCHED)
     sleep = """hidden => {
         Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
         document.dispatchEvent(new Event("visibilitychange"));
@@ -110,49 +119,17 @@ def test_a_phone_that_slept_catches_up(screens, table, cli):
     phone.evaluate(sleep, False)
     expect(phone.locator(".gauge .hp")).to_have_text("34/39")
 
-
-def test_a_stream_that_dies_in_silence_is_replaced(screens, table, cli):
-    cli("add Aude --con 12")
-    phone = phone_of(screens, table, cli, "Aude")
-    phone.clock.install()
-    watched(phone)
+    # A stream that dies in silence is replaced.
+    phone.wait_for_function("() => !fetching")
     phone.evaluate("() => { window.deaf = true; window.heard = false }")
-    cli("hit Aude 5 --type spell")
+    cli("hit Aude 4 --type spell")
     phone.wait_for_function("() => window.heard")
-    expect(phone.locator(".gauge .hp")).to_have_text("39/39")
+    expect(phone.locator(".gauge .hp")).to_have_text("34/39")
     phone.evaluate("() => { window.deaf = false }")
     phone.clock.fast_forward(26_000)
-    expect(phone.locator(".gauge .hp")).to_have_text("34/39")
+    expect(phone.locator(".gauge .hp")).to_have_text("30/39")
 
-
-def test_a_double_tap_ends_one_turn(screens, table, cli):
-    cli("add Loup --con 8 --npc")
-    gm = screens.open(table.link)
-    # Every press that is not stopped sends its form, so there is nothing to wait for after the last.
-    gm.evaluate("addEventListener('submit', () => (window.sent = (window.sent ?? 0) + 1), true)")
-    gm.get_by_role("button", name="End turn").dblclick(delay=60)
-    settle(gm)
-    assert (gm.evaluate("window.sent"), len(table.entries())) == (1, 2)
-
-
-def test_a_proxy_s_own_error_page_is_no_refusal(screens, table, cli):
-    cli("add Aude --con 12")
-    gm, tries = screens.open(table.link), []
-
-    def lose_the_reply(route):
-        tries.append(route.fetch() if not tries else None)
-        route.fulfill(status=404, content_type="text/html", body="<h1>Tunnel not found</h1>")
-
-    gm.route("**/gm/do", lose_the_reply)
-    strike(gm, "Aude", "chest", "5")
-    expect(gm.locator("#toast")).to_contain_text("Your action did count, once.Aude takes 5 damage")
-    assert ("Tunnel" in gm.content(), table.character("Aude")["hp"]) == (False, 34)
-
-
-def test_a_phone_whose_table_has_stopped_asks_once_in_thirty_seconds(screens, table, cli):
-    cli("add Aude --con 12")
-    phone = phone_of(screens, table, cli, "Aude")
-    phone.clock.install()
+    # A table that has stopped is asked once in thirty seconds.
     watched(phone).evaluate("""() => {
         window.fetch = async () => { fetched += 1; throw new TypeError() };
         streams.at(-1).dispatchEvent(new Event("error"));
@@ -165,14 +142,33 @@ def test_a_phone_whose_table_has_stopped_asks_once_in_thirty_seconds(screens, ta
     expect(phone.locator("#stale")).to_be_visible()
 
 
-def test_a_blow_whose_answer_is_lost_lands_once(screens, table, cli):
-    cli("add Aude --con 12")
+def test_a_double_tap_ends_one_turn(screens, table, cli):
+    cli("add Loup --con 8 --npc")
     gm = screens.open(table.link)
+    # Every press that is not stopped sends its form, so there is nothing to wait for after the last.
+    gm.evaluate("addEventListener('submit', () => (window.sent = (window.sent ?? 0) + 1), true)")
+    gm.get_by_role("button", name="End turn").dblclick(delay=60)
+    settle(gm)
+    assert (gm.evaluate("window.sent"), len(table.entries())) == (1, 2)
+
+
+def test_a_blow_lands_once_whether_its_answer_is_lost_or_is_a_proxy_s_own_page(screens, table, cli):
+    cli("add Aude --con 12")
+    gm, tries = screens.open(table.link), []
+
+    def lose_the_reply(route):
+        tries.append(route.fetch() if not tries else None)
+        route.fulfill(status=404, content_type="text/html", body="<h1>Tunnel not found</h1>")
+
     gm.route("**/gm/do", lambda route: (route.fetch(), route.abort()), times=1)
-    gm.locator("#body [data-at=chest] .name").click()
-    gm.keyboard.type("5\n")
-    expect(gm.locator("#toast")).to_contain_text("Aude takes 5 damage")
-    assert table.character("Aude")["hp"] == 34
+    strike(gm, "Aude", "chest", "2")
+    expect(gm.locator("#toast")).to_contain_text("Aude takes 2 damage")
+    assert table.character("Aude")["hp"] == 37
+
+    gm.route("**/gm/do", lose_the_reply)
+    strike(gm, "Aude", "chest", "5")
+    expect(gm.locator("#toast")).to_contain_text("Your action did count, once.Aude takes 5 damage")
+    assert ("Tunnel" in gm.content(), table.character("Aude")["hp"]) == (False, 32)
 
 
 def test_a_correction_is_previewed_again_when_the_campaign_moves(screens, table, cli):
@@ -190,26 +186,14 @@ def test_a_correction_is_previewed_again_when_the_campaign_moves(screens, table,
     expect(member(gm, "Aude").locator(".hp")).to_have_text("35/39")
 
 
-def test_a_revoked_phone_is_told(screens, table, cli):
-    cli("add Aude --con 12")
-    gm, phone = screens.open(table.link), phone_of(screens, table, cli, "Aude")
-    press(gm, "Players")
-    press(gm, "Revoke Aude")
-    expect(phone.locator("main")).to_contain_text("This link was revoked")
-
-
-def test_screens_follow_a_switch_of_campaign(screens):
-    with Served() as table:
-        gm = screens.open(table.link)
-        gm.get_by_label("name").first.fill("Le gué")
-        press(gm, "Create the campaign")
-        other = screens.open(table.link)
-        gm.get_by_role("link", name="Campaigns").click()
-        press(gm, "Try the demonstration")
-        expect(member(other, "Mordrec")).to_be_visible()
-        gm.get_by_role("link", name="Campaigns").click()
-        press(gm, "Open Le gué")
-        expect(other.locator(".welcome")).to_contain_text("Nobody is in play yet")
+def test_screens_follow_a_switch_of_campaign(screens, table):
+    gm, other = screens.open(table.link), screens.open(table.link)
+    gm.get_by_role("link", name="Campaigns").click()
+    press(gm, "Try the demonstration")
+    expect(member(other, "Mordrec")).to_be_visible()
+    gm.get_by_role("link", name="Campaigns").click()
+    press(gm, f"Open {table.path.stem}")
+    expect(other.locator(".welcome")).to_contain_text("Nobody is in play yet")
 
 
 def test_plain_http_on_a_lan(playwright, cli):

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from balafre import Campaign
+from tests.browser.network import hasten
 from tests.browser.screens import PHONE, press, violations
 from tests.browser.three_phones import CAST, TELEVISION, fight, propose
 
@@ -65,6 +66,7 @@ def test_a_phone_polls_while_its_stream_is_held_back(screens, table, cli):
     cli("add Aude --con 12")
     phone, held = screens.open(table.origin + cli.json("invite Aude")["path"], PHONE), []
     phone.route("**/events", lambda route: held.append(route))
+    hasten(phone)
     phone.reload()
     for damage, left in ((5, "34/39"), (1, "33/39")):
         cli(f"hit Aude {damage} --type spell")

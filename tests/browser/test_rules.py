@@ -27,6 +27,17 @@ PASTE = """(field, text) => {
   clipboardData.setData("text", text);
   field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
 }"""
+# The next edit brings them back.
+UNTOUCHED_GO = """() => document.querySelectorAll(".rule, .line[data-row]").forEach((part) => {
+  if (!part.matches(".added, :has(.added, .changed)")) part.remove();
+})"""
+
+
+def violations_of_the_draft(page):
+    """The whole rulebook takes axe seconds, and is checked with the other pages."""
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    page.evaluate(UNTOUCHED_GO)
+    return violations(page)
 
 
 def fill(page, label, text):
@@ -59,7 +70,7 @@ def test_a_gm_enters_seven_locations_and_an_armour_in_mid_campaign_and_plays_on(
     press(gm, "Voir où")
     expect(gm.get_by_label("Carapace · Contondant · CA")).to_be_focused()
     fill(gm, "Carapace · Contondant · CA", "3")
-    assert (violations(gm), len(table.entries())) == ([], entries)
+    assert (violations_of_the_draft(gm), len(table.entries())) == ([], entries)
 
     press(gm, "Voir l’effet")
     review = gm.locator("dialog[open]")
@@ -102,10 +113,10 @@ def test_on_a_phone_a_draft_is_stepped_back_follows_the_table_and_comes_from_a_f
     expect(gm.locator("#draft-bar")).to_contain_text("1 change waiting")
     gm.get_by_role("link", name="Seconds in a turn").click()
     expect(gm.locator("[name='settings.turn_seconds']")).to_be_focused()
-    gm.get_by_label("Gambeson · SPL").evaluate(PASTE, "-4\t6\r\n-5\t11\r\n")
+    gm.get_by_label("Gambeson · SPL", exact=True).evaluate(PASTE, "-4\t6\r\n-5\t11\r\n")
     expect(gm.locator("#draft-bar")).to_contain_text("5 changes waiting")
     expect(gm.get_by_label("Leather · PD", exact=True)).to_have_value("11")
-    assert violations(gm) == []
+    assert violations_of_the_draft(gm) == []
     press(gm, "Discard all")
     expect(gm.get_by_label("PV per point of score")).to_have_value("3.25")
 

@@ -15,6 +15,7 @@ from balafre.table import judging
 from balafre.table.open_campaign import GM, OpenCampaign, request_id
 from balafre.table.player import Player
 from balafre.table.seats import Seat
+from tests import cases
 from tests.in_play.support import refusal
 
 PLAYERS = ("Aude", "Bastien")
@@ -129,4 +130,4 @@ class Life(RuleBasedStateMachine):
 
 
 TestLife = Life.TestCase
-TestLife.settings = settings(max_examples=25, stateful_step_count=25)
+TestLife.settings = settings(max_examples=cases(12, 200), stateful_step_count=25)

@@ -12,6 +12,7 @@ from litestar.datastructures import State
 from balafre.campaign.journal import Journal
 from balafre.web.app import application
 from balafre.web.server.network import Network
+from balafre.web.server.request_guard import RequestGuard
 from balafre.web.server.server_state import ServerState
 from balafre.web.server.table import Table
 from tests.table import Served
@@ -83,11 +84,12 @@ class Inside(Served):
 
     def start(self):
         self.table, self.server = Table("t" * 32, self.path, "en"), ServerState(Network(port=8765))
-        self.table.open(self.path)
+        if self.path:
+            self.table.open(self.path)
         _application().state = State({"table": self.table, "server": self.server})
-        self._running = ExitStack()
-        self._transport = _Calling(_application(), self._running.enter_context(start_blocking_portal()))
-        self.token = self.table.gm_token
+        self._running, guarded = ExitStack(), RequestGuard(_application(), self.server.network)
+        self._transport = _Calling(guarded, self._running.enter_context(start_blocking_portal()))
+        self.token, self.port = self.table.gm_token, self.server.network.port
         self.gm = self.client(self.token)
         return self
 

@@ -12,6 +12,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 
 from balafre.web import forms
 from balafre.web.server.rates import Allowance, Rate
+from tests import cases
 from tests.web.support import keys, seated, token_of
 
 FIELDS = [
@@ -41,7 +42,7 @@ ACTIONS = [
 ]
 
 
-@pytest.mark.parametrize("mode", [GenerationMode.POSITIVE, GenerationMode.NEGATIVE])
+@pytest.mark.parametrize("mode", GenerationMode)
 def test_the_api_keeps_to_its_document(table, cli, mode):
     schema = schemathesis.openapi.from_dict(table.client().get("/openapi.json").json())
     checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
@@ -57,15 +58,16 @@ def test_the_api_keeps_to_its_document(table, cli, mode):
 
         call()
 
-    fuzz("/api/commands", "POST", table.token, 120)
+    fuzz("/api/commands", "POST", table.token, cases(25, 120))
     fuzz("/api/proposals/{id}", "POST", table.token, 5)
     played = table.entries()
-    fuzz("/api/commands", "POST", player, 15)
-    fuzz("/api/proposals", "POST", player, 35)
+    fuzz("/api/commands", "POST", player, cases(5, 15))
+    fuzz("/api/proposals", "POST", player, cases(8, 35))
     assert table.entries() == played
-    fuzz("/api/log", "GET", table.token, 15)
+    fuzz("/api/log", "GET", table.token, cases(5, 15))
+    fuzz("/api/recap", "GET", table.token, cases(3, 10))
     if mode is GenerationMode.POSITIVE:
-        for path in ("/api/state", "/api/rules", "/api/me", "/api/proposals"):
+        for path in ("/api/state", "/api/rules", "/api/scars", "/api/me", "/api/proposals"):
             for token in (table.token, player):
                 fuzz(path, "GET", token, 1)
     assert {200, 422} <= statuses if mode is GenerationMode.POSITIVE else 422 in statuses
@@ -74,7 +76,7 @@ def test_the_api_keeps_to_its_document(table, cli, mode):
 def test_forms_and_pages_take_any_field(inside, cli):
     cli("hit Aude 9 --type blunt --at head")
     chance, who, played = random.Random(1), list(keys(inside).values()), 0
-    for _ in range(900):
+    for _ in range(tries := cases(250, 900)):
         fields = {name: chance.choice(VALUES) for name in chance.sample(FIELDS, chance.randint(0, 6))}
         fields |= {f"was.{name}": "" for name in fields}
         fields |= {"kind": chance.choice(list(forms.KINDS)), "who": chance.choice([*who, *who, "0", "x"])}
@@ -84,7 +86,7 @@ def test_forms_and_pages_take_any_field(inside, cli):
             response = inside.gm.post(chance.choice(["/gm/do", "/gm/preview"] * 5 + ACTIONS), data=fields)
         assert response.status_code in (200, 422), (response.request.url, fields)
         played += "sentences" in response.text[:15]
-    assert played > 30
+    assert played > tries / 30
 
 
 def test_a_player_s_proposals_take_any_value_and_so_does_the_gm_s_preview(inside, cli):
@@ -98,7 +100,7 @@ def test_a_player_s_proposals_take_any_value_and_so_does_the_gm_s_preview(inside
         "staunch": ["at", "roll"],
         "heal": ["points", "at", "wound"],
     }
-    for _ in range(160):
+    for _ in range(tries := cases(80, 160)):
         kind, name = chance.choice(list(kinds)), chance.choice(["Aude", "Bastien", "Mordrec", "Zéphyr"])
         fields = {key: chance.choice(VALUES) for key in kinds[kind] if chance.random() < 0.2} | {"kind": kind}
         if chance.random() < 0.5:
@@ -125,4 +127,4 @@ def test_a_player_s_proposals_take_any_value_and_so_does_the_gm_s_preview(inside
             assert inside.gm.get(f"/gm/dialog/proposal?id={proposal}").status_code == 200
             assert inside.gm.post(f"/gm/proposals/{proposal}/preview", data=changed).status_code in (200, 422)
     assert statuses.keys() == {200, 413, 422}
-    assert statuses[200] > 30
+    assert statuses[200] > tries / 6

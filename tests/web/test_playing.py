@@ -4,8 +4,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 from tests import DATA
-from tests.table import Served
-from tests.web.support import Listener, do, keys, seated, token_of
+from tests.web.support import Inside, Listener, do, keys, seated, token_of
 
 
 def test_a_retried_request_applies_once(inside):
@@ -108,20 +107,20 @@ def test_the_api_gives_the_command_line_s_documents(table, cli):
     assert entry == cli.json("log")["entries"][-1] | {"text": played["text"]}
 
 
-def test_a_write_that_fails_is_told_and_never_shown(table, cli):
-    player, home = seated(table, token_of(cli, "Aude"))
+def test_a_write_that_fails_is_told_and_never_shown(inside, cli):
+    player, home = seated(inside, token_of(cli, "Aude"))
     cli.path.rename(away := cli.path.with_name("away"))
-    refused = do(table, "turn")
+    refused = do(inside, "turn")
     assert (refused.status_code, cli.path.name in refused.text) == (503, True)
     assert cli.path.name not in player.get(f"{home}/view").text
     away.rename(cli.path)
-    assert "Turn 1" in table.gm.get("/gm/view").text
+    assert "Turn 1" in inside.gm.get("/gm/view").text
 
 
 def test_a_roster_is_previewed_then_imported_as_one_entry(cli):
     cli("new")
     roster = (DATA / "roster-excel-fr.csv").read_bytes()
-    with Served(cli.path) as table:
+    with Inside(cli.path) as table:
         assert "Céleste" in table.gm.post("/gm/roster/preview?filename=a.csv", content=roster).text
         assert table.entries() == []
         table.gm.post("/gm/roster?filename=a.csv", content=roster)
@@ -132,7 +131,7 @@ def test_a_roster_is_previewed_then_imported_as_one_entry(cli):
 
 
 def test_an_export_comes_back_as_a_new_campaign_without_tokens(cli):
-    with Served() as table:
+    with Inside() as table:
         assert table.gm.get("/").headers["location"] == "/campaigns"
         table.gm.post("/campaigns/demo", data={"edition": "wounds"})
         table.gm.post("/gm/invite", data={"who": 0})
@@ -149,27 +148,27 @@ def test_an_export_comes_back_as_a_new_campaign_without_tokens(cli):
 
 
 def test_a_campaign_s_name_stays_in_the_data_folder(tmp_path):
-    with Served() as table:
+    with Inside() as table:
         assert table.gm.post("/campaigns/new", data={"name": "../out/side"}).status_code == 200
     assert [path.parent.name for path in tmp_path.rglob("*side.balafre")] == ["home"]
 
 
-def test_screens_forget_a_history_that_was_restored_over(table, cli, tmp_path):
+def test_screens_forget_a_history_that_was_restored_over(inside, cli, tmp_path):
     cli("backup", copy := tmp_path / "copy.balafre")
     cli("hit Aude 7 --type spell")
-    assert "takes 7 damage" in table.gm.get("/gm/view").text
+    assert "takes 7 damage" in inside.gm.get("/gm/view").text
     copy.replace(cli.path)
     cli("hit Aude 4 --type spell")
-    log = table.gm.get("/gm/view").text
+    log = inside.gm.get("/gm/view").text
     assert ("takes 7 damage" in log, "takes 4 damage" in log, "<i>undone" in log) == (False, True, False)
     cli("undo")
-    assert "<i>undone" in table.gm.get("/gm/view").text
+    assert "<i>undone" in inside.gm.get("/gm/view").text
 
 
-def test_a_downloaded_backup_comes_back_and_a_damaged_one_does_not(table, tmp_path):
-    backup, state = table.gm.get("/gm/export/backup").content, table.gm.get("/api/state").json()
-    refused = table.gm.post("/campaigns/import?filename=Copy.balafre", content=backup[:5_000])
+def test_a_downloaded_backup_comes_back_and_a_damaged_one_does_not(inside, tmp_path):
+    backup, state = inside.gm.get("/gm/export/backup").content, inside.gm.get("/api/state").json()
+    refused = inside.gm.post("/campaigns/import?filename=Copy.balafre", content=backup[:5_000])
     assert "is damaged" in refused.json()["error"]["message"]
-    table.play("turn")
-    assert table.gm.post("/campaigns/import?filename=Copy.balafre", content=backup).status_code == 200
-    assert table.gm.get("/api/state").json() == state
+    inside.play("turn")
+    assert inside.gm.post("/campaigns/import?filename=Copy.balafre", content=backup).status_code == 200
+    assert inside.gm.get("/api/state").json() == state

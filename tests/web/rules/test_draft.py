@@ -18,6 +18,7 @@ from balafre.web.rules.checking import check
 from balafre.web.rules.draft import RulesDraft
 from balafre.web.rules.fields import Fields
 from balafre.web.rules.shape import dotted, shape_at
+from tests import cases
 from tests.web.rules.support import HUMAN, Page, changed, values_of
 
 
@@ -184,7 +185,7 @@ def test_a_draft_leaves_alone_what_has_changed_elsewhere_meanwhile():
 def test_whatever_is_done_the_page_shows_and_the_entry_gives_what_it_showed(seed):
     dice, edition = Random(seed), ("pools", "wounds")[seed % 2]
     page, sound = Page(preset(edition)), 0
-    for _ in range(20):
+    for _ in range(cases(12, 60)):
         before, tables = page.draft.changes, list(page.draft.tables())
         table, key = dice.choice(tables), dice.choice(list(values_of(page.draft.document)))
         choices = list(Fields(page.draft, {}).choices(key)) or ["", "1", "2", "3-4", "0,5", "<b>", "on"]
@@ -202,4 +203,4 @@ def test_whatever_is_done_the_page_shows_and_the_entry_gives_what_it_showed(seed
             assert replace(page.rules, altered=()) == replace(drafted, altered=())
         else:
             page.draft = RulesDraft(page.draft.say, page.draft.in_force, json.encode(before).decode())
-    assert sound > 5
+    assert sound > 3

@@ -155,17 +155,17 @@ def test_the_gm_s_token_does_not_work_through_a_proxy_until_it_is_allowed(inside
     assert inside.gm.get("/api/state").status_code == 200
 
 
-def test_after_a_restart_phones_wait_for_the_gm_to_open_the_public_address_again(table, cli):
-    table.gm.post("/gm/public", data={"url": PUBLIC})
-    table.stop()
-    phone = table.start().client(token_of(cli, "Aude"))
+def test_after_a_restart_phones_wait_for_the_gm_to_open_the_public_address_again(inside, cli):
+    inside.gm.post("/gm/public", data={"url": PUBLIC})
+    inside.stop()
+    phone = inside.start().client(token_of(cli, "Aude"))
     for way in ({"host": "table.example"}, {"origin": PUBLIC}):
         answer = phone.get("/api/me", headers=way)
         assert (answer.status_code, "Wait for the GM" in answer.json()["error"]["message"]) == (503, True)
-    assert PUBLIC in text_of(table.gm.get("/").text, "public-again")
-    assert table.gm.post("/gm/public", data={"url": PUBLIC, "offered": 1}).json() == {}
+    assert PUBLIC in text_of(inside.gm.get("/").text, "public-again")
+    assert inside.gm.post("/gm/public", data={"url": PUBLIC, "offered": 1}).json() == {}
     assert phone.get("/api/me", headers={"host": "table.example"}).status_code == 200
-    assert "public-again" not in table.gm.get("/").text
+    assert "public-again" not in inside.gm.get("/").text
 
 
 def test_a_replaced_token_shuts_out_the_gm_s_other_screens_alone(table, cli):

@@ -1,8 +1,6 @@
 import re
 from functools import cache
 
-import pytest
-
 from balafre.table.digests import digest
 from balafre.web.app import application
 from balafre.web.server.table import Table
@@ -82,14 +80,14 @@ def test_one_phone_holds_two_characters(inside, cli):
     assert ["<h1>Aude" in phone.get(first).text, "<h1>Bastien" in phone.get(second).text] == [True, True]
 
 
-@pytest.mark.parametrize("ending", ["invite Aude --revoke", "remove Aude"])
-def test_a_link_that_has_ended_stops_at_once(table, cli, ending):
-    token = token_of(cli, "Aude")
-    player, home = seated(table, token)
-    listener = Listener(player, f"{home}/events")
-    cli(ending)
-    assert listener.rang()
-    assert {player.get(path).status_code for path in (home, f"{home}/view", f"/join/{token}")} == {401}
+def test_a_link_that_has_ended_stops_at_once(table, cli):
+    for ending in ("invite Aude --revoke", "remove Aude"):
+        token = token_of(cli, "Aude")
+        player, home = seated(table, token)
+        listener = Listener(player, f"{home}/events")
+        cli(ending)
+        assert listener.rang()
+        assert {player.get(path).status_code for path in (home, f"{home}/view", f"/join/{token}")} == {401}
 
 
 def test_a_new_link_differs_from_the_revoked_one(inside, cli):
@@ -98,23 +96,25 @@ def test_a_new_link_differs_from_the_revoked_one(inside, cli):
     assert token_of(cli, "Aude") != first
 
 
-def test_other_hosts_and_origins_are_refused_and_every_answer_carries_the_policy(table):
+def test_other_hosts_and_origins_are_refused_and_every_answer_carries_the_policy(inside):
     for headers in (
         {"host": "table.example"},
-        {"host": f"127.0.0.1.example:{table.port}"},
+        {"host": f"127.0.0.1.example:{inside.port}"},
         {"origin": "http://table.example"},
         {"origin": "http://127.0.0.1:1"},
         {"origin": "null"},
         {"sec-fetch-site": "same-site"},
     ):
-        assert table.gm.post("/gm/do", data={"kind": "turn"}, headers=headers).status_code == 403
-    assert table.gm.post("/gm/do", data={"kind": "turn"}, headers={"origin": table.origin}).status_code == 200
-    assert table.gm.get("/api/state").json()["turn"] == 2
+        assert inside.gm.post("/gm/do", data={"kind": "turn"}, headers=headers).status_code == 403
+    assert (
+        inside.gm.post("/gm/do", data={"kind": "turn"}, headers={"origin": inside.origin}).status_code == 200
+    )
+    assert inside.gm.get("/api/state").json()["turn"] == 2
 
     for path in ("/", "/nowhere", "/static/gm/page.js", "/api/state", "/print?reference=1"):
-        policy = table.gm.get(path).headers["content-security-policy"]
+        policy = inside.gm.get(path).headers["content-security-policy"]
         assert policy.startswith("default-src 'none'; script-src 'self'; style-src 'self';")
-    assert table.gm.get("/api/state").headers["cache-control"] == "no-store"
+    assert inside.gm.get("/api/state").headers["cache-control"] == "no-store"
 
 
 def test_large_bodies_are_refused(inside):
