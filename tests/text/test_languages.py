@@ -9,6 +9,7 @@ from string import Formatter
 
 import pytest
 
+from balafre.base.names import Named
 from balafre.campaign.commands import Add, Edit, Hit, Void
 from balafre.campaign.journal import Journal
 from balafre.cli.registry import COMMANDS
@@ -315,3 +316,8 @@ def test_every_command_has_its_help(cli, command):
     assert french.startswith(f"Syntaxe : balafre {command}")
     assert english.startswith(f"Usage: balafre {command}")
     assert "Show this help" not in french
+
+
+def test_a_term_takes_its_preposition_as_a_name_does():
+    terms = [Named(fr="la cible", en="the target"), Named(fr="un garde", en="a guard")]
+    assert [Language("fr").value(each, "de") for each in terms] == ["de la cible", "d’un garde"]

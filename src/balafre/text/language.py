@@ -149,7 +149,8 @@ class Language:
         if isinstance(value, int | float | Fraction):
             return self._quantity(value, spec)
         if isinstance(value, Named):
-            return value.fr if self.code == "fr" else value.en
+            name = value.fr if self.code == "fr" else value.en
+            return self.value(name, spec) if spec == "de" else name
         if isinstance(value, Mapping):
             return str(value.get(self.code, ""))
         if isinstance(value, Refusal):
