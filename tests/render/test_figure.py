@@ -1,5 +1,6 @@
 """What the figure draws, and what a player's own sheet leaves out."""
 
+import re
 from fractions import Fraction
 from xml.etree.ElementTree import fromstring
 
@@ -59,6 +60,24 @@ def test_every_location_is_drawn_and_a_scar_is_no_wound(body):
     marks = {at: [use.get("href") for use in group.findall("use")] for at, group in drawn.items()}
     assert {at: each for at, each in marks.items() if each} == {"chest": ["#mark-scar"] * 2}
     assert drawn["chest"].get("class") == "part tier-0"
+    assert 'class="bone"' not in figure(EN, status_of(RULES, Character(Sheet("Bête", 12, body=body))))
+
+
+def test_paper_gives_what_a_blow_meets_on_each_cover_and_on_bare_skin():
+    sheet = replace(KNIGHT, ced_bonus=10, ca_bonus=1)
+    table = (
+        own_sheet(EN, RULES, Character(sheet)).partition('class="grid defence"')[2].partition("</table>")[0]
+    )
+    rows = dict(re.findall(r'"row">(\w+)</th><td>(.*?)</td>', table))
+    mail, plate = RULES.armours["mail"], RULES.armours["plate"]
+    assert rows == {
+        name: f"{10 + mail.spl + deflection}% · {1 + ca}"
+        for name, deflection, ca in (
+            ("Armour", mail.slashing.deflection, mail.slashing.ca),
+            ("Helmet", plate.slashing.deflection, plate.slashing.ca),
+            ("Bare", 0, 0),
+        )
+    }
 
 
 def test_a_player_s_sheet_changes_with_no_secret():

@@ -1,10 +1,10 @@
-"""The outlines of the spider and the serpent. The spider faces the viewer, as the human does."""
+"""The outlines of the bodies that are not human. Those that have sides face the viewer too."""
 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from balafre.render.silhouette import Shape, Silhouette, both_sides
+from balafre.render.silhouette import Shape, Silhouette, both_sides, mirror
 
 # A place, and half the width of the body there.
 _Joint = tuple[float, float, float]
@@ -34,6 +34,156 @@ def _curved(start: tuple[int, int], *curves: tuple[int, ...], halves: tuple[floa
             joints.append((at.real, at.imag, halves[0] + (halves[1] - halves[0]) * along))
     return _around(joints)
 
+
+def _symmetric(half: str, *features: str) -> str:
+    """Each is a start, then cubic curves of three points. `half` goes from the axis back to it.
+
+    Features come in pairs, and are traced there and back, so that they leave no hole for a tap to miss.
+    """
+
+    def closed(there: str, back: str) -> str:
+        start, *points = there.split()
+        return f"M{start} C{' '.join([*points, *back.split()[-2::-1]])}Z"
+
+    pairs = (*features, *map(mirror, features))
+    return " ".join([closed(half, mirror(half)), *(closed(each, each) for each in pairs)])
+
+
+# Seated, so that all four legs show.
+QUADRUPED = Silhouette(
+    {
+        "head": Shape(
+            _symmetric(
+                "0,30 8,30 15,31 21,34 26,22 35,11 46,5 52,20 52,38 47,52 52,62 56,74 59,87 "
+                "46,91 33,101 21,110 19,124 11,133 0,133",
+                "12,74 16,67 22,64 29,64 26,71 21,75 12,74",
+                "29,37 32,30 36,23 42,18 43,27 43,35 41,44",
+                "0,108 6,107 9,109 9,112 8,116 5,119 0,120",
+            ),
+            (0, 52),
+            (-1, 26),
+        ),
+        "throat": Shape(
+            _symmetric(
+                "0,136 13,136 22,126 24,112 35,104 45,96 55,92 60,106 63,120 63,136 59,135 56,133 53,131 "
+                "50,142 44,151 37,157 35,155 33,152 32,150 24,162 12,171 0,176"
+            ),
+            (0, 153),
+            (1, 26),
+        ),
+        "chest": Shape(
+            _symmetric(
+                "0,179 12,175 23,167 31,156 33,158 35,160 37,161 36,180 37,210 41,238 32,254 16,264 0,270"
+            ),
+            (0, 250),
+            (0, 201),
+        ),
+        "abdomen": Shape(
+            _symmetric("0,273 16,267 30,258 39,246 39,280 37,330 36,362 26,372 13,376 0,376"),
+            (0, 356),
+            (0, 298),
+        ),
+    }
+    | both_sides(
+        {
+            "shoulder": Shape(
+                "M40,159 C47,153 52,145 55,136 L65,140 C76,160 80,186 77,210 C75,228 72,242 70,254 "
+                "C62,258 52,258 44,255 C42,225 38,190 40,159Z",
+                (58, 200),
+                (1, 160),
+            ),
+            "foreleg": Shape(
+                "M44,258 C52,261 62,261 70,257 C68,300 63,350 63,388 C70,395 73,404 71,412 L34,412 "
+                "C31,404 34,396 40,388 C40,350 43,300 44,258Z M46,412 L46,403 M59,412 L59,403",
+                (56, 282),
+                (1, 240),
+            ),
+            "haunch": Shape(
+                "M72,278 C92,282 105,300 105,324 C105,342 99,355 89,365 C81,365 73,367 67,370 "
+                "C67,340 70,305 72,278Z",
+                (86, 324),
+                (1, 304),
+            ),
+            "hind-leg": Shape(
+                "M67,373 C74,370 82,368 89,368 C93,377 103,380 108,388 C110,392 110,396 109,400 L74,400 "
+                "C72,395 70,391 66,387Z M88,400 L87,392 M99,400 L97,391",
+                (84, 384),
+                (1, 376),
+            ),
+        }
+    ),
+    height=428,
+    sides_at=112,
+)
+
+WINGED = Silhouette(
+    {
+        "head": Shape(
+            _symmetric(
+                "0,26 5,26 10,27 14,29 22,24 28,16 31,4 37,18 33,32 25,40 27,45 30,48 35,51 "
+                "28,56 24,64 17,72 15,84 9,96 0,101",
+                "7,60 10,54 14,51 20,50 19,56 14,59 7,60",
+                "4,87 4,85 5,83 6,82",
+            ),
+            (0, 40),
+            (-1, 26),
+        ),
+        "throat": Shape(
+            _symmetric("0,104 9,100 15,90 19,77 20,100 21,122 31,140 22,147 11,150 0,150"), (0, 126), (1, 26)
+        ),
+        "chest": Shape(
+            _symmetric(
+                "0,153 12,153 24,150 33,143 42,155 46,172 45,190 45,206 43,220 41,232 28,237 14,239 0,239"
+            ),
+            (0, 222),
+            (0, 175),
+        ),
+        "abdomen": Shape(
+            _symmetric(
+                "0,242 14,242 28,240 41,235 41,260 38,284 31,304 26,318 20,326 15,330 10,332 5,332 0,332"
+            ),
+            (0, 313),
+            (0, 264),
+        ),
+        "tail": Shape(
+            _curved((0, 335), (0, 400, -14, 452, 26, 456), (52, 458, 70, 446, 88, 458), halves=(14, 1)),
+            (0, 392),
+            (-1, 446),
+        ),
+    }
+    | both_sides(
+        {
+            "wing": Shape(
+                "M37,142 C66,138 96,110 116,76 L122,66 L124,80 C128,128 128,180 124,226 "
+                "C112,212 98,212 88,230 C76,214 60,212 46,222 C50,194 50,164 37,142Z",
+                (104, 128),
+                (0, 166),
+                88,
+            ),
+            "wingtip": Shape(
+                "M127,80 C192,80 219,130 218,214 C204,198 186,198 174,218 C162,202 140,206 127,226 "
+                "C131,180 131,128 127,80Z",
+                (152, 116),
+                (0, 166),
+                172,
+            ),
+            "thigh": Shape(
+                "M44,250 C64,258 78,282 76,310 C75,326 68,340 62,352 C56,355 49,355 43,352 "
+                "C39,340 32,330 27,321 C38,302 43,276 44,250Z",
+                (55, 304),
+                (1, 306),
+            ),
+            "talon": Shape(
+                "M44,355 C50,358 56,358 61,355 L60,384 C72,388 82,398 84,412 C77,404 69,400 61,399 "
+                "C63,408 60,418 55,424 C54,414 52,406 48,399 C40,401 34,405 29,412 C30,398 37,389 46,384Z",
+                (53, 380),
+                (1, 378),
+            ),
+        }
+    ),
+    height=484,
+    sides_at=262,
+)
 
 SPIDER = Silhouette(
     {

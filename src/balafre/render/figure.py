@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from balafre.render import schematic
-from balafre.render.beasts import SERPENT, SPIDER
+from balafre.render.beasts import QUADRUPED, SERPENT, SPIDER, WINGED
 from balafre.render.silhouette import HUMAN, WIDTH, Shape
 from balafre.rules.character import SUIT
 from balafre.rules.ruleset.model import GRADES, Body
@@ -35,7 +35,7 @@ _ORDINALS = {
     "première": "1re", "deuxième": "2e", "troisième": "3e", "quatrième": "4e",
     "first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th",
 }  # fmt: skip
-_SILHOUETTES = {frozenset(each.shapes): each for each in (HUMAN, SPIDER, SERPENT)}
+_SILHOUETTES = {frozenset(each.shapes): each for each in (HUMAN, QUADRUPED, WINGED, SPIDER, SERPENT)}
 
 
 def _hatching(tier: int, gap: int) -> str:
@@ -236,20 +236,20 @@ def _group(part: _Drawn, outline: str, more: Markup) -> Markup:
 def _leaders(shapes: tuple[Shape, ...]) -> Markup:
     line = Markup('<path class="leader" d="M{},{}L{},{}"/>')
     return Markup().join(
-        line.format(*centre, side * (_LABEL_X - 6), top - 5) for _, centre, (side, top) in shapes if side
+        line.format(*centre, side * (_LABEL_X - 6), top - 5) for _, centre, (side, top), _ in shapes if side
     )
 
 
 # A blow changes one part of one figure, yet every screen draws all of its figures again.
 @lru_cache(maxsize=_MOST_KEPT)
 def _shaped_part(part: _Drawn, shape: Shape) -> Markup:
-    outline, (x, y), (side, top) = shape
+    outline, (x, y), (side, top), label_x = shape
     more = Markup()
     if side:
         # The label is part of the button: a hand or a throat alone is too small for a finger.
         reach = Markup('<rect class="reach" x="{}" y="{}" width="108" height="54" rx="8"/>')
         more = reach.format(_LABEL_X - 6 if side > 0 else -WIDTH // 2, top - 19)
-    more += _label(part.lines, side * _LABEL_X, top, _ANCHORS[side])
+    more += _label(part.lines, side * _LABEL_X or label_x, top, _ANCHORS[side])
     return _group(part, outline, more + _marks(part, x, y, across=not schematic.side_of(part.id)))
 
 
@@ -277,8 +277,9 @@ def legend(say: Language, status: Status, scars: Iterable[str] = ()) -> Markup:
     """Only the marks that this figure has, and its covers if there is more than a suit to tell."""
     parts = status.parts.values()
     covers = dict.fromkeys(_cover(say, part) for part in parts) if status.sheet.has_pieces else {}
+    bare_last = sorted(covers, key=lambda cover: not cover.kind)
     states = tuple(name for name in _STATES if any(getattr(part, name) for part in parts))
-    return _legend(say, states, not status.parts.keys().isdisjoint(scars), tuple(covers))
+    return _legend(say, states, not status.parts.keys().isdisjoint(scars), tuple(bare_last))
 
 
 @lru_cache(maxsize=256)

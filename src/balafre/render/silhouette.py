@@ -7,11 +7,12 @@ WIDTH = 440
 
 
 class Shape(NamedTuple):
-    """Marks go at `centre`. The label's first line is at `label`, or on the shape itself if that is 0."""
+    """Marks go at `centre`. `label` is a side and a height; with no side, it is at `label_x`."""
 
     outline: str
     centre: tuple[int, int]
     label: tuple[int, int]
+    label_x: int = 0
 
 
 class Silhouette(NamedTuple):
@@ -22,12 +23,14 @@ class Silhouette(NamedTuple):
     sides_at: int = 0
 
 
+def mirror(outline: str) -> str:
+    return re.sub(r"(-?\d+),", lambda at: f"{-int(at[1])},", outline)
+
+
 def both_sides(left: dict[str, Shape]) -> dict[str, Shape]:
     mirrored = {
-        f"right-{key}": Shape(
-            re.sub(r"(-?\d+),", lambda at: f"{-int(at[1])},", outline), (-x, y), (-1, label[1])
-        )
-        for key, (outline, (x, y), label) in left.items()
+        f"right-{key}": Shape(mirror(outline), (-x, y), (-side, top), -label_x)
+        for key, (outline, (x, y), (side, top), label_x) in left.items()
     }
     return {f"left-{key}": shape for key, shape in left.items()} | mirrored
 
