@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from balafre.base.refusal import Refusal
+from balafre.campaign.command_table import row_of
 from balafre.campaign.commands import Command, Correction
 from balafre.campaign.journal import Played
 from balafre.campaign.state import State
@@ -53,6 +54,6 @@ def reply_to(request: AnyRequest, played: Played, line: Line) -> dict[str, Any]:
     entry, narrator = played.entry, Narrator(language_of(request), played.after.rules)
     sentences = [*narrator.sentences(line), *narrator.consequences(entry)]
     sentences += [narrator.step(step, "") for step in entry.steps if step.form == "outside"][:1]
-    arrivals = entry.after.cast if entry.kind == "add" else {}
+    arrivals = entry.after.cast if row_of(entry).arrival else {}
     newcomer = next((key for key, each in arrivals.items() if each and not each.off_stage), None)
     return {"sentences": sentences, "entry": entry.id, "select": newcomer}

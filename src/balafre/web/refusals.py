@@ -1,6 +1,7 @@
 """What a refusal or a failure looks like to whoever asked: its status, and a page or JSON."""
 
 import logging
+import re
 from typing import Any
 
 from litestar import Response
@@ -31,6 +32,8 @@ _STATUSES = {
     ),
     **dict.fromkeys((*database.FAULTS, "campaign-closed"), 503),
 }
+# A refusal may point to an option or a command, in brackets. A page has neither.
+_FOR_THE_TERMINAL = re.compile(r"\s\((--[\w-]+|renew|enter)\)")
 _HTTP_CAUSES = {404: "not-found", 405: "not-found", 413: "too-large"}
 
 
@@ -61,7 +64,9 @@ def _error(request: AnyRequest, refusal: Refusal, status: int) -> Response[Any]:
     message, code = language_of(request).refusal(refusal), refusal.root.code.rpartition(".")[2]
     if status == 413 and not is_gm(request):
         message = language_of(request)("web.access.too-large", kilobytes=LARGEST_FROM_A_PLAYER // 1_000)
-    if "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/"):
+    if not (for_a_program := request.scope["path"].startswith("/api/")):
+        message = _FOR_THE_TERMINAL.sub("", message)
+    if "text/html" in request.headers.get("accept", "") and not for_a_program:
         return html(
             fragment(request, "shared/error.html", message=message, code=code, home=is_gm(request)), status
         )

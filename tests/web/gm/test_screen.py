@@ -96,3 +96,56 @@ def test_a_refresh_leaves_out_what_the_screen_has(table):
     known = ".".join(re.findall(r'data-checksum="(\w+)"', whole))
     fresh = table.gm.get("/gm/view", params={"known": known}).text
     assert re.findall(r'id="([\w-]+)" data-checksum', fresh) == [f"pack-{keys(table)['Orc 1']}", "entry-3"]
+
+
+def test_a_prisoner_stays_through_the_next_fight_and_has_no_initiative(table):
+    table.play("add", name="Aude", ste=60)
+    for name in ("Orc", "Rat"):
+        table.play("add", name=name, ste=40, npc=True)
+    table.play("encounter", action="end", keep=["Orc"])
+    table.play("enter", names=["Rat"])
+    assert "Orc" not in table.gm.get("/gm/dialog/initiative").text
+    (kept,) = re.findall(r'name="who.keep" value="(\d+)"', table.gm.get("/gm/view").text)
+    assert do(table, "encounter", action="end", **{"who.keep": kept}).is_success
+    assert [table.character(name)["on_stage"] for name in ("Orc", "Rat")] == [True, False]
+
+
+def test_bleeding_that_will_clot_shows_in_the_cast_and_only_a_friend_is_offered_to_bandage(table, cli):
+    cli("rules --set clotting=3")
+    table.play("add", name="Aude", ste=60)
+    table.play("add", name="Orc", ste=60, npc=True)
+    table.play("hit", targets=["Aude", "Orc"], damage=21, at="left-thigh")
+    table.play("next")
+    assert table.character("Orc")["dies_in"] is None
+    aude, orc = (table.gm.get("/gm/view", params={"who": key}).text for key in keys(table).values())
+    assert "bleeding" in text_of(orc, f"member-{keys(table)['Orc']}")
+    assert ("Aude bandages" in aude, "Aude bandages" in orc) == (True, False)
+
+
+def test_a_correction_changes_who_struck_and_takes_an_aim_away(table):
+    def amend(entry, **fields):
+        return table.gm.post("/gm/correction", data={"kind": "amend", "entry": entry, **fields})
+
+    def scarred_by():
+        return text_of(table.gm.get("/gm/view").text, "scars")
+
+    table.play("add", name="Aude", ste=60, armour="leather")
+    for name in ("Orc", "Rat"):
+        table.play("add", name=name, ste=40, npc=True)
+    table.play("weapon", name="Orc", weapon="axe", skill=50, damage=5, type="slashing")
+    table.play("hit", targets=["Aude"], damage=30, at="left-thigh", by="Orc", weapon="axe")
+    _, orc, rat = keys(table).values()
+    assert f'value="{orc}" selected>Orc' in table.gm.get("/gm/dialog/amend?entry=5").text
+    assert "Orc" in scarred_by()
+
+    # The axe gave the type. The table's words for that have no option of the command line.
+    refused = amend(5, by=rat, **{"was.by": orc}).json()["error"]
+    assert (refused["code"], "--" in refused["message"]) == ("type-needed", False)
+    assert amend(5, by=rat, type="blunt", **{"was.by": orc, "was.type": ""}).is_success
+    assert "Rat" in scarred_by()
+
+    # 50 less 40 for the head misses on a 30, which hits without the aim.
+    table.play("attack", attacker="Orc", target="Rat", roll=30, aim="head")
+    assert table.character("Rat")["hp"] == 40
+    assert amend(7, aim="", **{"was.aim": "head"}).is_success
+    assert table.character("Rat")["hp"] < 40

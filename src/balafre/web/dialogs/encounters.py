@@ -90,7 +90,8 @@ def copies(context: DialogContext) -> dict[str, Any]:
 
 def initiative(context: DialogContext) -> dict[str, Any]:
     state, apart = context.state, context.query.flag("apart")
-    if not (keys := [key for key in stage.order(state) if not state.cast[key].dead]):
+    present = ((key, state.cast[key]) for key in stage.order(state))
+    if not (keys := [key for key, each in present if not (each.dead or stage.is_prisoner(each))]):
         raise Refusal("stage-empty")
     numbers = stage.initiative(state)
     return {"packs": _packs(state, keys, (lambda key: key) if apart else numbers.get), "numbers": numbers}

@@ -21,7 +21,7 @@ def read(form: Form, state: State) -> Hit | Attack | Assault:
     if not form.flag("attacker") or form.flag("direct"):
         if damage is None:
             raise Refusal("web.error.no-damage")
-        hit = Hit(form.names(state), _critical(form, damage), kind, at or aim, bare)
+        hit = Hit(form.names(state), with_critical(form, damage), kind, at or aim, bare)
         if not form.flag("attacker"):
             return hit
         # A fireball carries no weapon's venom.
@@ -47,11 +47,11 @@ def _attack(form: Form, state: State, shared: Attack, key: int, target: str) -> 
     damage = shared.damage
     if form.flag("critical"):
         held = attack.armed(state.rules, attacker, weapon, shared.skill, damage, shared.type)
-        damage = _critical(form, str(held.damage))
+        damage = with_critical(form, str(held.damage))
     return replace(shared, attacker=attacker.name, target=target, weapon=weapon, damage=damage)
 
 
-def _critical(form: Form, damage: str) -> str:
+def with_critical(form: Form, damage: str) -> str:
     """As dice, so that the log shows the sum and a correction can change it."""
     match form.text("critical"):
         case "double":

@@ -13,10 +13,15 @@ def correction_of(form: Form, state: State, entry: Entry) -> c.Correction:
     if form.text("kind") == "void":
         return c.Void(entry.id)
     fields: dict[str, Any] = {
-        name: form.text(name) for name in ("type", "at", "aim", "pace", "wound") if form.changed(name)
+        name: form.text(name) for name in ("type", "at", "pace", "wound") if form.changed(name)
     }
-    # Emptied, a die is Balafre's again, and a weapon is the one with no name.
-    fields |= {name: form.text(name) or "" for name in ("damage", "roll", "weapon") if form.changed(name)}
+    # Emptied, a die is Balafre's again, a weapon is the one with no name, and nothing is aimed at.
+    emptied = ("damage", "roll", "weapon", "aim")
+    fields |= {name: form.text(name) or "" for name in emptied if form.changed(name)}
+    if form.changed("by"):
+        fields["by"] = form.name(state, "by") if form.flag("by") else ""
+        # The weapon was the other's.
+        fields |= {"weapon": ""} if isinstance(entry.command, c.Hit) and entry.command.weapon else {}
     fields |= {name: form.whole(name) for name in ("turns", "days") if form.changed(name)}
     if form.changed("modifier"):
         fields["modifier"] = form.whole("modifier") or 0

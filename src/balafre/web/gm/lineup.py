@@ -50,6 +50,7 @@ class Lineup(NamedTuple):
     fit: dict[int, str]
     foes: list[int]
     foes_standing: bool
+    prisoners: list[int]
 
     @property
     def listed(self) -> list[int]:
@@ -95,6 +96,7 @@ def lineup_of(state: State, cast: dict[int, Status]) -> Lineup:
         fit={key: cast[key].name for key in order if "attack" in cast[key].allowed},
         foes=foes,
         foes_standing=any(cast[key].state == "conscious" for key in foes),
+        prisoners=[key for key in order if key not in free and cast[key].sheet.foe and key not in dead],
     )
 
 

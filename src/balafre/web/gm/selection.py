@@ -9,10 +9,13 @@ from balafre.web.gm.lineup import Lineup
 
 
 class Selection(NamedTuple):
-    """The first is the one on show."""
-
     keys: tuple[int, ...]
     statuses: list[Status]
+
+    @property
+    def shown(self) -> list[tuple[int, Status]]:
+        """The first, whose sheet is on show; nobody while the cast is empty."""
+        return list(zip(self.keys[:1], self.statuses, strict=False))
 
     def allowed(self, action: Action) -> list[int]:
         return self._where(lambda status: action in status.allowed)

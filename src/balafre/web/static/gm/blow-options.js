@@ -4,7 +4,7 @@ import { setText } from "../shared/morph.js";
 
 const form = document.getElementById("blow");
 const fold = document.getElementById("options");
-const fields = form?.elements;
+const fields = form.elements;
 const OPEN = "balafre-blow-options";
 const BLIND = "balafre-blind";
 
@@ -39,10 +39,8 @@ export function paint(whole) {
   document.body.classList.toggle("blind", fields.blind.checked);
 }
 
-if (form) {
-  restore();
-  fields.blind.checked = Boolean(localStorage.getItem(BLIND));
-  fields.blind.addEventListener("change", () => localStorage.setItem(BLIND, fields.blind.checked ? "on" : ""));
-  fold.firstElementChild.addEventListener("click", () => localStorage.setItem(OPEN, fold.open ? "" : "on"));
-  fold.addEventListener("toggle", () => form.classList.toggle("unfolded", fold.open || Boolean(fields.critical.value)));
-}
+restore();
+fields.blind.checked = Boolean(localStorage.getItem(BLIND));
+fields.blind.addEventListener("change", () => localStorage.setItem(BLIND, fields.blind.checked ? "on" : ""));
+fold.firstElementChild.addEventListener("click", () => localStorage.setItem(OPEN, fold.open ? "" : "on"));
+fold.addEventListener("toggle", () => form.classList.toggle("unfolded", fold.open || Boolean(fields.critical.value)));

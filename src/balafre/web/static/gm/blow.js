@@ -10,8 +10,8 @@ export const form = document.getElementById("blow");
 /** On a phone or an upright tablet the cast, the figure and the form follow one another, and each tap leads on to the next. */
 export const narrow = matchMedia("(max-width: 899px)");
 const byId = (id) => document.getElementById(id);
-const fields = form?.elements;
-const ownType = fields?.type.options[0];
+const fields = form.elements;
+const ownType = fields.type.options[0];
 const ATTACK_FIELDS = ["skill", "roll", "modifier", "why"];
 
 let targets = [];
@@ -190,20 +190,18 @@ function pick(at, tapped) {
   if (tapped) focusDamage();
 }
 
-if (form) {
-  onPick(pick);
-  form.addEventListener("click", onClick);
-  form.addEventListener("previewed", () => {
-    // The chips may settle the weapon or its type otherwise than they were previewed.
-    const sent = () => String(new URLSearchParams(new FormData(form)));
-    const previewed = sent();
-    paint();
-    if (sent() !== previewed) preview(form);
-  });
-  form.addEventListener("input", ({ target }) => {
-    edited(target);
-    paint();
-    const pickNext = target === fields.aiming && target.checked && !fields.at.value;
-    if (pickNext && narrow.matches) byId("body").scrollIntoView({ behavior: "smooth", block: "start" });
-  });
-}
+onPick(pick);
+form.addEventListener("click", onClick);
+form.addEventListener("previewed", () => {
+  // The chips may settle the weapon or its type otherwise than they were previewed.
+  const sent = () => String(new URLSearchParams(new FormData(form)));
+  const previewed = sent();
+  paint();
+  if (sent() !== previewed) preview(form);
+});
+form.addEventListener("input", ({ target }) => {
+  edited(target);
+  paint();
+  const pickNext = target === fields.aiming && target.checked && !fields.at.value;
+  if (pickNext && narrow.matches) byId("body").scrollIntoView({ behavior: "smooth", block: "start" });
+});

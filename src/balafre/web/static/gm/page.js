@@ -25,34 +25,33 @@ const refresh = follow(`${ROOT}/gm/events`, () => `${ROOT}/gm/view?${query()}&lo
 const smoothly = (element, block) => element.scrollIntoView({ behavior: "smooth", block });
 /** Settled once the screen shows whoever is chosen. */
 let catchingUp = null;
-/** Whether the GM has chosen someone since pressing "Next", without waiting for the table. */
+/** Whether the GM has chosen someone since the last press, without waiting for the table. */
 let ahead = false;
+let markedAtPress;
+
+/** For another campaign. Asking twice would start the load again, and a tap meanwhile would be lost. */
+function leave() {
+  if (!document.body.inert) location.replace(`${ROOT}/`);
+  document.body.inert = true;
+}
 
 function show(html) {
-  const [before, location] = [clock(), blow.form?.elements.at.value];
-  const unplaced = update(html);
+  const [before, at] = [clock(), blow.form.elements.at.value];
+  update(html);
   const { campaign, seen, marked, moment } = clock();
-  const same = campaign === document.body.dataset.campaign;
-  // Another campaign, a first character or none left: the page has another shape.
-  if (!same || unplaced.length || Boolean(blow.form) !== members().length > 0) {
-    if (same && dialog.open) return dialog.addEventListener("close", refresh, { once: true });
-    // A tap on the page that is leaving would be lost.
-    document.body.inert = true;
-    return window.location.replace(`${ROOT}/?${same ? query() : ""}`);
-  }
+  if (campaign !== document.body.dataset.campaign) return leave();
   const [changed, lost] = [seen !== before.seen, reconcile()];
+  document.body.classList.toggle("deserted", !members().length);
   document.querySelector(".stage").classList.toggle("calm", moment !== "fighting");
   ordering.paint();
   fitting.watch();
   log.refill();
   if (marked !== before.marked && !blow.narrow.matches) members("[aria-current]")[0]?.scrollIntoView({ block: "nearest" });
-  if (blow.form) {
-    blow.aimAt(chosen);
-    // A blow meant for someone who has left must not fall on whoever is chosen next.
-    if (lost) blow.clear();
-    if (changed || lost || location !== blow.form.elements.at.value) blow.changed();
-    else blow.paint();
-  }
+  blow.aimAt(chosen);
+  // A blow meant for someone who has left must not fall on whoever is chosen next.
+  if (lost) blow.clear();
+  if (changed || lost || at !== blow.form.elements.at.value) blow.changed();
+  else blow.paint();
   if (changed) dialog.querySelectorAll("form[data-preview]").forEach((form) => preview(form));
   document.dispatchEvent(new CustomEvent("balafre:fresh", { detail: { changed } }));
 }
@@ -61,12 +60,10 @@ onChoose(async (how) => {
   if (how) ahead = true;
   document.querySelector(".stage").scrollTop = 0;
   history.replaceState(null, "", `${ROOT}/?${query()}`);
-  if (blow.form) {
-    blow.aimAt(chosen, Boolean(how));
-    blow.changed();
-    if (how) blow.form.dispatchEvent(new Event("targeted"));
-    if (how === "tap" && blow.attacking()) blow.focusDamage();
-  }
+  blow.aimAt(chosen, Boolean(how));
+  blow.changed();
+  if (how) blow.form.dispatchEvent(new Event("targeted"));
+  if (how === "tap" && blow.attacking()) blow.focusDamage();
   const mine = (catchingUp = refresh());
   await mine;
   if (catchingUp === mine) catchingUp = null;
@@ -87,18 +84,18 @@ function backToCast() {
 }
 
 /** The marked one's sheet comes up, and no target lingers from the go before. */
-async function followMarker(entry) {
-  if (!shows(entry)) await refresh();
+async function followMarker(cleared) {
   const { marked } = clock();
   if (!marked || ahead) return;
+  if (!cleared) blow.clear();
   await choose([marked]);
   if (blow.narrow.matches) smoothly(members("[aria-current]")[0], "center");
 }
 
 /** A blow in the making belongs to the go in which it was begun. */
 document.addEventListener("submit", ({ submitter }) => {
-  if (!submitter?.matches("#next, #give-go, #end-fight, [data-starts]") || !blow.form) return;
-  ahead = false;
+  [ahead, markedAtPress] = [false, clock().marked];
+  if (!submitter?.matches("#next, #give-go, #end-fight, [data-starts]")) return;
   blow.clear();
   blow.changed();
 });
@@ -110,7 +107,7 @@ beforeTelling(({ entry }) => {
   return Promise.race([fresh, refresh(), pause(BLINK)]);
 });
 
-afterSending((form, reply, submitter) => {
+afterSending(async (form, reply, submitter) => {
   if (!reply) return refresh();
   if (reply.entry) log.showLatest();
   setSeveral(false);
@@ -125,10 +122,11 @@ afterSending((form, reply, submitter) => {
     form.reset();
     document.activeElement.blur();
   }
-  if (submitter?.matches("#next, #give-go")) return followMarker(reply.entry);
-  if (submitter?.matches("#end-fight")) return choose([]);
+  if (submitter?.matches("#end-fight, [data-starts]") && !ahead) return choose([]);
   if (reply.select) return choose([String(reply.select)]);
-  return shows(reply.entry) ? undefined : refresh();
+  if (!shows(reply.entry)) await refresh();
+  const passed = submitter?.matches("#next, #give-go");
+  if (passed || submitter?.matches("#end-turn") || clock().marked !== markedAtPress) await followMarker(passed);
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -142,10 +140,8 @@ document.addEventListener("click", ({ target }) => {
 
 log.onOlder(refresh);
 fitting.watch();
-if (blow.form) {
-  blow.aimAt(chosen, true);
-  blow.changed();
-}
+blow.aimAt(chosen, true);
+blow.changed();
 listen({
   form: blow.form,
   pending: () => catchingUp,

@@ -23,7 +23,13 @@ export function onChoose(callback) {
 export function choose(keys, how) {
   chosen = [...new Set(keys)];
   frame.classList.remove("afresh");
-  for (const member of members()) member.setAttribute("aria-pressed", keys.includes(member.dataset.who));
+  for (const member of members()) {
+    const pressed = String(keys.includes(member.dataset.who));
+    if (member.getAttribute("aria-pressed") === pressed) continue;
+    member.setAttribute("aria-pressed", pressed);
+    // It is no longer as the table sent it, and the table may choose otherwise.
+    member.closest("[data-checksum]")?.removeAttribute("data-checksum");
+  }
   return listener(how);
 }
 

@@ -21,7 +21,7 @@ function goTo(control) {
  * are still those of the one before: a key for one of them waits, and later keys wait behind it.
  */
 export function listen({ form, pending, immediate }) {
-  const { damage, attacker } = form?.elements ?? {};
+  const { damage, attacker } = form.elements;
   let queue = null;
   let previous = "";
 
@@ -42,7 +42,7 @@ export function listen({ form, pending, immediate }) {
     if (!field.matches(NUMBERS) || !/^[a-z?]$/.test(key)) return true;
     if (field === damage && (key === "d" || (key === "x" && damage.value))) return true;
     // Once a number is begun, a stray letter must not end the turn.
-    return Boolean(field.value) && !(form?.contains(field) && `${FORM_KEYS}d`.includes(key));
+    return Boolean(field.value) && !(form.contains(field) && `${FORM_KEYS}d`.includes(key));
   }
 
   document.addEventListener("keydown", (event) => {
@@ -58,7 +58,7 @@ export function listen({ form, pending, immediate }) {
       if (!["z", "y"].includes(key)) return;
       if (shiftKey) key = "y";
     }
-    if (damage && DICE.test(key)) return damage.focus();
+    if (DICE.test(key)) return damage.focus();
     const action = (shiftKey && immediate[`shift+${key}`]) || immediate[key];
     const [control, ofSheet] = [controlFor(key), key.length === 1 && SHEET_KEYS.includes(key)];
     if (!control && !action && !ofSheet) return;

@@ -56,6 +56,13 @@ export async function openDialog(name, sentences = [], entry = undefined) {
   if (first.matches("input")) first.select();
   dialog.scrollTop = again ? top : 0;
   dialog.querySelectorAll("form[data-preview]").forEach((form) => preview(form));
+  dialog.querySelectorAll("[data-copy][data-at-once]").forEach(copy);
+}
+
+/** `navigator.clipboard` is missing on plain HTTP. A browser may refuse unless a tap has just asked. */
+function copy(button) {
+  document.getElementById(button.dataset.copy).select();
+  if (document.execCommand("copy")) button.textContent = button.dataset.done;
 }
 
 document.addEventListener("click", ({ target }) => {
@@ -64,11 +71,7 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-close]")) dialog.close();
 
   const copier = target.closest("[data-copy]");
-  if (copier) {
-    // `navigator.clipboard` is missing on plain HTTP.
-    document.getElementById(copier.dataset.copy).select();
-    if (document.execCommand("copy")) copier.textContent = copier.dataset.done;
-  }
+  if (copier) copy(copier);
 });
 
 document.addEventListener("submit", (event) => {

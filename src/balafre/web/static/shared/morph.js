@@ -1,16 +1,13 @@
 // Bringing the page in line with fresh HTML, without losing focus, typing, scrolling or what is unfolded.
 
-/** Each top-level element of `html` updates the element with its id. Returns the ids of the others. */
+/** Each top-level element of `html` updates the element with its id. */
 export function update(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  const unplaced = [];
   for (const fresh of [...template.content.children]) {
     const known = document.getElementById(fresh.id);
     if (known) morph(known, fresh);
-    else unplaced.push(fresh.id);
   }
-  return unplaced;
 }
 
 /** Updates the parts marked `data-live` from the HTML of a whole page, and returns that page. */

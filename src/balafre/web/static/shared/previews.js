@@ -46,5 +46,8 @@ export function fault(message) {
 }
 
 document.addEventListener("input", ({ target: { form } }) => {
-  if (form?.dataset.preview) preview(form, undefined, TYPING);
+  if (!form?.dataset.preview) return;
+  // The preview now speaks for what is typed.
+  form.querySelector("footer .fault")?.replaceChildren();
+  preview(form, undefined, TYPING);
 });
