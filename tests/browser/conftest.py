@@ -19,10 +19,15 @@ def browser(playwright):
     return chromium.launch(playwright)
 
 
+@pytest.fixture(scope="session")
+def spare_profiles():
+    return {}
+
+
 @pytest.fixture
-def screens(browser):
+def screens(browser, spare_profiles):
     """Opens pages, each in its own profile. A script error or a foreign request fails the test."""
-    opened = Screens(browser)
+    opened = Screens(browser, spare_profiles)
     yield opened
     opened.close()
 

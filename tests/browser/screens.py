@@ -30,27 +30,47 @@ FOLDS_AROUND = "xpath=ancestor::details[not(@open)]/summary"
 
 
 class Screens:
-    def __init__(self, browser):
-        self.browser, self.contexts, self.faults = browser, [], []
+    """A new profile costs as much as a page. Those that are `spare` are wiped and used again, caches kept."""
 
-    def open(self, link, device=LAPTOP, locale="en-GB", **options):
-        context = self.browser.new_context(locale=locale, reduced_motion="reduce", **device, **options)
-        self.contexts.append(context)
+    def __init__(self, browser, spare=None):
+        self.browser, self.spare, self.faults, self._open = browser, spare, [], []
+
+    def _profile(self, options):
+        if self.spare and self.spare.get(repr(options)):
+            return self.spare[repr(options)].pop()
+        context = self.browser.new_context(reduced_motion="reduce", **options)
         context.set_default_timeout(15_000)
         context.add_init_script(HAND)
-        own = urlsplit(link).netloc
-        context.on(
-            "request", lambda sent: urlsplit(sent.url).netloc in (own, "") or self.faults.append(sent.url)
-        )
-        context.on("weberror", lambda thrown: self.faults.append(str(thrown.error)))
-        context.on("console", lambda said: "Security Policy" in said.text and self.faults.append(said.text))
+        return context
+
+    def open(self, link, device=LAPTOP, locale="en-GB", **options):
+        options, own = {"locale": locale, **device, **options}, urlsplit(link)
+        context, allowed = self._profile(options), (own.netloc, "")
+        watchers = {
+            "request": lambda sent: urlsplit(sent.url).netloc in allowed or self.faults.append(sent.url),
+            "weberror": lambda thrown: self.faults.append(str(thrown.error)),
+            "console": lambda said: "Security Policy" in said.text and self.faults.append(said.text),
+        }
+        for event, watcher in watchers.items():
+            context.on(event, watcher)
+        self._open.append((context, options, f"{own.scheme}://{own.netloc}", watchers))
         page = context.new_page()
         page.goto(link)
         return page
 
     def close(self):
-        for context in self.contexts:
-            context.close()
+        for context, options, origin, watchers in self._open:
+            if self.spare is None or not context.pages:
+                context.close()
+                continue
+            wiped = {"origin": origin, "storageTypes": "local_storage"}
+            context.new_cdp_session(context.pages[0]).send("Storage.clearDataForOrigin", wiped)
+            for page in context.pages:
+                page.close()
+            context.clear_cookies()
+            for event, watcher in watchers.items():
+                context.remove_listener(event, watcher)
+            self.spare.setdefault(repr(options), []).append(context)
         assert self.faults == []
 
 

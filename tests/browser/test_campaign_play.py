@@ -54,6 +54,7 @@ def test_three_turns_with_a_new_initiative_each(screens, table, script):
     initiative(Aude=2, Bastien=8, Loup=17)
     expect_order(gm, "Loup 1", "Loup 2", "Bastien", "Aude")
     expect(gm.locator(MARKED)).to_have_text("Loup 1")
+    expect(gm.locator("#doer")).to_have_text("Loup 1 a la main")
     gm.locator("button.tab").click()
     gm.keyboard.press("x")
     choose(gm, "Bastien")
@@ -83,10 +84,23 @@ def test_three_turns_with_a_new_initiative_each(screens, table, script):
     expect(member(gm, "Loup 1")).to_have_count(0)
     press(gm, "Fin du combat")
     gm.keyboard.press("Escape")
+    expect(to_dialog(gm, "aftercare")).to_contain_text("Qui reste prisonnier")
+    gm.keyboard.press("Escape")
     expect(gm.locator("#prepared-now, #off-stage")).to_have_count(0)
     expect(reach(gm.locator("#fought .member"))).to_have_attribute("data-name", "Loup 2")
+    choose(gm, "Loup 2")
     press(gm, named("Rejouer", "Meute"))
     expect(gm.locator("#prepared-now .encounter-card p")).to_have_text("Loup ×2")
+
+    # A fight opens and closes on the first in the order, who can be struck even if already on show.
+    press(gm, named("Lancer", "Meute"))
+    expect(gm.locator("#subject h2")).to_have_text("Bastien")
+    table.play("bench", names=["Loup 1", "Loup 2"])
+    expect_order(gm, "Bastien", "Aude")
+    press(gm, "Fin du combat")
+    gm.keyboard.press("Escape")
+    gm.keyboard.type("2\n")
+    expect(gm.locator(".entry").first).to_contain_text("Bastien encaisse 2")
 
 
 def test_a_crypt(screens, table, script):

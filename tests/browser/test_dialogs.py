@@ -117,7 +117,8 @@ def test_a_formula_is_remembered_and_the_recap_is_copied_with_no_clipboard_api(s
     expect_order(gm, "Aude", "Loup 1", "Loup 2")
 
     gm.evaluate("window.clipboard = navigator.clipboard, delete Navigator.prototype.clipboard")
-    press(open_dialog(gm, "recap"), "Copier le résumé")
+    press(gm, "Copier le résumé")
+    expect(dialog.get_by_role("button", name="Copié")).to_be_visible()
     assert "« Pluie »" in gm.evaluate("clipboard.readText()")
 
 

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from tests import DATA
 from tests.browser.screens import PHONE, choose, field, from_menu, member, press, settle, strike
-from tests.table import Served
 
 
 def add(gm, name, score, armour=None, flag=None):
@@ -32,67 +31,65 @@ def invite(gm, screens, name, **options):
     return screens.open(link, PHONE, **options)
 
 
-def test_a_pools_fight_from_the_first_visit(screens):
-    with Served() as table:
-        gm = screens.open(table.link)
-        press(gm, "Create the campaign")
-        add(gm, "Aude", 12, "mail-gambeson")
-        add(gm, "Brigand", 8, flag="minor")
-        add(gm, "Ombre", 9, flag="hidden")
-        phone = invite(gm, screens, "Aude")
-        hp = phone.locator(".gauge .hp")
-        expect(hp).to_have_text("39/39")
-        expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand unhurt"])
+def test_a_pools_fight_in_a_new_campaign(screens, table):
+    gm = screens.open(table.link)
+    add(gm, "Aude", 12, "mail-gambeson")
+    add(gm, "Brigand", 8, flag="minor")
+    add(gm, "Ombre", 9, flag="hidden")
+    phone = invite(gm, screens, "Aude")
+    hp = phone.locator(".gauge .hp")
+    expect(hp).to_have_text("39/39")
+    expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand unhurt"])
 
-        # 11 − 2 of armour is a quarter of the abdomen's 36: −10% on everything, and 1 PV a turn.
-        strike(gm, "Aude", "abdomen", "11")
-        expect(hp).to_have_text("30/39")
-        expect(phone.locator("[data-at=abdomen] use")).to_have_attribute("href", "#mark-bleeding")
-        expect(phone.get_by_role("row", name="Mental actions")).to_contain_text("−2 / −10%")
-        expect(member(gm, "Aude")).to_contain_text("dies in 21 turns")
-        press(gm, "End turn")
-        expect(gm.locator("#toast")).to_contain_text("Aude bleeds 1 PV (30 → 29)")
-        expect(phone.locator(".turn")).to_contain_text("Turn 2")
+    # 11 − 2 of armour is a quarter of the abdomen's 36: −10% on everything, and 1 PV a turn.
+    strike(gm, "Aude", "abdomen", "11")
+    expect(hp).to_have_text("30/39")
+    expect(phone.locator("[data-at=abdomen] use")).to_have_attribute("href", "#mark-bleeding")
+    expect(phone.get_by_role("row", name="Mental actions")).to_contain_text("−2 / −10%")
+    expect(member(gm, "Aude")).to_contain_text("dies in 21 turns")
+    press(gm, "End turn")
+    expect(gm.locator("#toast")).to_contain_text("Aude bleeds 1 PV (30 → 29)")
+    expect(phone.locator(".turn")).to_contain_text("Turn 2")
 
-        # 8 − 1 on the head costs 14, which is CON + 2: a check at 12 − 2.
-        strike(gm, "Aude", "head", "8", "piercing")
-        expect(gm.locator("#waiting .check")).to_contain_text("10 or less on a d20")
-        phone.get_by_label("d20").fill("11")
-        phone.keyboard.press("Enter")
-        expect(member(gm, "Aude")).to_contain_text("unconscious")
-        expect(gm.locator("#waiting .check")).to_have_count(0)
+    # 8 − 1 on the head costs 14, which is CON + 2: a check at 12 − 2.
+    strike(gm, "Aude", "head", "8", "piercing")
+    expect(gm.locator("#waiting .check")).to_contain_text("10 or less on a d20")
+    phone.get_by_label("d20").fill("11")
+    phone.keyboard.press("Enter")
+    expect(member(gm, "Aude")).to_contain_text("unconscious")
+    expect(gm.locator("#waiting .check")).to_have_count(0)
 
-        press(gm.locator("#subject"), "Staunch")
-        press(gm, "Wake")
-        expect(phone.locator("#self .badge")).to_have_count(0)
-        expect(phone.locator("#body .part use[href='#mark-staunched']")).to_have_count(2)
+    press(gm.locator("#subject"), "Staunch")
+    press(gm, "Wake")
+    expect(phone.locator("#self .badge")).to_have_count(0)
+    expect(phone.locator("#body .part use[href='#mark-staunched']")).to_have_count(2)
 
-        strike(gm, "Brigand", None, "26")
-        expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand down"])
-        from_menu(gm, "#subject", "Finishing blow")
-        press(gm.locator("dialog"), "Finish")
-        expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand dead"])
-        press(gm, "Undo")
-        expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand down"])
-        press(gm, "Redo")
+    strike(gm, "Brigand", None, "26")
+    expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand down"])
+    from_menu(gm, "#subject", "Finishing blow")
+    press(gm.locator("dialog"), "Finish")
+    expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand dead"])
+    press(gm, "Undo")
+    expect(phone.locator(".lineup li:not(.played)")).to_have_text(["Brigand down"])
+    press(gm, "Redo")
 
-        from_menu(gm, ".tools", "Pass days")
-        gm.get_by_label("Number of days").fill("5")
-        gm.keyboard.press("Enter")
-        expect(hp).to_have_text("20/39")
-        choose(gm, "Aude")
-        press(gm, "Heal")
-        gm.get_by_label("PV given back").fill("2,5")
-        press(gm.locator("dialog"), "Heal")
-        expect(hp).to_have_text("22.5/39")
-        press(gm, "Repair")
-        press(gm.locator("dialog"), "Repair")
-        expect(phone.locator(".wear span")).to_have_text(["20/20 PD", "5/5 PD"])
-        from_menu(gm, ".tools", "New fight")
-        press(gm, "Begin")
-        expect(gm.locator("h1 .turn")).to_have_text("Turn 1")
-        expect(phone.locator(".turn")).to_contain_text("Day 6")
-        assert "Ombre" not in phone.content()
+    from_menu(gm, ".tools", "Pass days")
+    gm.get_by_label("Number of days").fill("5")
+    gm.keyboard.press("Enter")
+    expect(hp).to_have_text("20/39")
+    choose(gm, "Aude")
+    press(gm, "Heal")
+    gm.get_by_label("PV given back").fill("2,5")
+    press(gm.locator("dialog"), "Heal")
+    expect(hp).to_have_text("22.5/39")
+    press(gm, "Repair")
+    press(gm.locator("dialog"), "Repair")
+    expect(phone.locator(".wear span")).to_have_text(["20/20 PD", "5/5 PD"])
+    from_menu(gm, ".tools", "New fight")
+    press(gm, "Begin")
+    expect(gm.locator("h1 .turn")).to_have_text("Turn 1")
+    expect(phone.locator(".turn")).to_contain_text("Day 6")
+    assert "Ombre" not in phone.content()
 
 
 @pytest.mark.parametrize("edition", ["wounds"])
@@ -204,7 +201,7 @@ def test_a_whole_blow_by_keyboard(screens, table, cli):
 def test_a_blow_by_touch_on_a_creature(screens, table, cli):
     cli("add Loup --con 8 --body quadruped --npc")
     gm = screens.open(table.link, PHONE)
-    gm.locator("#body [data-at=head]").tap()
+    gm.locator("#body [data-at=head] .flesh").tap()
     gm.locator(".keypad").get_by_text("3").tap()
     gm.locator("#strike").tap()
     expect(member(gm, "Loup").locator(".hp")).to_have_text("20/26")

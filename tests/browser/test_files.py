@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import member, press, violations
+from tests.browser.screens import press, violations
 from tests.exchange.support import two_sheets
 
 
@@ -43,9 +43,12 @@ def test_an_evening_s_files(screens, table, cli):
     expect(names).to_have_text(["Orque", "Aude"])
     dialog.get_by_label("Orques").uncheck()
     expect(names).to_have_text(["Aude"])
+    # Were the page loaded again for its first character, it would drop a dialog opened meanwhile.
+    gm.evaluate("window.loadedOnce = true")
     press(dialog, "Import 1 character")
-    # With its first character the page loads again, which drops any dialog opened meanwhile.
-    expect(member(gm, "Aude")).to_be_visible()
+    expect(gm.locator("#subject h2")).to_have_text("Aude")
+    expect(gm.get_by_role("button", name="Strike Aude")).to_be_visible()
+    expect(gm.locator(".welcome")).to_be_hidden()
 
     for line in ("fight Gué", "hit Aude 3 --at head", "fight Tour", "hit Aude 2 --at chest", "fight"):
         cli(line)
@@ -65,6 +68,9 @@ def test_an_evening_s_files(screens, table, cli):
     dialog.get_by_label("Aude").uncheck()
     expect(dialog.get_by_text("Tick at least one")).to_be_visible()
     expect(dialog.get_by_role("button", name="Show the pages")).to_be_hidden()
+    cli("remove Aude")
+    expect(gm.locator(".welcome")).to_be_visible()
+    assert gm.evaluate("window.loadedOnce")
 
 
 def test_the_bestiary_is_searched_and_moved(screens, table, cli):

@@ -1,6 +1,7 @@
 """Every page and dialog: accessible, fitting its screen, and showing users' text as text."""
 
 from contextlib import closing
+from html import unescape
 from urllib.parse import urlencode
 
 import pytest
@@ -13,7 +14,7 @@ from tests.browser.dialogs import open_dialog
 from tests.browser.screens import LAPTOP, PHONE, press, violations
 from tests.web.support import keys
 
-DIALOGS = sorted(path.stem for path in (TEMPLATES / "dialogs").glob("*.html") if path.stem != "correcting")
+DIALOGS = sorted(path.stem for path in (TEMPLATES / "dialogs").glob("*.html"))
 # Axe is slow. The first have no control that another lacks; the second have the dialogs' own colours.
 PLAIN = ("add", "fight", "finish", "keep", "memo", "repair", "turns", "void", "weapons")
 COLOURED = ("effect", "aftercare", "bench")
@@ -31,7 +32,7 @@ def in_mid_fight(cli, edition):
     cli("edit Mordrec --hidden")
 
 
-def tour(screens, table, cli, name, entry, encounter, dialogs=DIALOGS, **viewer):
+def tour(screens, table, cli, name, entry, encounter, dialogs, pages=PAGES, **viewer):
     """Yields each thing there is to see, once it is on screen."""
     gm = screens.open(table.link, **viewer)
     key = keys(table)[name]
@@ -51,24 +52,25 @@ def tour(screens, table, cli, name, entry, encounter, dialogs=DIALOGS, **viewer)
         yield dialog, gm
         gm.keyboard.press("Escape")
     links = [cli.json("invite", who)["path"] for who in (name, "--screen")]
-    for path in (*PAGES, *links):
+    for path in (*pages, *links):
         gm.goto(table.origin + path)
         yield path, gm
 
 
 @pytest.mark.parametrize(
-    ("edition", "device", "locale", "scheme", "dialogs"),
+    ("edition", "device", "locale", "scheme", "dialogs", "pages"),
     [
-        ("pools", LAPTOP, "en-GB", "light", COLOURED),
-        ("wounds", PHONE, "fr-FR", "dark", [name for name in DIALOGS if name not in PLAIN]),
+        # The tests of the Campaigns and the Rules run axe on them in this theme.
+        ("pools", LAPTOP, "en-GB", "light", COLOURED, ("/history", "/history/table")),
+        ("wounds", PHONE, "fr-FR", "dark", [name for name in DIALOGS if name not in PLAIN], PAGES),
     ],
     ids=["laptop", "phone"],
 )
-def test_no_axe_violation(screens, table, cli, edition, device, locale, scheme, dialogs):
+def test_no_axe_violation(screens, table, cli, edition, device, locale, scheme, dialogs, pages):
     in_mid_fight(cli, edition)
     entry = next(each["id"] for each in table.entries() if each["kind"] == "hit")
     viewer = {"device": device, "locale": locale, "color_scheme": scheme}
-    seen = tour(screens, table, cli, "Aude", entry, "La meute", dialogs, **viewer)
+    seen = tour(screens, table, cli, "Aude", entry, "La meute", dialogs, pages, **viewer)
     assert {place: found for place, page in seen if (found := violations(page))} == {}
 
 
@@ -83,10 +85,16 @@ def test_a_name_made_of_html_stays_text(screens, table, cli):
     cli("effect --lose 1", MARKUP, MARKUP)
     cli("ask", MARKUP, MARKUP)
     naming = set()
-    for place, page in tour(screens, table, cli, MARKUP, 3, MARKUP):
+    # A browser adds nothing to a dialog but its preview.
+    for place, page in tour(screens, table, cli, MARKUP, 3, MARKUP, ("void", "rest")):
         expect(page.locator("#bad")).to_have_count(0)
         scope = "dialog" if place in DIALOGS else "main"
         naming |= {place} if MARKUP in page.locator(scope).text_content() else set()
+    fields = {"who": keys(table)[MARKUP], "entry": 3, "name": MARKUP}
+    for dialog in DIALOGS:
+        sent = table.gm.get(f"/gm/dialog/{dialog}", params=fields).raise_for_status().text
+        assert "<img src=x" not in sent
+        naming |= {dialog} if MARKUP in unescape(sent) else set()
     assert naming >= {"table", "edit", "amend", "void", "bestiary", "players", "/history", "/history/table"}
     assert naming >= {"encounters", "encounter", "effect", "ask", "memo", "weapons", "aftercare", "keep"}
     assert sum(place.startswith("/join/") for place in naming) == 2
