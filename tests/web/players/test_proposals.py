@@ -111,6 +111,11 @@ def test_the_gm_changes_one_in_its_dialog(inside, aude, cli):
         assert [inside.gm.post(path, data=form).status_code for _ in range(2)] == [200, 404]
         assert (fate(aude), inside.entries()[-1]["command"]["damage"]) == (status, damage)
 
+    for critical, damage in (("double", "(2d6+2)*2"), ("highest", "14")):
+        path = f"/gm/proposals/{proposed(aude, ATTACK | {'roll': 1})}"
+        inside.gm.post(path, data={"who": who["Mordrec"], "critical": critical})
+        assert (fate(aude), inside.entries()[-1]["command"]["damage"]) == ("changed", damage)
+
     path = f"/gm/proposals/{proposed(aude, ATTACK | {'roll': 100, 'aim': 'chest', 'target': 'Bastien'})}"
     inside.gm.post(path, data={"who": who["Bastien"], "direct": "on"})
     outright = {"kind": "hit", "targets": ["Bastien"], "damage": "2d6+2", "at": "chest", "by": "Aude"}

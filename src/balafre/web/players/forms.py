@@ -10,6 +10,7 @@ from balafre.campaign.storage.proposals import Proposed
 from balafre.rules.attack import armed
 from balafre.rules.parsing import d100
 from balafre.web.forms import Form
+from balafre.web.forms.blows import with_critical
 
 _ATTACK_FIELDS = ("weapon", "roll", "damage", "type", "at", "aim")
 
@@ -57,19 +58,23 @@ def changed(form: Form, asked: Proposed, state: State) -> Command:
     }
     modifier, bare = form.whole("modifier") or 0, form.flag("ignore_armour")
     attack = replace(asked, target=target, modifier=modifier, ignore_armour=bare, **typed)
+    if form.flag("critical"):
+        attack = replace(attack, damage=with_critical(form, _damage(attack, state)))
     return _outright(attack, state) if form.flag("direct") else attack
 
 
-def _outright(attack: Attack, state: State) -> Hit:
-    """It lands, with the weapon's damage unless some is given."""
+def _damage(attack: Attack, state: State) -> str:
+    """The weapon's, unless some is given."""
     attacker = state.cast[find_in(state, attack.attacker)]
-    weapon = armed(state.rules, attacker, attack.weapon, 0, attack.damage, attack.type)
-    at = attack.aim or attack.at
+    return str(armed(state.rules, attacker, attack.weapon, 0, attack.damage, attack.type).damage)
+
+
+def _outright(attack: Attack, state: State) -> Hit:
     return Hit(
         (attack.target,),
-        str(weapon.damage),
+        _damage(attack, state),
         attack.type,
-        at,
+        attack.aim or attack.at,
         attack.ignore_armour,
         by=attack.attacker,
         weapon=attack.weapon,
