@@ -59,6 +59,7 @@ def test_a_gm_enters_seven_locations_and_an_armour_in_mid_campaign_and_plays_on(
     expect(gm.locator(".d100")).to_contain_text("se chevauchent en 88–90")
     fill(gm, "Tête · d100", "91-100")
     expect(gm.locator("figure [data-at]")).to_have_count(7)
+    expect(gm.locator("figure .leader")).to_have_count(5)
 
     press(gm, "Ajouter une armure")
     gm.keyboard.type("Carapace")

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from balafre.render import schematic
 from balafre.render.beasts import QUADRUPED, SERPENT, SPIDER, WINGED
+from balafre.render.humanlike import silhouette_for
 from balafre.render.silhouette import HUMAN, WIDTH, Shape
 from balafre.rules.character import SUIT
 from balafre.rules.ruleset.model import GRADES, Body
@@ -98,7 +99,7 @@ def figure(say: Language, status: Status, look: Look | None = None, scars: Itera
         return Markup()
     look, scarred = look or Look(), list(scars)
     parts = [_drawn(say, status, part, look, scarred.count(part.id)) for part in status.parts.values()]
-    if silhouette := _SILHOUETTES.get(frozenset(status.parts)):
+    if silhouette := _SILHOUETTES.get(frozenset(status.parts)) or silhouette_for(status.body):
         shapes, height, sides_at = silhouette
         drawing = _leaders(tuple(shapes.values()))
         drawing += Markup("".join(_shaped_part(part, shapes[part.id]) for part in parts))
