@@ -56,6 +56,16 @@ def test_a_critical_wound_leaves_one_and_a_light_wound_none(cli):
     assert scars(cli) == [("left-hand", 1, 3, None)]
 
 
+def test_they_follow_a_correction_of_the_rule_that_leaves_them(duel):
+    for line in ("rules --set scars.share=1/4", "hit Aude 3 --at left-hand", "hit Aude 3 --at left-hand"):
+        duel(line)
+    assert scars(duel) == [("left-hand", 1, 4, None)]
+    duel("void 3")
+    assert scars(duel) == [("left-hand", 1, 5, None)]
+    duel("undo")
+    assert scars(duel) == [("left-hand", 1, 4, None)]
+
+
 def test_they_follow_undos_and_corrections(duel):
     for line in ("rest 2", "hit Aude 2 --at left-hand", "hit Aude 4 --at left-hand --by Mordrec"):
         duel(line)

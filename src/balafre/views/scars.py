@@ -1,12 +1,12 @@
 """Each character's scars, read from the corrected journal: nothing of them is stored."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from balafre.campaign.command_table import row_of
 from balafre.campaign.commands import Attack, Encounter, Hit, Undo
-from balafre.campaign.history.corrected_entry import decode
-from balafre.campaign.history.entry_lookup import past_of
+from balafre.campaign.history.entry_lookup import corrected, past_of
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.rules import scars
@@ -103,7 +103,9 @@ class ScarIndex:
         self._rules: Rules | None = None
         self._played: dict[int, _Facts] = {}
         self._undone: set[int] = set()
-        # By correction: the entries that it retells, and the facts of those that have been read.
+        self._blows: list[int] = []
+        self._new_rules: set[int] = set()
+        # By correction: the entries that it bears on, and the facts of those that have been read.
         self._retells: dict[int, list[int]] = {}
         self._retold: dict[tuple[int, int], _Facts] = {}
         self._scars: dict[int, tuple[Scar, ...]] = {}
@@ -127,9 +129,15 @@ class ScarIndex:
             if row.reversal:
                 (self._undone.add if isinstance(entry.command, Undo) else self._undone.discard)(entry.target)
             elif row.correction:
-                self._retells[entry.id] = list(entry.retold)
+                # Under other rules a blow may scar otherwise, though its outcome is the same.
+                since = min(self._new_rules.intersection(entry.retold), default=entry.id)
+                self._retells[entry.id] = [*entry.retold, *self._blows[bisect(self._blows, since) :]]
             elif any(facts := _facts(rules, entry)):
                 self._played[entry.id] = facts
+            if row.blow:
+                self._blows.append(entry.id)
+            if entry.after.rules:
+                self._new_rules.add(entry.id)
             changed |= facts is None or bool(facts.blows or facts.renewed)
             rules = entry.after.rules or rules
         self._head, self._fingerprint, self._rules = head, store.fingerprint(head), rules
@@ -141,10 +149,9 @@ class ScarIndex:
         for correction in sorted(self._retells.keys() - self._undone, reverse=True):
             numbers = [number for number in self._retells[correction] if number not in standing]
             if unread := [number for number in numbers if (correction, number) not in self._retold]:
-                retold = store.entry(correction).retold
                 for number in unread:
                     rules = past.rules_of(store, number, True) or state.rules
-                    self._retold[correction, number] = _facts(rules, decode(retold[number]).entry)
+                    self._retold[correction, number] = _facts(rules, corrected(store, number, past))
             standing |= {number: self._retold[correction, number] for number in numbers}
         told = self._played | standing
         return [(number, told[number]) for number in sorted(told.keys() - self._undone)]
