@@ -21,6 +21,7 @@ from balafre.rules.ruleset.model import Edition, Location, Rules
 from balafre.rules.sheets import Recruit
 from balafre.rules.terms import FIELDS
 
+_NAMELESS, _TARGET = "?", Named(fr="la cible", en="the target")
 _BLOWS = Named(fr="nombre de coups", en="number of blows")
 # What a volley can meet on the target's sheet, beside the score, the body and the suit.
 DEFENCES = (*(field.id for field in in_group("defence") if field.kind == "whole"), "resistance")
@@ -105,7 +106,18 @@ def ask(
 ) -> Volley:
     """`fields` are options of `add`: the attacker's `skill`, `damage` and `type`, and the target's rest."""
     within(_BLOWS, blows, 1, budgets.BLOWS)
-    (sheet,) = sheets.recruit(rules, Recruit(name="?", **fields))
+    try:
+        return _volley(rules, fields, blows, at, modifier, aim)
+    except Refusal as refusal:
+        if refusal.values.get("name") == _NAMELESS:
+            refusal.values["name"] = _TARGET
+        raise
+
+
+def _volley(
+    rules: Rules, fields: Mapping[str, Any], blows: int, at: str | None, modifier: int | None, aim: str | None
+) -> Volley:
+    (sheet,) = sheets.recruit(rules, Recruit(name=_NAMELESS, **fields))
     if sheet.damage is None:
         raise Refusal("lab.error.no-damage")
     if modifier and sheet.skill is None:

@@ -287,6 +287,7 @@ def test_a_file_that_the_lab_did_not_write_is_left_alone(cli, tmp_path):
         ("odds --con 12 --damage 2d6 --skill 60 --aim head --at chest", "--at"),
         ("odds --con 12 --damage 2d6 --takes piercing=1/2", "--type"),
         ("odds --con 12 --damage 2d6 --helmet plate", "--type"),
+        ("odds --con 12 --damage 2d6 --body serpent --bracers plate", "the target’s body"),
         (f"{SIMULATE} --aim Orc=head", "Orc"),
         (f"{SIMULATE} --aim wing", "wing"),
         (f"{SIMULATE} --encounter Ambush", "not both"),

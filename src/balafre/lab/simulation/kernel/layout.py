@@ -29,8 +29,8 @@ _MARGIN = 32
 def _record(**fields: str) -> np.dtype[np.void]:
     """Padded to a power of two, so that finding a row takes a shift."""
     size = np.dtype(list(fields.items()), align=True).itemsize
-    shape = {"names": [*fields], "formats": [*fields.values()], "itemsize": 1 << (size - 1).bit_length()}
-    return np.dtype(shape, align=True)
+    padded = 1 << (size - 1).bit_length()
+    return np.dtype({"names": [*fields], "formats": [*fields.values()], "itemsize": padded}, align=True)
 
 
 # A fight is `eventful` if effects or suffocation give every end of turn more to do than bleeding, `fresh` if
