@@ -147,6 +147,7 @@ def test_an_empty_column_among_numbers_moves_none_of_them():
     ("pasted", "code"),
     [
         ("Tête", "nothing"),
+        pytest.param("a\t" * 20_000 + "\na\t1" * 10_000, "too-many-rows", id="huge"),
         ("1-50\t2\n51-100\t3", "no-names"),
         ("Tête\t1-100\t2\t9", "too-wide"),
     ],

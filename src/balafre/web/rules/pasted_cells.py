@@ -19,6 +19,7 @@ _PAIR = re.compile(r"(-?\d+)\s*%?\s*/\s*(-?\d+)")
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012–—−", "-"))
 _SUMS = ("total", "totaux", "somme", "sum")
 _MOST_COLUMNS = 50
+_MOST_HEADERS = 3
 _MOST_CHARACTERS = 100_000
 
 
@@ -45,17 +46,18 @@ def columns_of(text: str) -> list[Column]:
         raise Refusal("too-many-rows", most=MOST_ROWS)
     rows = [[_tidy(cell) for cell in row] for row in _split(text.translate(_DASHES))]
     rows = [row for row in rows if sum(map(bool, row)) > 1 and fold(next(filter(None, row))) not in _SUMS]
+    if len(rows) > MOST_ROWS + _MOST_HEADERS:
+        raise Refusal("too-many-rows", most=MOST_ROWS)
+    filled = {rank for row in rows for rank, cell in enumerate(row) if cell} or {0}
+    if max(filled) - min(filled) >= _MOST_COLUMNS:
+        raise Refusal("web.rules.paste.too-wide")
+    rows = [row[min(filled) : max(filled) + 1] for row in rows]
     lines = [list(each) for each in zip_longest(*rows, fillvalue="")]
     if _most_ranges(rows) > max(_most_ranges(lines), 2):
         rows, lines = lines, [list(each) for each in zip(*lines, strict=True)]
     depth = len(list(takewhile(lambda row: not any(map(_is_figure, row)), rows)))
     if depth == len(rows):
         raise Refusal("web.rules.paste.nothing")
-    if len(rows) - depth > MOST_ROWS:
-        raise Refusal("too-many-rows", most=MOST_ROWS)
-    filled = [rank for rank, line in enumerate(lines) if any(line)]
-    if len(lines := lines[filled[0] : filled[-1] + 1]) > _MOST_COLUMNS:
-        raise Refusal("web.rules.paste.too-wide")
     above = [line[depth - 2] if depth > 1 else "" for line in lines]
     groups = list(accumulate(above, _own_or_spanning))
     return [
