@@ -1,4 +1,4 @@
-"""Takes the pictures of the table that the README and the guide show."""
+"""Takes the pictures of the table that the README and the guide show, best with P052 and Noto Sans."""
 
 import io
 import re
@@ -12,19 +12,20 @@ from tests import chromium
 from tests.browser.screens import PHONE, Screens, choose, member
 from tests.table import Served
 
-WIDTH, HEIGHT, GAP, FRAME = 1366, 800, 28, 10
+WIDTH, HEIGHT, GAP, FRAME = 1366, 860, 28, 10
 
 
 def photograph(screens, table, language):
     table.gm.post(f"/campaigns/demo?lang={language}", data={"edition": "pools"})
     gm = screens.open(table.link, {"viewport": {"width": WIDTH, "height": HEIGHT}}, language)
+    gm.locator("#hints button").click()
     gm.locator("#prepared-later summary").click()
     gm.locator("lab-badge .danger:not(.pending, .unknown)").wait_for(timeout=180_000)
     choose(gm, "Mordrec")
     gm.locator("#body [data-at=left-forearm] .name").click()
-    gm.locator("#blow [name=roll]").fill("23")
     gm.locator("#blow [name=damage]").fill("11")
     gm.wait_for_selector("#blow .preview:not([aria-busy]) .steps")
+    gm.mouse.move(0, 0)
     key = member(gm, "Bastien").get_attribute("data-who")
     table.gm.post("/gm/invite", data={"who": key})
     link = re.search(r'href="(http\S+)"', table.gm.get(f"/gm/dialog/players?who={key}").text)[1]

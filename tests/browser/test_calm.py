@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.dialogs import open_dialog
 from tests.browser.screens import PHONE_390, choose, field, member, press, settle, strike
 
 CAST = """
@@ -117,7 +118,7 @@ def test_several_begins_afresh_and_ends_with_any_action(screens, table, script):
     for name in ("Aude", "Bastien"):
         member(gm, name).click()
     expect(gm.locator("#subject h2")).to_have_text("2 characters")
-    press(gm.locator("#subject"), "Staunch")
+    press(gm.locator("#subject"), "Bandage")
     strike(gm, "Gobelin 3", None, "2")
     assert last_command(table)["targets"] == ["Gobelin 3"]
 
@@ -160,6 +161,10 @@ def test_a_phone_cuts_no_message_and_no_button(screens, table, script):
     press(gm, "Attaquer Bastien")
     expect(gm.locator("#toast")).to_contain_text("Gobelin 3 attaque Bastien")
     assert gm.locator("#toast, .toolbar :is(button, summary)").evaluate_all(CUT) == []
+
+    dialog = open_dialog(gm, f"amend?entry={len(table.entries())}")
+    dialog.get_by_label("Modificateur").fill("100")
+    expect(dialog.get_by_role("button", name="Appliquer la correction")).to_be_in_viewport(ratio=1)
 
 
 def test_the_demonstration_teaches_a_first_blow_in_three_hints(screens, table):

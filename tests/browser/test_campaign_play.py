@@ -165,11 +165,13 @@ def test_three_evenings(screens, table, script):
     dialog, alarm, toast = gm.locator("dialog"), gm.locator(".alarm"), gm.locator("#toast")
 
     def next_evening():
-        assert table.gm.post("/campaigns/demo").is_success
-        expect(gm).to_have_title("Demonstration · Balafre")
+        gm.goto("about:blank")
+        assert table.gm.post(
+            "/campaigns/new", data={"name": len(table.entries()), "edition": "pools"}
+        ).is_success
         assert table.gm.post("/campaigns/open", data={"key": campaign}).is_success
+        gm.goto(table.origin)
         expect(gm.locator("body")).to_have_attribute("data-campaign", campaign)
-        gm.wait_for_load_state()
 
     campaign = gm.locator("body").get_attribute("data-campaign")
     # The first: Mordrec takes half of Bastien's hand, and Aude needs two tries to bandage it.

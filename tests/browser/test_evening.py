@@ -44,7 +44,7 @@ def test_two_encounters(screens, table):
     gm = screens.open(table.link, locale="fr-FR")
     toast, dialog = gm.locator("#toast"), gm.locator("dialog")
     prepare(gm, "Le gué", name="Brigand", con=8, count=2, minor=True, skill=50, damage=9)
-    prepare(gm, "La tanière", name="Ogre", con=20)
+    table.play("add", name="Ogre", con=20, encounter="La tanière")
     for name, con in (("Aude", 12), ("Bastien", 10)):
         gm.keyboard.press("a")
         fill_sheet(gm, name=name, con=con, skill=60, damage=40)

@@ -59,7 +59,7 @@ def test_a_pools_fight_in_a_new_campaign(screens, table):
     expect(member(gm, "Aude")).to_contain_text("unconscious")
     expect(gm.locator("#waiting .check")).to_have_count(0)
 
-    press(gm.locator("#subject"), "Staunch")
+    press(gm.locator("#subject"), "Bandage")
     press(gm, "Wake")
     expect(phone.locator("#self .badge")).to_have_count(0)
     expect(phone.locator("#body .part use[href='#mark-staunched']")).to_have_count(2)

@@ -175,7 +175,7 @@ def test_a_selection_is_revealed_bandaged_benched_and_removed_at_once(screens, t
     gm.locator("button.tab").click()
     expect(gm.locator("#subject h2")).to_have_text("2 characters")
     assert shadows("bleeding") == [1, 1]
-    for label in ("Reveal", "Staunch"):
+    for label in ("Reveal", "Bandage"):
         press(gm.locator("#subject"), label)
         expect(button(gm.locator("#subject"), label)).to_have_count(0)
     assert shadows("bleeding") == [0, 0]

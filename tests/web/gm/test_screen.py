@@ -25,9 +25,9 @@ def test_the_screen_offers_what_the_rules_allow_and_keeps_text_as_text(table):
         return re.findall(r">(\w+)</button>", actions)
 
     table.play("add", name="Aude", ste=60, memo=MARKUP)
-    assert offered("Aude") == ["Heal", "Effect", "Sheet"]
+    assert offered("Aude") == ["Effect", "Sheet"]
     table.play("hit", targets=["Aude"], damage=21, at="left-thigh")
-    assert offered("Aude") == ["Staunch", "Heal", "Effect", "Sheet"]
+    assert offered("Aude") == ["Bandage", "Heal", "Effect", "Sheet"]
 
     table.play("add", name=MARKUP, ste=40, count=11, encounter=MARKUP)
     table.play("weapon", name="Aude", weapon=MARKUP, skill=50, damage=5)
