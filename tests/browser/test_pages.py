@@ -19,6 +19,9 @@ DIALOGS = sorted(path.stem for path in (TEMPLATES / "dialogs").glob("*.html"))
 PLAIN = ("add", "fight", "finish", "keep", "memo", "repair", "turns", "void", "weapons")
 COLOURED = ("effect", "aftercare", "bench")
 PAGES = ("/campaigns", "/history", "/history/table", "/rules", "/nowhere")
+# A figure is 440 wide, around its axis.
+SPILLING = """all => all.map(it => it.getBBox())
+    .filter(({ x, width }) => x < -220 || x + width > 220).map(({ width }) => width)"""
 MARKUP = '<img src=x id=bad onerror="alert(1)">\'{{7*7}}'
 
 
@@ -120,10 +123,11 @@ def test_forty_characters_stay_within_reach(screens, table, cli):
 def test_targets_are_large_enough_for_a_finger(screens, table, cli):
     in_mid_fight(cli, "pools")
     for link in (table.link, table.origin + cli.json("invite Aude")["path"]):
-        page = screens.open(link, PHONE)
+        page = screens.open(link, PHONE, "fr-FR")
         controls = page.locator("button, select, summary, nav a, .tick, input:not([type=checkbox])")
         small = "all => all.filter(it => it.offsetHeight && it.offsetHeight < 44).map(it => it.outerHTML)"
         assert controls.evaluate_all(small) == []
+        assert page.locator(".figure .side").evaluate_all(SPILLING) == []
 
 
 def test_language_and_theme_are_the_viewer_s_own(screens, table):
