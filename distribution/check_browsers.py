@@ -24,7 +24,7 @@ Brigand;8;;oui;2;Le gué;gourdin 50 % 1d6 contondant
 
 
 def from_menu(gm: Screen, dialog: str) -> None:
-    gm.tap(".tools .menu summary")
+    gm.tap(".tools .menu summary", "Outils")
     gm.tap(f".tools .menu [data-dialog^={dialog}]")
 
 
@@ -58,7 +58,7 @@ def strike_and_correct(gm: Screen) -> None:
     gm.see(".member", "39/39")
     gm.tap("#redo")
     gm.see(".member", "34/39")
-    gm.tap(".entry.hit summary")
+    gm.tap(".entry[data-kind=hit] summary")
     gm.tap(".entry [data-dialog^=amend]")
     gm.type("dialog [name=damage]", "9")
     gm.see("dialog .preview", "30/39")
@@ -110,7 +110,7 @@ def wind_down(gm: Screen, table: Table) -> None:
         gm.open(f"{table.origin}/{name}")
         gm.look(name.partition("?")[0])
     gm.open(table.origin)
-    gm.tap("#ending button")
+    gm.tap("#end-fight")
     gm.tap("dialog button", "Bander, Aude")
     gm.see("dialog", "Plus personne ne saigne")
     gm.tap("dialog [data-close]")

@@ -52,7 +52,10 @@ def play(gm: Screen, name: str, keeps_campaigns: bool) -> None:
     gm.see(".member", "32/39")
     driver.get(f"{address}screen")
     gm.see("main", "32/39")
-    passed(f"{name}, the site: offline, a blow in each of two tabs, the shared screen")
+    # Either of two blows fells her, and lands 6 times in 10.
+    driver.get(f"{address}lab?damage=100&skill=60&blows=2")
+    gm.see("#answer .headline", "84,0")
+    passed(f"{name}, the site: offline, a blow in each of two tabs, the shared screen, exact odds")
 
     driver.execute_async_script(_REMOVE_WORKER)
     driver.close()
