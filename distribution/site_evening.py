@@ -1,6 +1,6 @@
-"""An evening on the static site, for `make check-browsers`: offline, under a sub-path, in two tabs.
+"""An evening on the static site, for `make check-browsers`: offline, under a sub-path, in two windows.
 
-WebKit's driver keeps no profile, so in place of a killed browser, every tab is closed and the worker removed.
+WebKit's driver keeps no profile, so in place of a killed browser, every window is closed and the worker removed.
 """
 
 from urllib.parse import urlsplit
@@ -28,8 +28,9 @@ def _begin(gm: Screen, keeps_campaigns: bool) -> None:
     gm.see(".member", "Ysolde")
 
 
-def _new_tab(gm: Screen, address: str) -> str:
-    gm.driver.switch_to.new_window("tab")
+def _new_window(gm: Screen, address: str) -> str:
+    # WebKit never paints a tab that its driver has opened.
+    gm.driver.switch_to.new_window("window")
     gm.driver.get(address)
     return gm.driver.current_window_handle
 
@@ -37,13 +38,13 @@ def _new_tab(gm: Screen, address: str) -> str:
 def play(gm: Screen, name: str, keeps_campaigns: bool) -> None:
     driver, blank = gm.driver, gm.driver.current_window_handle
     with serving(_ROOT) as address:
-        first = _new_tab(gm, address)
+        first = _new_window(gm, address)
         gm.in_french()
     _begin(gm, keeps_campaigns)
     gm.strike("Ysolde", "chest", 5)
     gm.see(".member", "34/39")
     gm.look("site")
-    second = _new_tab(gm, address)
+    second = _new_window(gm, address)
     gm.see(".member", "34/39")
     driver.switch_to.window(first)
     driver.close()
@@ -55,7 +56,7 @@ def play(gm: Screen, name: str, keeps_campaigns: bool) -> None:
     # Either of two blows fells her, and lands 6 times in 10.
     driver.get(f"{address}lab?damage=100&skill=60&blows=2")
     gm.see("#answer .headline", "84,0")
-    passed(f"{name}, the site: offline, a blow in each of two tabs, the shared screen, exact odds")
+    passed(f"{name}, the site: offline, a blow in each of two windows, the shared screen, exact odds")
 
     driver.execute_async_script(_REMOVE_WORKER)
     driver.close()

@@ -204,7 +204,7 @@ def test_every_button_leads_somewhere_and_files_come_and_go(device, tmp_path):
     expect(gm.get_by_role("button", name="End the evening")).to_be_visible()
 
 
-def test_full_storage_refuses_and_an_update_leaves_the_campaign_alone(device, host, campaign):
+def test_full_or_closed_storage_refuses_and_an_update_leaves_the_campaign_alone(device, host, campaign):
     gm = device.open()
     device.bring(gm, campaign)
     # Chromium remembers for a while that there was room.
@@ -235,6 +235,11 @@ def test_full_storage_refuses_and_an_update_leaves_the_campaign_alone(device, ho
     gm = device.open()
     assert gm.evaluate(VERSION) == "newer"
     expect(member(gm, "Aude")).to_contain_text("37/39")
+
+    clearing = {"origin": origin, "storageTypes": "indexeddb"}
+    device.context.new_cdp_session(gm).send("Storage.clearDataForOrigin", clearing)
+    reply = gm.evaluate("fetch('gm/do', { method: 'POST', body: 'kind=fight' }).then((each) => each.json())")
+    assert reply["error"]["code"] == "refused"
 
 
 def test_a_safari_tab_plays_only_the_demonstration_until_it_is_installed(playwright, host):
