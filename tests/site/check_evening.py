@@ -221,7 +221,7 @@ def test_full_or_closed_storage_refuses_and_an_update_leaves_the_campaign_alone(
     gm.locator("#blow [name=damage]").fill("5")
     gm.keyboard.press("Enter")
     expect(gm.get_by_text("Cette action n’a pas compté")).to_be_visible(timeout=STARTING)
-    gm.goto(f"{device.address}campaigns")
+    press(gm, "Finir la soirée")
     assert downloaded(gm, gm.get_by_role("link", name="Emporter le fichier")).path().stat().st_size
     session.send("Storage.overrideQuotaForOrigin", {"origin": origin})
 
