@@ -1,6 +1,6 @@
 """An evening on the static site, for `make check-browsers`: offline, under a sub-path, in two windows.
 
-WebKit's driver keeps no profile, so in place of a killed browser, every window is closed and the worker removed.
+WebKit's driver keeps no profile, so in place of a kill, every window is closed and the worker removed.
 """
 
 from urllib.parse import urlsplit
