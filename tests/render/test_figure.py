@@ -44,13 +44,16 @@ def test_the_legend_has_only_what_the_figure_shows():
     assert legend(EN, status_of(RULES, Character(hurt.sheet))) == ""
 
 
-def test_a_suit_alone_adds_nothing_and_pieces_are_not_for_the_table():
-    bare = status_of(RULES, Character(Sheet("Aude", 12)))
-    for status in (
-        status_of(RULES, Character(Sheet("Aude", 12, "plate"))),
+def test_a_suit_alone_covers_every_part():
+    assert covers(Character(Sheet("Aude", 12, "plate"))) == ["suit"] * 4
+
+
+def test_armour_is_not_for_the_table():
+    bare, knight = (
+        status_of(RULES, Character(Sheet("Aude", 12))),
         status_of(RULES, Character(KNIGHT), "table"),
-    ):
-        assert (figure(EN, status), legend(EN, status)) == (figure(EN, bare), legend(EN, bare))
+    )
+    assert (figure(EN, knight), legend(EN, knight)) == (figure(EN, bare), legend(EN, bare))
 
 
 @pytest.mark.parametrize("body", RULES.bodies)

@@ -79,7 +79,7 @@ class _Cover(NamedTuple):
 class _Drawn(NamedTuple):
     """All that one part's drawing depends on. `spoken` is its name and state, for a screen reader.
 
-    `cover` is "suit" or "piece", and empty where it is bare or armour is not shown.
+    `cover` is "suit" or "piece", and empty where it is bare.
     """
 
     id: str
@@ -131,13 +131,17 @@ def _drawn(say: Language, status: Status, part: Part, look: Look, scars: int) ->
     """A blow changes one part, and wording all the others again would be most of a figure's cost."""
     numbers = (part.share.as_integer_ratio(), part.hp.as_integer_ratio(), part.max_hp.as_integer_ratio())
     state = (*numbers, *part.wounds.values(), part.bleeding, part.staunched, part.disabled)
-    cover = _cover(say, part) if status.sheet.has_pieces else None
+    cover = _cover(say, part) if _is_armoured(status) else None
     key = (say, look, status.edition, id(status.body), part.id, state, scars, cover)
     if (known := _KNOWN.get(key)) is None:
         if len(_KNOWN) >= _MOST_KEPT:
             _KNOWN.clear()
         known = _KNOWN[key] = (status.body, _worded(say, status, part, look, scars, cover))
     return known[1]
+
+
+def _is_armoured(status: Status) -> bool:
+    return bool(status.sheet.armour) or status.sheet.has_pieces
 
 
 def _cover(say: Language, part: Part) -> _Cover:
@@ -275,9 +279,9 @@ def _any_body(body: Body, parts: list[_Drawn]) -> tuple[Markup, int]:
 
 
 def legend(say: Language, status: Status, scars: Iterable[str] = ()) -> Markup:
-    """Only the marks that this figure has, and its covers if there is more than a suit to tell."""
+    """Only the marks that this figure has, and what covers it."""
     parts = status.parts.values()
-    covers = dict.fromkeys(_cover(say, part) for part in parts) if status.sheet.has_pieces else {}
+    covers = dict.fromkeys(_cover(say, part) for part in parts) if _is_armoured(status) else {}
     bare_last = sorted(covers, key=lambda cover: not cover.kind)
     states = tuple(name for name in _STATES if any(getattr(part, name) for part in parts))
     return _legend(say, states, not status.parts.keys().isdisjoint(scars), tuple(bare_last))
