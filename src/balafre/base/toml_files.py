@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from msgspec import inspect
@@ -12,11 +13,12 @@ from balafre.base import limits
 from balafre.base.files import decode
 from balafre.base.names import Named, fold, nearest, tidy, words
 from balafre.base.numbers import parse_number, parse_whole, within
-from balafre.base.refusal import Refusal, located
+from balafre.base.refusal import Refusal
 
 T = TypeVar("T")
 
 _VALUE = Named(fr="valeur", en="value")
+_type_info = cache(inspect.type_info)
 _UNSET = {"off", "none", "unset", "non", "aucun", "aucune", "desactive", "desactivee", "jamais", "never", ""}
 BOOLEANS = dict.fromkeys(("true", "yes", "oui"), True) | dict.fromkeys(("false", "no", "non"), False)
 _LARGEST = 10**9
@@ -89,7 +91,7 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
 
 def conform(data: object, kind: type[T], key: str = "") -> T:
     """Build `kind` from parsed TOML or typed text. Bounds of a `Fraction` go in `Meta(extra=…)`."""
-    return cast(T, conform_to(data, inspect.type_info(kind), key))
+    return cast(T, conform_to(data, _type_info(kind), key))
 
 
 def means_unset(typed: object) -> bool:
@@ -116,8 +118,10 @@ def conform_to(value: object, kind: inspect.Type, key: str) -> object:
         return tuple(conform_to(each, kind.item_type, f"{key}[{n}]") for n, each in enumerate(items, 1))
     if isinstance(kind, inspect.TupleType):
         return tuple(conform_to(each, kind.item_types[0], key) for each in _span(value, key))
-    with located("at-key", key=key):
+    try:
         return _scalar(value, kind)
+    except Refusal as cause:
+        raise Refusal("at-key", cause=cause, key=key) from None
 
 
 def _struct(table: Mapping[str, object], kind: inspect.StructType, key: str) -> object:

@@ -1,8 +1,10 @@
 """A4 pages: health sheets, and the GM's reference."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
+from jinja2 import Template
 from markupsafe import Markup
 from msgspec.structs import replace
 
@@ -90,5 +92,10 @@ def _document(say: Language, rules: Rules, pages: Pages, served: bool, **values:
         "scar_line": scar_line,
         "piece_name": piece_name,
     }
-    template = environment(say).get_template("paper.html")
+    template = _template(say.code)
     return template.render(rules=rules, pages=pages, styles=_STYLES, inline=inline, **values)
+
+
+@cache
+def _template(code: str) -> Template:
+    return environment(Language(code, typeset=True)).get_template("paper.html")
