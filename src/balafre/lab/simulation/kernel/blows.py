@@ -66,10 +66,10 @@ def strike(tables: Tables, state: State, weapon: Any, target: Any, known: int, c
     formula = weapon.bonus, weapon.first_term, weapon.first_scaled, weapon.end_term
     damage = total(cursor, tables.terms, state.sums, *formula)
     net = _absorb(tables.soaks, tables.covers[cover], state.wear[cover], weapon.kind, damage) - who.ca_bonus
-    if sheet.flesh and net > 0:
+    if tables.law[0].intricate:
         factor = tables.factors[sheet.first_factor + weapon.type]
-        net = taken(factor, net)
-        who.seared |= factor.sears
+        who.seared |= factor.sears & (net > 0)
+        net = taken(factor, max(net, 0))
     if net <= 0:
         return False
     first, last = sheet.first_impact, sheet.last_impact

@@ -10,7 +10,8 @@ from balafre.lab.simulation.kernel.layout import AT_ONCE, LASTING, Array, State,
 
 @inlined
 def taken(factor: Any, points: int) -> Any:
-    return points * factor.times // factor.over
+    """`points` are not negative: an unsigned division is the quicker."""
+    return np.int64(np.uint64(points * factor.times) // np.uint64(factor.over))
 
 
 @inlined
@@ -40,7 +41,8 @@ def bear(tables: Tables, slots: Array, sheet: Any, who: Any) -> tuple[int, bool]
         barred |= effect.helpless & (slots[at].turns == LASTING)
         who.ca_bonus += effect.ca_bonus
         who.helpless |= effect.helpless
-        who.losing |= taken(tables.factors[sheet.first_factor + effect.type], effect.most_lost) > 0
+        factor = tables.factors[sheet.first_factor + effect.type]
+        who.losing |= effect.most_lost * factor.times >= factor.over
         who.gaining |= effect.gaining
     who.hamper += burden - who.burden
     who.burden = burden

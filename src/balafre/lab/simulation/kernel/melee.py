@@ -79,10 +79,10 @@ def _look_over(tables: Tables, state: State, turn: int) -> None:
         sheet, who = tables.sheets[fighter], state.fighters[fighter]
         if not turn:
             answer_waiting(tables, state, sheet, who)
-        elif law.eventful and not who.dead:
-            if law.asphyxia and who.chokes:
+        else:
+            if law.asphyxia and who.chokes and not who.dead:
                 suffocate(who)
-            if who.end_slot > sheet.first_slot or sheet.regenerates:
+            if ((who.end_slot > sheet.first_slot) | (sheet.regenerates > 0)) & (not who.dead):
                 run_effects(tables, state, sheet, who)
         if who.hp <= who.alarm:
             settle(tables, state, np.uint32(fighter))
