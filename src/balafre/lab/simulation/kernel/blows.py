@@ -60,13 +60,15 @@ def _absorb(soaks: Array, cover: Any, wear: Any, kind: int, damage: int) -> Any:
 
 
 @inlined
-def strike(tables: Tables, state: State, weapon: Any, target: Any, known: int, cover: Any) -> bool:
+def strike(
+    tables: Tables, state: State, weapon: Any, target: Any, known: int, cover: Any, factored: Any
+) -> bool:
     """On the part that is `known`, if any. Tells whether it hurt. Constitution checks are left waiting."""
     cursor, law, sheet, who = state.cursor[0], tables.law[0], tables.sheets[target], state.fighters[target]
     formula = weapon.bonus, weapon.first_term, weapon.first_scaled, weapon.end_term
     damage = total(cursor, tables.terms, state.sums, *formula)
     net = _absorb(tables.soaks, tables.covers[cover], state.wear[cover], weapon.kind, damage) - who.ca_bonus
-    if tables.law[0].intricate:
+    if factored:
         factor = tables.factors[sheet.first_factor + weapon.type]
         who.seared |= factor.sears & (net > 0)
         net = taken(factor, max(net, 0))

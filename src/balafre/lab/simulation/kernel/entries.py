@@ -41,7 +41,7 @@ def _entries(digest: int) -> tuple[Kernel, Kernel]:
                 at, cover, _ = line_up(tables, state, sheet, weapon, np.uint32(0))
                 wear = state.wear[cover]
                 if lands(below(cursor, 100), tables.deflections, weapon.skill, weapon.kind, who, wear):
-                    strike(tables, state, weapon, np.uint32(0), at, cover)
+                    strike(tables, state, weapon, np.uint32(0), at, cover, np.bool_(True))
                     roll_checks(cursor, tables.law[0], sheet, who)
                 if not conscious(who):
                     tally.lengths[blow] += 1

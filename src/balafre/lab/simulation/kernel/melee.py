@@ -33,10 +33,10 @@ def _has_gone(order: Array, rank: int, fighter: Any) -> Any:
 
 
 @inlined
-def _attacks(tables: Tables, state: State) -> None:
+def _attacks(tables: Tables, state: State, intricate: Any) -> None:
     """Targets and rolls are drawn ahead, so that the processor learns sooner whether an attack lands."""
     plain_loops()
-    cursor, count, intricate = state.cursor[0], state.bounds[-1], tables.law[0].intricate
+    cursor, count = state.cursor[0], state.bounds[-1]
     word = cursor.stream
     for rank in range(count):
         fighter = state.standing[rank]
@@ -64,7 +64,7 @@ def _attacks(tables: Tables, state: State) -> None:
         weapon = tables.weapons[held]
         skill = weapon.skill - cost - who.hamper - arm_penalty(tables.grips, state.limbs, weapon)
         if lands(who.roll, tables.deflections, skill, weapon.kind, struck, state.wear[cover]):
-            if strike(tables, state, weapon, target, at, cover) and intricate and weapon.effect:
+            if strike(tables, state, weapon, target, at, cover, intricate) and intricate and weapon.effect:
                 lay(tables, state, target, weapon.effect, _has_gone(state.order, rank, target))
             if struck.hp <= struck.alarm:
                 settle(tables, state, target)
@@ -115,8 +115,11 @@ def fight(tables: Tables, state: State, tally: Tally, last_turn: int) -> None:
             if winner != _UNDECIDED or turn == last_turn:
                 ended = turn
                 count_fallen(tables, state, tally.fates)
-        if not ended:
-            _attacks(tables, state)
+        # As constants, so that a plain fight's attacks are compiled without what they never meet.
+        if not ended and law.intricate:
+            _attacks(tables, state, np.bool_(True))
+        elif not ended:
+            _attacks(tables, state, np.bool_(False))
         elif turn == ended + law.aftermath or not lingers(tables, state):
             break
         if law.clotting:
