@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -18,7 +18,7 @@ from balafre.base.refusal import Refusal
 T = TypeVar("T")
 
 _VALUE = Named(fr="valeur", en="value")
-_type_info = cache(inspect.type_info)
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 _UNSET = {"off", "none", "unset", "non", "aucun", "aucune", "desactive", "desactivee", "jamais", "never", ""}
 BOOLEANS = dict.fromkeys(("true", "yes", "oui"), True) | dict.fromkeys(("false", "no", "non"), False)
 _LARGEST = 10**9
