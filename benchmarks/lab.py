@@ -162,9 +162,9 @@ def report_reach() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--fights", type=int, default=400_000, help=f"in each run; at least {SAMPLED_FIGHTS}")
-    parser.add_argument("--tables", type=int, default=1, help="new installs of each kind; 0 skips them")
+    parser.add_argument("--tables", type=int, default=2, help="new installs of each kind; 0 skips them")
     asked = parser.parse_args()
     if not PEERS.exists():
         sys.exit("The peers are not installed: run `make bench ONLY=lab`.")
