@@ -37,6 +37,12 @@ def test_the_fight_is_told_as_far_as_each_player_may_know_it(read, evening):
     assert (read(None, "last-blow"), read("Aude", "story")) == ("", "")
 
 
+def test_armour_is_drawn_for_its_wearer_and_not_on_the_shared_screen(evening):
+    evening("edit Aude --armour mail --helmet plate")
+    for cover in ("in-suit", "in-piece"):
+        assert (cover in evening.page("Aude"), cover in evening.page(None)) == (True, False)
+
+
 def test_the_next_is_the_first_who_has_not_played(read, evening):
     evening("next", "next", "order Mordrec Bastien Aude")
     seen = evening.player("Aude").view()

@@ -64,11 +64,15 @@ DEFINITIONS = Markup(
 
 
 class Look(NamedTuple):
-    """`pickable` parts are buttons; with `rolls`, unhurt ones show their d100; `own` is the viewer's body."""
+    """`pickable` parts are buttons; with `rolls`, unhurt ones show their d100; `own` is the viewer's body.
+
+    A `shared` figure is for the whole table, and shows no armour.
+    """
 
     pickable: bool = False
     rolls: bool = False
     own: bool = False
+    shared: bool = False
 
 
 class _Cover(NamedTuple):
@@ -131,7 +135,7 @@ def _drawn(say: Language, status: Status, part: Part, look: Look, scars: int) ->
     """A blow changes one part, and wording all the others again would be most of a figure's cost."""
     numbers = (part.share.as_integer_ratio(), part.hp.as_integer_ratio(), part.max_hp.as_integer_ratio())
     state = (*numbers, *part.wounds.values(), part.bleeding, part.staunched, part.disabled)
-    cover = _cover(say, part) if _is_armoured(status) else None
+    cover = _cover(say, part) if _is_armoured(status) and not look.shared else None
     key = (say, look, status.edition, id(status.body), part.id, state, scars, cover)
     if (known := _KNOWN.get(key)) is None:
         if len(_KNOWN) >= _MOST_KEPT:
