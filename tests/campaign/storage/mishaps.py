@@ -16,7 +16,7 @@ from balafre.campaign.storage import database
 def seeds_in(path):
     """Those of its entries, in order, or none if it is damaged. An unfinished write is not undone."""
     with (
-        suppress(sqlite3.Error, ValueError),
+        suppress(sqlite3.Error, ValueError, TypeError),
         closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as file,
     ):
         return [
