@@ -25,7 +25,7 @@ class SharedTable(Served):
         made = self.gm.post("/campaigns/new", data={"name": name, "edition": edition})
         assert made.status_code == 200, made.text
         # The hidden files are the server's own, and come and go.
-        others = {each for each in self.home.glob("[!.]*") if each.stem != name}
+        others = {each for each in self.home.glob("[!.]*") if not each.name.startswith(f"{name}.")}
         self._own_files = self._own_files or others
         for left in others - self._own_files:
             shutil.rmtree(left) if left.is_dir() else left.unlink()
