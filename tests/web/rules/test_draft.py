@@ -183,11 +183,12 @@ def test_a_draft_leaves_alone_what_has_changed_elsewhere_meanwhile():
 
 @pytest.mark.parametrize("seed", range(2))
 def test_whatever_is_done_the_page_shows_and_the_entry_gives_what_it_showed(seed):
-    dice, edition = Random(seed), ("pools", "wounds")[seed % 2]
+    dice, edition, not_shown = Random(seed), ("pools", "wounds")[seed % 2], ("wounds", "pools")[seed % 2]
     page, sound = Page(preset(edition)), 0
     for _ in range(cases(12, 60)):
         before, tables = page.draft.changes, list(page.draft.tables())
-        table, key = dice.choice(tables), dice.choice(list(values_of(page.draft.document)))
+        table = dice.choice(tables)
+        key = dice.choice([each for each in values_of(page.draft.document) if each[0] != not_shown])
         choices = list(Fields(page.draft, {}).choices(key)) or ["", "1", "2", "3-4", "0,5", "<b>", "on"]
         if dice.random() < 0.3 and page.draft.at(table):
             page.act(
