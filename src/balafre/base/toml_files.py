@@ -13,7 +13,7 @@ from balafre.base import limits
 from balafre.base.files import decode
 from balafre.base.names import Named, fold, nearest, tidy, words
 from balafre.base.numbers import parse_number, parse_whole, within
-from balafre.base.refusal import Refusal
+from balafre.base.refusal import Refusal, located
 
 T = TypeVar("T")
 
@@ -118,10 +118,8 @@ def conform_to(value: object, kind: inspect.Type, key: str) -> object:
         return tuple(conform_to(each, kind.item_type, f"{key}[{n}]") for n, each in enumerate(items, 1))
     if isinstance(kind, inspect.TupleType):
         return tuple(conform_to(each, kind.item_types[0], key) for each in _span(value, key))
-    try:
+    with located("at-key", key=key):
         return _scalar(value, kind)
-    except Refusal as cause:
-        raise Refusal("at-key", cause=cause, key=key) from None
 
 
 def _struct(table: Mapping[str, object], kind: inspect.StructType, key: str) -> object:
