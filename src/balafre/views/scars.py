@@ -148,8 +148,8 @@ class ScarIndex:
         standing, past = dict[int, _Facts](), past_of(store)
         for correction in sorted(self._retells.keys() - self._undone, reverse=True):
             numbers = [number for number in self._retells[correction] if number not in standing]
-            if unread := [number for number in numbers if (correction, number) not in self._retold]:
-                for number in unread:
+            for number in numbers:
+                if (correction, number) not in self._retold:
                     rules = past.rules_of(store, number, True) or state.rules
                     self._retold[correction, number] = _facts(rules, corrected(store, number, past))
             standing |= {number: self._retold[correction, number] for number in numbers}
