@@ -10,6 +10,10 @@ _SOONER = """(() => {
   window.setTimeout = (work, delay = 0, ...more) => wait(work, delay <= %d ? delay / %d : delay, ...more);
 })()"""
 HURRY = _SOONER % (1000, 20)
+NO_LONG_WAIT_ENDS = """(() => {
+  const wait = setTimeout;
+  window.setTimeout = (work, delay = 0, ...more) => delay <= 1000 && wait(work, delay, ...more);
+})()"""
 SAYS = """words => [...document.querySelectorAll("#toast, .said, .fault")].some(
   said => said.checkVisibility() && said.textContent.includes(words)
 )"""

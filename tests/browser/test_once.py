@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from balafre.campaign.journal import Journal
 from tests.browser.dialogs import open_dialog
-from tests.browser.network import COUNTED, NOT_COUNTED, Network
+from tests.browser.network import COUNTED, NO_LONG_WAIT_ENDS, NOT_COUNTED, Network
 from tests.browser.screens import PHONE
 
 
@@ -33,10 +33,14 @@ def expect_seen(gm, entry):
 
 
 def in_doubt(network, button, arrives=True):
-    """Nothing comes back from the table, and the screen says so."""
+    """Nothing comes back from the table, and the screen says so.
+
+    It has also given up sending. A retry made while the page is being replaced would escape `network`.
+    """
     network.hush()
     network.cut, network.fault = True, lambda route: (arrives and route.fetch(), route.abort())
-    tap(network.page, button)()
+    with network.page.expect_request(lambda sent: sent.method == "POST" and "/requests/" in sent.url):
+        tap(network.page, button)()
     expect(network.page.locator(".under-way")).to_contain_text("nothing will count twice")
 
 
@@ -63,6 +67,15 @@ def test_a_screen_in_doubt_finds_out_and_counts_nothing_twice(gm, table, cli):
         network.cut, network.fault = False, None
         network.says(words)
     assert table.gm.get("/api/state").json()["turn"] == 2
+
+    # So it does if the line came back as the reload began, and the answer left with the old page.
+    gm.evaluate(NO_LONG_WAIT_ENDS)
+    in_doubt(network, "#end-turn")
+    network.cut, network.fault = False, None
+    network.says(COUNTED)
+    gm.reload()
+    network.says(COUNTED)
+    assert table.gm.get("/api/state").json()["turn"] == 3
 
     # After a lost reply, the same press for a new wound is a new action.
     cli("heal Aude 36")

@@ -10,6 +10,7 @@ const POLL = 700;
 const ENQUIRY = 4_000;
 const LATE = { form: 8_000, file: 120_000 };
 const SILENCE = 20_000;
+const READING = 2_000;
 const BASE = ROOT + (location.pathname.slice(ROOT.length).match(/^\/p\/[^/]+/)?.[0] ?? "/gm");
 const KEPT = `balafre-unsettled${BASE}`;
 
@@ -18,6 +19,8 @@ export const newName = () => `${random()}-${random()}`;
 /** Names outlive a reload, so that the next page can say what this one never learnt. */
 export const unsettled = () => JSON.parse(sessionStorage.getItem(KEPT)) ?? [];
 const keep = (names) => sessionStorage.setItem(KEPT, JSON.stringify(names));
+const forget = (name) => keep(unsettled().filter((each) => each !== name));
+const [doubted, beingRead] = [new Set(), new Set()];
 
 /** Ends the wait before the next enquiry. */
 export const hurry = () => line.dispatchEvent(new Event("heard"));
@@ -54,6 +57,7 @@ async function follow(name, direct, givenUp, watch) {
     else {
       worked = known.fate === "working";
       silences = known.fate === "silent" ? silences + 1 : 0;
+      if (silences) doubted.add(name);
       watch(known);
       await Promise.race([direct, nextEnquiry(silences)]);
     }
@@ -63,9 +67,13 @@ async function follow(name, direct, givenUp, watch) {
 
 const never = () => new Promise(() => {});
 
-async function forget(name, outcome) {
+/** The line often comes back just as the page is reloaded, so the end of a doubt is kept until it has been read. */
+async function forgetOnceTold(name, outcome) {
   await outcome;
-  keep(unsettled().filter((each) => each !== name));
+  if (doubted.delete(name)) {
+    beingRead.add(name);
+    setTimeout(() => beingRead.delete(name) && forget(name), READING);
+  } else forget(name);
   return outcome;
 }
 
@@ -98,12 +106,12 @@ export function deliver(url, body, name, watch) {
     return known;
   }
 
-  keep([...unsettled(), name]);
-  return forget(name, outcome());
+  keep([...unsettled().filter((each) => !beingRead.has(each)), name]);
+  return forgetOnceTold(name, outcome());
 }
 
 /** For a request that an earlier page sent. */
-export const findOut = (name, watch) => forget(name, follow(name, never(), () => true, watch));
+export const findOut = (name, watch) => forgetOnceTold(name, follow(name, never(), () => true, watch));
 
 /** Like `ask`, for work that changes nothing and may be long: it is awaited for as long as it goes on. */
 export async function patiently(url, body, watch) {
