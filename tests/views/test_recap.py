@@ -128,6 +128,12 @@ def test_falls_are_told_in_their_order_and_whoever_bleeds_to_death_fell_to_someo
     )
 
 
+@pytest.mark.parametrize("end", ["add Guide --con 9 --ally\nencounter end", "encounter end --keep Ogre"])
+def test_two_fights_stay_two_though_an_npc_stays_on_stage_between_them(cli, play, end):
+    play(f"add Ogre --con 9 --npc\nhit Ogre 1 --by Aude\n{end}\nadd Loup --con 9 --npc\nhit Loup 1 --by Aude")
+    assert recap(cli).split("\n\n")[1:3] == ["A skirmish with Ogre.", "A skirmish with Loup."]
+
+
 def test_an_evening_runs_past_midnight_and_one_of_preparation_does_not_count(cli, play, on_day):
     for day, hour, line in (
         (7, 21, "note Ancien --public"),

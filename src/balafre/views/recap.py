@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from balafre.campaign.commands import Note
+from balafre.campaign.commands import Encounter, Note
 from balafre.campaign.history.fight_history import backwards
 from balafre.campaign.history.standing_entries import Reading
 from balafre.campaign.state import Entry, State
@@ -129,7 +129,7 @@ def _moment(entry: Entry, before: State, after: State) -> Moment:
         ),
         entry.command.text if isinstance(entry.command, Note) and entry.command.public else "",
         after.clock.day - before.clock.day,
-        after.clock.turn < before.clock.turn or _last_npc_leaves(entry, before, after),
+        after.clock.turn < before.clock.turn or _npcs_are_done_with(entry, before, after),
     )
 
 
@@ -142,10 +142,12 @@ def _falls(seen: dict[int, Character], before: State, after: State, by: dict[str
             yield Fall(sheet.name, sheet.feminine, not sheet.npc, fate, by.get(sheet.name, ""))
 
 
-def _last_npc_leaves(entry: Entry, before: State, after: State) -> bool:
-    """Who is an ally is the GM's to know, so an ally who stays holds the fight open until the next one."""
+def _npcs_are_done_with(entry: Entry, before: State, after: State) -> bool:
+    """The last in sight leaves, or the GM ends the fight, whoever stays: who is an ally is a secret."""
 
     def has_npcs(state: State) -> bool:
         return any(each.sheet.npc and in_sight(each) for each in state.cast.values())
 
+    if isinstance(entry.command, Encounter) and entry.command.action == "end":
+        return has_npcs(before)
     return bool(entry.after.cast) and has_npcs(before) and not has_npcs(after)
