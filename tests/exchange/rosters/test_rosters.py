@@ -67,7 +67,8 @@ def test_any_other_encoding_is_named_by_the_user(cli, tmp_path, typed, codec):
 ACCENTED = [
     "Céleste", "Zoé", "Hélène", "Éloi", "Benoît", "Anaïs", "Maëlle", "Noë", "Rôdeur", "Gaëtan", "Pâris",
     "Loïc", "Björn", "Brûlot", "Ève", "GENEVIÈVE", "Søren", "Aëlis", "Fëanor", "Nazgûl", "Août", "Ysaÿe",
-    "Ingård", "Bo « le Rouge »",
+    "Ingård", "Glóin", "Ramón",
+    "Óin", "Île", "Âme", "Niccolò", "Bo « le Rouge »",
 ]  # fmt: skip
 
 

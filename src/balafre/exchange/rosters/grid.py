@@ -22,6 +22,8 @@ _STRAY = re.compile(
     | [^\W\d_][„“”•™€¡–†›£¿§][a-z] | [A-Z]×[A-Z] | (?<!\w)[€®™][a-z]  # is inside a word, or begins one
     | (?:[^\W\d_]{2}|[ABE-IKP-R])‘(?![A-Z])  # which is no elision
     | [a-z][ŠŽŒŸÏÕØÐ] | [A-Z][ŠŽŒŸÏÕ][a-z]  # a capital inside a word
+    | \b[A-Z][a-z]{0,5}—[a-z]{1,5}\b | [a-z]•$  # a dash inside a short name, a bullet that ends one
+    | ^(?:[àåë×]|î(?=i))[a-z]  # a capital with an accent
     | [bdgjr][šž][lmnr] | ožt  # a Slavic letter where a vowel should be
     | (?:\b|I)[Ôé][vV][eE]\b | \s\u02c6\s | ®.+¯ | (?<!\w)Ç[\sÊ]  # Ève, à, and guillemets
     """,
