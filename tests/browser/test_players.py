@@ -62,6 +62,22 @@ def test_two_characters_on_one_phone_and_a_proposal_that_outlives_the_table(scre
     expect(phone.locator("#proposal")).to_have_count(0)
 
 
+def test_the_gm_moves_a_proposed_attack_to_a_foe_with_another_body(screens, table, cli, script):
+    script(f"{CAST}add Araignée --con 8 --npc --body spider")
+    with Campaign.open(cli.path) as campaign:
+        campaign.player("Aude").propose("attack", target="Mordrec", aim="left-hand", roll=1, damage=3)
+    gm = screens.open(table.link)
+    press(gm.locator(".proposal"), "Change")
+    aim = gm.locator("dialog [name=aim]:visible")
+    expect(aim).to_have_value("left-hand")
+    gm.locator("dialog [name=who]").select_option(label="Araignée")
+    expect(aim.locator("[value=left-hand]")).to_have_count(0)
+    aim.select_option("abdomen")
+    press(gm.locator("dialog footer"), "Accept")
+    played = table.entries()[-1]["command"]
+    assert (played["target"], played["aim"]) == ("Araignée", "abdomen")
+
+
 def test_a_phone_polls_while_its_stream_is_held_back(screens, table, cli):
     cli("add Aude --con 12")
     phone, held = screens.open(table.origin + cli.json("invite Aude")["path"], PHONE), []

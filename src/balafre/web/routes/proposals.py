@@ -65,9 +65,9 @@ def dialog(request: AnyRequest) -> Response[str]:
         proposal=proposal,
         asked=asked,
         sender=state.cast[proposal.sender].sheet,
-        names={key: each.name for key, each in present.items()},
+        present=present,
         rules=state.rules,
-        bodies=bodies_of(state.rules, [state.cast[proposal.target].sheet]),
+        bodies=bodies_of(state.rules, (state.cast[key].sheet for key in (proposal.target, *present))),
     )
 
 

@@ -1,5 +1,6 @@
 // A player's page.
 
+import { listLocations } from "../shared/filling.js";
 import { afterSending } from "../shared/forms.js";
 import { follow } from "../shared/live.js";
 import { update } from "../shared/morph.js";
@@ -65,11 +66,7 @@ function chooseTheOnlyTarget() {
 
 /** Locations are those of the target's body. An aim lowers each weapon's skill, and needs no location's die. */
 function followTarget() {
-  for (const form of document.querySelectorAll("#acts form")) {
-    const lists = [...form.querySelectorAll("[data-body]")];
-    const body = form.querySelector("[name=target]:checked")?.dataset.has ?? lists[0]?.dataset.body;
-    for (const list of lists) list.hidden = list.control.disabled = list.dataset.body !== body;
-  }
+  document.querySelectorAll("#acts form").forEach(listLocations);
   const aim = document.querySelector("[name=aim]:enabled");
   const cost = Number(aim?.selectedOptions[0].dataset.cost ?? 0);
   for (const shown of document.querySelectorAll("[data-chance]")) {

@@ -54,8 +54,16 @@ document.addEventListener("keydown", (event) => {
   next.select();
 });
 
+/** Of a form's lists of locations, one for each body, keeps that of the body which the chosen one has. */
+export function listLocations(form) {
+  const lists = [...form.querySelectorAll("[data-body]")];
+  const body = form.querySelector("[data-has]:checked")?.dataset.has ?? lists[0]?.dataset.body;
+  for (const list of lists) list.hidden = list.control.disabled = list.dataset.body !== body;
+}
+
 document.addEventListener("input", ({ target }) => {
   if (target.matches("[data-remembered]")) localStorage.setItem(remembered(target), target.value);
+  if (target.querySelector("[data-has]")) listLocations(target.form);
 });
 
 /** A field marked `data-remembered` starts as this browser last left it, in this campaign. */
