@@ -81,6 +81,33 @@ def test_they_follow_undos_and_corrections(duel):
         assert scars(duel) == expected, line
 
 
+def test_a_correction_says_what_it_does_to_scars_though_all_has_healed(duel):
+    for line in (
+        "hit Aude 6 --at left-hand --by Mordrec",
+        "staunch Aude",
+        "rest 30",
+        "add Ogre --con 9 --npc",
+    ):
+        duel(line)
+    for line, said in (
+        ("void 3 --dry-run", ["Scar (left hand): by the hand of Mordrec → none"]),
+        ("amend 3 --by '' --dry-run --lang fr", ["Cicatrice (main gauche) : de la main de Mordrec → une"]),
+        ("amend 3 --damage 7 --dry-run", []),
+        (
+            "amend 3 --at right-hand",
+            [
+                "Scar (left hand): by the hand of Mordrec → none",
+                "Scar (right hand): none → by the hand of Mordrec",
+            ],
+        ),
+        ("void 3", ["Scar (right hand): by the hand of Mordrec → none"]),
+        ("void 8", ["Scar (right hand): none → by the hand of Mordrec"]),
+    ):
+        printed = duel(line)
+        assert [each.strip() for each in printed.splitlines() if "→" in each] == said, line
+        assert ("changes nothing for anyone" in printed) == (not said), line
+
+
 def test_a_renewed_foe_has_none(duel):
     for line in ("add Ogre --con 12 --encounter Cave", "encounter start Cave", "hit Ogre 6 --at left-hand"):
         duel(line)

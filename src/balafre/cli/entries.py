@@ -4,16 +4,20 @@ import sys
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from balafre.campaign.command_table import row_of
 from balafre.campaign.commands import Command
 from balafre.campaign.journal import Expect, Played, Progress
-from balafre.campaign.state import Entry, State
+from balafre.campaign.state import Entry
 from balafre.cli.session import Session
 from balafre.text.narration import MARKS, Narrator
 from balafre.views.log import Line, played_json
+
+if TYPE_CHECKING:
+    from balafre.text.changes import Changes
 
 _COLOURS = {
     "dies": "red", "falls": "red", "disabled": "red", "countdown": "red", "deadline": "red", "alert": "red",
@@ -65,7 +69,10 @@ def _print(session: Session, played: Played, line: Line, dry_run: bool) -> None:
     headline = narrator.opening(line) if corrects else narrator.summary(line)
     lines = [f"{session.style(number, dim=True)}  {session.style(headline, bold=True)}"]
     if corrects:
-        lines += difference_lines(session, played.before, played.after)
+        from balafre.text.changes import corrected_changes
+
+        with session.campaign.writer.reading() as store:
+            lines += difference_lines(session, corrected_changes(say, store, played))
         lines += [session.style(f"  {text}", "yellow") for text in narrator.consequences(entry)]
     else:
         # The headline has said all there is to say of the stage and the order.
@@ -113,11 +120,9 @@ def legend(session: Session, used: Container[str]) -> list[str]:
     return [session.style("  " + "  ".join(notes), dim=True)] if notes else []
 
 
-def difference_lines(session: Session, before: State, after: State) -> list[str]:
-    from balafre.text.changes import changes
-
+def difference_lines(session: Session, changes: "Changes") -> list[str]:
     lines = []
-    for name, rows in changes(session.say, before, after):
+    for name, rows in changes:
         lines.append(f"  {session.style(name, bold=True)}")
         lines += [
             f"    {session.say('cli.change', what=what, before=was, after=now)}" for what, was, now in rows

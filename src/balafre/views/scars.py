@@ -1,12 +1,14 @@
 """Each character's scars, read from the corrected journal: nothing of them is stored."""
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from balafre.campaign.command_table import row_of
 from balafre.campaign.commands import Attack, Encounter, Hit, Undo
-from balafre.campaign.history.entry_lookup import corrected, past_of
+from balafre.campaign.history.entry_lookup import EntryLookup, corrected, past_of
+from balafre.campaign.journal import Played
 from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.rules import scars
@@ -55,6 +57,29 @@ def _attacker(entry: Entry, earlier: Sequence[Step]) -> str:
         return entry.command.by or ""
     struck = [step for step in earlier if (step.rule, step.form) == ("fight.assault", "strikes")]
     return str(struck[-1].values["attacker"]) if struck else ""
+
+
+# How many scars, by victim, place and the attacker's name.
+ScarCount = Counter[tuple[int, Location, str]]
+
+
+def scars_corrected(store: Store, played: Played) -> tuple[ScarCount, ScarCount]:
+    """Those that a correction takes away, and those that it adds. It reads only the entries retold."""
+    correction, before, after = played
+
+    def left(past: EntryLookup, state: State) -> ScarCount:
+        told = (
+            corrected(store, number, past) for number in sorted(correction.retold.keys() - {correction.id})
+        )
+        return Counter(
+            (blow.victim, blow.place, entry.names.get(blow.attacker or 0, ""))
+            for entry in told
+            for blow in scarring_blows(past.rules_of(store, entry.id, True) or state.rules, entry)
+        )
+
+    was = left(EntryLookup(before.head), before)
+    now = left(EntryLookup(before.head, correction.retold), after)
+    return was - now, now - was
 
 
 def for_players(own: Iterable[Scar]) -> tuple[Scar, ...]:

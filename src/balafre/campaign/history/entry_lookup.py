@@ -1,6 +1,6 @@
 """Looking up one entry in the corrected past."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from heapq import merge
 from itertools import groupby
 
@@ -33,12 +33,13 @@ class _Touched(Struct):
 class EntryLookup:
     """What later entries have made of the earlier ones, read from the newest back as far as is asked.
 
-    It holds until the next undo, redo, correction or change of rules.
+    It holds until the next undo, redo, correction or change of rules. `retold` is that of a correction which
+    follows `head`, and need not have been saved.
     """
 
-    def __init__(self, head: int) -> None:
+    def __init__(self, head: int, retold: Mapping[int, Raw] | None = None) -> None:
         self._read_after = head
-        self._retold: dict[int, Raw] = {}
+        self._retold = dict(retold or {})
         self._decoded: dict[int, Retelling] = {}
         self._about: dict[int, list[int]] | None = None
         # Newest first: the rules that an entry replaced, as played and in the corrected past.

@@ -15,6 +15,7 @@ from balafre.cli.entries import difference_lines
 from balafre.cli.framework import WHOLE, Decorator, command
 from balafre.cli.session import Session
 from balafre.rules.ruleset.loading import load_rules
+from balafre.text.changes import changes
 from balafre.text.narration import Narrator
 from balafre.text.recap import recap_text
 from balafre.text.scars import scar_line
@@ -108,7 +109,7 @@ def suppose(session: Session, settings: tuple[tuple[str, str], ...], rules: str 
         return
     lines = [
         session.style(session.say("cli.what-if"), bold=True),
-        *difference_lines(session, actual, supposed),
+        *difference_lines(session, changes(session.say, actual, supposed)),
     ]
     losses = Narrator(session.say, actual.rules).losses(lost)
     session.print("\n".join([*lines, *(f"  {loss}" for loss in losses)]))

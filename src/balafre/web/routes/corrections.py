@@ -14,7 +14,7 @@ from balafre.campaign.state import Entry, State
 from balafre.campaign.storage.store import Store
 from balafre.rules.blow import NOWHERE
 from balafre.rules.terms import NONE
-from balafre.text.changes import changes
+from balafre.text.changes import corrected_changes
 from balafre.text.narration import Narrator
 from balafre.views.log import Line, lines_of
 from balafre.web import playing
@@ -95,12 +95,16 @@ def _asked(request: AnyRequest, form: Form) -> c.Correction:
 @post("/gm/correction/preview", sync_to_thread=True, status_code=200)
 def preview(request: AnyRequest, body: RawBody) -> Response[str]:
     form, say = Form(body), language_of(request)
-    (entry, before, after), _ = playing.campaign_for(request, form).preview(_asked(request, form))
+    campaign = playing.campaign_for(request, form)
+    played, _ = campaign.preview(_asked(request, form))
+    entry, before, after = played
+    with campaign.writer.reading() as store:
+        differences = corrected_changes(say, store, played)
     return page(
         request,
         "dialog-parts/correction-preview.html",
         kind=entry.kind,
-        differences=changes(say, before, after),
+        differences=differences,
         consequences=Narrator(say, after.rules).consequences(entry),
         head=before.head,
     )
