@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from balafre.campaign.command_table import row_of
 from balafre.campaign.commands import Attack, Encounter, Hit, Undo
+from balafre.campaign.history.corrected_entry import retellings
 from balafre.campaign.history.entry_lookup import EntryLookup, corrected, past_of
 from balafre.campaign.journal import Played
 from balafre.campaign.state import Entry, State
@@ -64,21 +65,19 @@ ScarCount = Counter[tuple[int, Location, str]]
 
 
 def scars_corrected(store: Store, played: Played) -> tuple[ScarCount, ScarCount]:
-    """Those that a correction takes away, and those that it adds. It reads only the entries retold."""
+    """Those that a correction takes away, and those that it adds. It reads only the blows retold."""
     correction, before, after = played
+    old, new = EntryLookup(before.head), EntryLookup(before.head, correction.retold)
 
-    def left(past: EntryLookup, state: State) -> ScarCount:
-        told = (
-            corrected(store, number, past) for number in sorted(correction.retold.keys() - {correction.id})
-        )
-        return Counter(
-            (blow.victim, blow.place, entry.names.get(blow.attacker or 0, ""))
-            for entry in told
-            for blow in scarring_blows(past.rules_of(store, entry.id, True) or state.rules, entry)
-        )
+    def left(entry: Entry, past: EntryLookup, state: State) -> Iterator[tuple[int, Location, str]]:
+        for blow in scarring_blows(past.rules_of(store, entry.id, True) or state.rules, entry):
+            yield blow.victim, blow.place, entry.names.get(blow.attacker or 0, "")
 
-    was = left(EntryLookup(before.head), before)
-    now = left(EntryLookup(before.head, correction.retold), after)
+    was, now = ScarCount(), ScarCount()
+    for number, told in retellings(correction):
+        if row_of(told.entry).blow:
+            was.update(left(corrected(store, number, old), old, before))
+            now.update(left(told.entry, new, after))
     return was - now, now - was
 
 
