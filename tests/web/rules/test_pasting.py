@@ -77,9 +77,10 @@ def test_a_location_table_is_pasted_as_spreadsheets_give_it(pasted):
     page = Page()
     page.act("paste", HUMAN, pasted)
     assert (page.locations, page.view.left_out) == (SEVEN_READ, (HUMAN, []))
-    assert [each.feminine for each in page.rules.bodies["human"].locations.values()].count(True) == 4
+    places = page.rules.bodies["human"].locations
+    assert [each.feminine for each in places.values()].count(True) == 4
     # The hurt keep their injuries wherever the name is one that the body had.
-    assert {"head", "chest", "abdomen", "left-upper-arm"} < page.rules.bodies["human"].locations.keys()
+    assert {"head", "chest", "abdomen", "left-upper-arm"} < places.keys()
 
 
 def test_a_pasted_location_is_in_no_zone_until_something_says_which():
