@@ -225,6 +225,8 @@ def campaigns(trial, gm):
         {"name": "Copy.json", "mimeType": "text/plain", "buffer": export}
     )
     trial(gm, "[action='/campaigns/import'] button")
+    # The GM's screen reloads once it learns of the damage, which would cut the next visit short.
+    gm.goto("about:blank")
     (copy,) = trial.folder.rglob("home/Copy.balafre")
     copy.write_bytes(copy.read_bytes().replace(b"Owes money", b"Owes monez"))
     on_the_page("[action='/campaigns/salvage'] button")
