@@ -108,6 +108,21 @@ def test_a_correction_says_what_it_does_to_scars_though_all_has_healed(duel):
         assert ("changes nothing for anyone" in printed) == (not said), line
 
 
+def test_striking_out_the_rule_that_left_a_scar_says_that_it_goes(duel):
+    for line in (
+        "rules --set scars.share=1/4",
+        "hit Aude 3 --at left-hand",
+        "hit Aude 3 --at right-hand",
+        "undo",
+    ):
+        duel(line)
+    printed = duel("void 3")
+    assert [each.strip() for each in printed.splitlines() if "Scar (" in each] == [
+        "Scar (left hand): one → none"
+    ]
+    assert scars(duel) == []
+
+
 def test_a_renewed_foe_has_none(duel):
     for line in ("add Ogre --con 12 --encounter Cave", "encounter start Cave", "hit Ogre 6 --at left-hand"):
         duel(line)

@@ -65,7 +65,7 @@ ScarCount = Counter[tuple[int, Location, str]]
 
 
 def scars_corrected(store: Store, played: Played) -> tuple[ScarCount, ScarCount]:
-    """Those that a correction takes away, and those that it adds. It reads only the blows retold."""
+    """Those that a correction takes away, and those that it adds."""
     correction, before, after = played
     old, new = EntryLookup(before.head), EntryLookup(before.head, correction.retold)
 
@@ -74,11 +74,19 @@ def scars_corrected(store: Store, played: Played) -> tuple[ScarCount, ScarCount]
             yield blow.victim, blow.place, entry.names.get(blow.attacker or 0, "")
 
     was, now = ScarCount(), ScarCount()
-    for number, told in retellings(correction):
-        if row_of(told.entry).blow:
-            was.update(left(corrected(store, number, old), old, before))
-            now.update(left(told.entry, new, after))
+    for number in _blows_borne_on(store, correction, before.head):
+        was.update(left(corrected(store, number, old), old, before))
+        now.update(left(corrected(store, number, new), new, after))
     return was - now, now - was
+
+
+def _blows_borne_on(store: Store, correction: Entry, head: int) -> list[int]:
+    """Those that it retells; and all since a change of rules that it retells, as in `ScarIndex`."""
+    blows = {number for number, told in retellings(correction) if row_of(told.entry).blow}
+    new_rules = store.bearing_on(["rules"], min(correction.retold, default=head), head)
+    since = min(correction.retold.keys() & new_rules, default=head)
+    later = (entry.id for entry in store.entries(since + 1, head) if row_of(entry).blow)
+    return sorted(blows.union(number for number in later if not store.marks(number).undone))
 
 
 def for_players(own: Iterable[Scar]) -> tuple[Scar, ...]:
